@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(Sinew VERSION 0.1.0 DESCRIPTION "Paint skin weights on FBX and glTF characters" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(SINEW_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/libraries.cmake)
+include(cmake/layers.cmake)
+
+add_subdirectory(core)
+add_subdirectory(render)
+add_subdirectory(ui)
+add_subdirectory(app)
+
+if(SINEW_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,6 @@
+add_library(sinew_core STATIC)
+sinew_layer(sinew_core core)
+target_link_libraries(sinew_core
+    PUBLIC glm::glm
+    PRIVATE assimp::assimp draco::draco Eigen3::Eigen embree meshoptimizer::meshoptimizer
+            nlohmann_json::nlohmann_json Qt6::Core TBB::tbb ZLIB::ZLIB)

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <numeric>
+#include <span>
+#include <vector>
+
+namespace sinew {
+
+/// A list of lists in two flat arrays.
+template <typename T>
+struct Grouped {
+    std::vector<uint32_t> starts{0};
+    std::vector<T> items;
+
+    size_t size() const { return starts.size() - 1; }
+    std::span<const T> operator[](size_t group) const {
+        return {items.data() + starts[group], items.data() + starts[group + 1]};
+    }
+    /// Ends the group made of the items that were added since the last call.
+    void closeGroup() { starts.push_back(uint32_t(items.size())); }
+
+    /// `produce(emit)` calls `emit(group, item)` for every item. It is run twice, and must do the same.
+    template <typename Produce>
+    static Grouped collect(size_t groups, Produce produce) {
+        Grouped result;
+        result.starts.assign(groups + 2, 0);
+        produce([&](size_t group, const T&) { ++result.starts[group + 2]; });
+        std::partial_sum(result.starts.begin(), result.starts.end(), result.starts.begin());
+        result.items.resize(result.starts.back());
+        produce([&](size_t group, const T& item) { result.items[result.starts[group + 1]++] = item; });
+        result.starts.pop_back();
+        return result;
+    }
+};
+
+}  // namespace sinew

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace sinew {
+
+/// Calls `body(begin, end)` on pieces that cover 0..count, on all cores. How the range is cut
+/// varies, so results must not depend on it. Fewer than `grain` items stay on this thread.
+void parallelRanges(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body);
+
+void parallelBoth(const std::function<void()>& first, const std::function<void()>& second);
+
+template <typename Body>
+void parallelFor(size_t count, size_t grain, Body body) {
+    parallelRanges(count, grain, [&](size_t begin, size_t end) {
+        for (size_t i = begin; i < end; ++i) body(i);
+    });
+}
+
+}  // namespace sinew

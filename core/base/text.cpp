@@ -1,0 +1,117 @@
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/error.h"
+
+namespace sinew {
+namespace {
+
+template <typename... Arguments>
+std::string toChars(Arguments... arguments) {
+    std::array<char, 400> buffer;  // The longest double, written out in full.
+    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), arguments...).ptr};
+}
+
+size_t editDistance(std::string_view a, std::string_view b) {
+    std::vector<size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= b.size(); ++j) {
+            const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+            diagonal = row[j];
+            row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::string inQuotes(std::string_view text) {
+    std::string result = "\"";
+    for (const char letter : text) {
+        if (letter == '"' || letter == '\\') result += '\\';
+        result += letter;
+    }
+    return result + '"';
+}
+
+std::string numberText(float value) { return toChars(value); }
+std::string numberText(double value) { return toChars(value); }
+std::string fixedText(double value, int decimals) { return toChars(value, std::chars_format::fixed, decimals); }
+
+std::optional<double> parseNumber(std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+std::string counted(size_t count, std::string_view one, std::string_view many) {
+    return std::to_string(count) + " " + std::string(count == 1 ? one : many);
+}
+
+std::string joined(std::span<const std::string> parts, std::string_view separator) {
+    std::string result;
+    for (const std::string& part : parts) {
+        if (&part != parts.data()) result += separator;
+        result += part;
+    }
+    return result;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+        parts.push_back(text.substr(0, at));
+        text.remove_prefix(at + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+std::string lowerAscii(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) {
+        if (letter >= 'A' && letter <= 'Z') letter = char(letter - 'A' + 'a');
+    }
+    return lower;
+}
+
+size_t indexOfName(std::span<const std::string> names, std::string_view name, std::string_view kind) {
+    if (const auto found = std::ranges::find(names, name); found != names.end()) return found - names.begin();
+
+    constexpr size_t kLongestCompared = 100;
+    name = name.substr(0, kLongestCompared);
+    std::string message = "there is no " + std::string(kind) + " " + inQuotes(name);
+    const std::string wanted = lowerAscii(name);
+    const auto nearest = std::ranges::min_element(names, {}, [&](const std::string& candidate) {
+        const std::string lower = lowerAscii(candidate.substr(0, kLongestCompared));
+        // A name without its namespace is closer than any misspelling.
+        return std::pair(!lower.ends_with(wanted), editDistance(wanted, lower));
+    });
+    if (nearest != names.end()) message += "; did you mean " + inQuotes(*nearest) + "?";
+    throw Error(message);
+}
+
+std::string UniqueNames::claim(std::string name, const std::string& ifEmpty) {
+    std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
+    if (name.empty()) name = ifEmpty;
+    std::string unique = name;
+    for (size_t copy = 2; taken_.contains(unique) || (unique != name && reserved_.contains(unique)); ++copy) {
+        // Counting from 2 for each of thousands of namesakes would take quadratic time.
+        constexpr size_t kMostTries = 100;
+        unique = name + "#" + std::to_string(copy < kMostTries ? copy : kMostTries + serial_++);
+    }
+    taken_.insert(unique);
+    return unique;
+}
+
+}  // namespace sinew

@@ -1,0 +1,121 @@
+#include "core/deform/posed_surface.h"
+
+#include "core/base/parallel.h"
+
+namespace sinew {
+
+void PosedSurface::layOut() {
+    uint32_t next = 0;
+    for (const Instance& instance : stance_->skeleton().instances) {
+        const Mesh& mesh = surface_->meshes[instance.mesh];
+        const auto index = uint32_t(placed_.size());
+        placed_.push_back({mesh.vertices, next - mesh.vertices.begin, uint32_t(patches_.size()) - mesh.patches.begin,
+                           mesh.patches});
+        next += mesh.vertices.size();
+        for (uint32_t patch = mesh.patches.begin; patch < mesh.patches.end; ++patch) {
+            patches_.push_back({index, patch, {}});
+        }
+    }
+    positions_.resize(next);
+}
+
+void PosedSurface::skinPage(uint32_t page) {
+    for (uint32_t instance = 0; instance < placed_.size(); ++instance) {
+        const Placed& placed = placed_[instance];
+        const Range range{std::max(placed.vertices.begin, page * kPageSize),
+                          std::min(placed.vertices.end, (page + 1) * kPageSize)};
+        if (range.begin < range.end) stance_->skin(instance, range, weights_, &positions_[range.begin + placed.shift]);
+    }
+}
+
+void PosedSurface::measure(PlacedPatch& patch) const {
+    const Range range = surface_->patches[patch.patch].triangles;
+    const uint32_t shift = placed_[patch.instance].shift;
+    Box bounds;
+    for (uint32_t triangle = range.begin; triangle < range.end; ++triangle) {
+        for (const VertexId vertex : surface_->triangles[triangle]) bounds.add(positions_[vertex + shift]);
+    }
+    patch.bounds = bounds;
+}
+
+std::vector<Box> PosedSurface::update(const std::shared_ptr<const Stance>& stance, const Weights& weights) {
+    if (stance != stance_) {
+        stance_ = stance;
+        weights_ = weights;
+        if (placed_.empty()) layOut();
+        parallelFor(weights.pages.size(), 8, [&](size_t page) { skinPage(uint32_t(page)); });
+        parallelFor(patches_.size(), 8, [&](size_t patch) { measure(patches_[patch]); });
+        return {};
+    }
+    const std::vector<uint32_t> pages = weights_.catchUp(weights);
+    parallelFor(pages.size(), 8, [&](size_t i) { skinPage(pages[i]); });
+
+    std::vector<uint32_t> moved;
+    for (const uint32_t patch : surface_->patchesUsing(pages)) {
+        for (const Placed& placed : placed_) {
+            if (placed.patches.contains(patch)) moved.push_back(patch + placed.patchShift);
+        }
+    }
+    std::vector<Box> swept(moved.size());
+    parallelFor(moved.size(), 8, [&](size_t i) {
+        swept[i] = patches_[moved[i]].bounds;
+        measure(patches_[moved[i]]);
+        swept[i].add(patches_[moved[i]].bounds);
+    });
+    return swept;
+}
+
+Box PosedSurface::bounds() const {
+    Box box;
+    for (const PlacedPatch& patch : patches_) box.add(patch.bounds);
+    return box;
+}
+
+glm::vec3 PosedSurface::normalAt(const SurfaceHit& hit) const {
+    const auto at = [&](int corner) { return position(surface_->triangles[hit.triangle][corner], hit.instance); };
+    return unitOr(glm::cross(at(1) - at(0), at(2) - at(0)), {0, 1, 0});
+}
+
+VertexId PosedSurface::nearestVertex(const SurfaceHit& hit) const {
+    return std::ranges::min(surface_->triangles[hit.triangle], {},
+                            [&](VertexId vertex) { return glm::distance(position(vertex, hit.instance), hit.position); });
+}
+
+template <typename BoxDistance, typename Test>
+std::optional<SurfaceHit> PosedSurface::nearest(BoxDistance boxDistance, Test test, const Filter& accepts) const {
+    std::vector<std::pair<float, uint32_t>> candidates;
+    for (uint32_t index = 0; index < patches_.size(); ++index) {
+        const float distance = boxDistance(patches_[index].bounds);
+        if (distance < kInfinity) candidates.emplace_back(distance, index);
+    }
+    std::ranges::make_heap(candidates, std::greater());
+
+    SurfaceHit best;
+    while (!candidates.empty() && candidates.front().first <= best.distance) {
+        const PlacedPatch& patch = patches_[candidates.front().second];
+        std::ranges::pop_heap(candidates, std::greater());
+        candidates.pop_back();
+        const Range range = surface_->patches[patch.patch].triangles;
+        for (uint32_t triangle = range.begin; triangle < range.end; ++triangle) {
+            const Triangle& corners = surface_->triangles[triangle];
+            const glm::mat3 at(position(corners[0], patch.instance), position(corners[1], patch.instance),
+                               position(corners[2], patch.instance));
+            const std::optional<TriangleHit> hit = test(at[0], at[1], at[2]);
+            if (!hit || !(hit->distance < best.distance) || !accepts(corners)) continue;
+            best = {{triangle, hit->barycentric, hit->distance}, patch.instance, at * hit->barycentric};
+        }
+    }
+    return best.found() ? std::optional(best) : std::nullopt;
+}
+
+std::optional<SurfaceHit> PosedSurface::raycast(const Ray& ray, const Filter& accepts) const {
+    return nearest([&](const Box& box) { return box.entry(ray); },
+                   [&](glm::vec3 a, glm::vec3 b, glm::vec3 c) { return intersect(ray, a, b, c); }, accepts);
+}
+
+std::optional<SurfaceHit> PosedSurface::closest(glm::vec3 point, const Filter& accepts) const {
+    return nearest([&](const Box& box) { return box.distanceTo(point); },
+                   [&](glm::vec3 a, glm::vec3 b, glm::vec3 c) { return closestOnTriangle(point, a, b, c); }, accepts);
+}
+
+}  // namespace sinew

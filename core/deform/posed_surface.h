@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+
+#include "core/deform/stance.h"
+
+namespace sinew {
+
+struct SurfaceHit : SurfacePoint {
+    uint32_t instance = 0;
+    glm::vec3 position{0};
+};
+
+/// One patch of one instance.
+struct PlacedPatch {
+    uint32_t instance;
+    uint32_t patch;
+    Box bounds;
+};
+
+/// The skinned vertices on the CPU, with the bounds of every patch. It changes only when told to, so a
+/// stroke can keep measuring on the surface as it was at the press.
+class PosedSurface {
+public:
+    /// `surface` must outlive it.
+    explicit PosedSurface(const Surface& surface) : surface_(&surface) {}
+
+    /// Skins everything for a new stance, or else only the pages of `weights` that were written.
+    /// Returns, for the latter, the bounds that the moved patches had and have.
+    std::vector<Box> update(const std::shared_ptr<const Stance>& stance, const Weights& weights);
+
+    /// In the vertex's first instance.
+    glm::vec3 position(VertexId vertex) const { return positions_[vertex]; }
+    /// In `instance` if that shows the vertex's mesh, and in its first instance otherwise.
+    glm::vec3 position(VertexId vertex, uint32_t instance) const {
+        const Placed& placed = placed_[instance];
+        return positions_[placed.shift != 0 && placed.vertices.contains(vertex) ? vertex + placed.shift : vertex];
+    }
+    std::span<const glm::vec3> firstInstancePositions() const {
+        return std::span(positions_).first(surface_->vertexCount());
+    }
+    /// Instance by instance, in the order of each mesh's patches.
+    std::span<const PlacedPatch> patches() const { return patches_; }
+    Box bounds() const;
+    glm::vec3 normalAt(const SurfaceHit& hit) const;
+    /// The corner of the hit triangle that is nearest to the hit.
+    VertexId nearestVertex(const SurfaceHit& hit) const;
+
+    /// Says whether a triangle may be hit.
+    using Filter = std::function<bool(const Triangle&)>;
+    std::optional<SurfaceHit> raycast(const Ray& ray, const Filter& accepts) const;
+    std::optional<SurfaceHit> closest(glm::vec3 point, const Filter& accepts) const;
+
+    const Surface& surface() const { return *surface_; }
+    const Stance& stance() const { return *stance_; }
+    bool isFor(const Stance& stance) const { return stance_.get() == &stance; }
+
+private:
+    struct Placed {
+        Range vertices;
+        uint32_t shift;       // From a vertex to its place in positions_.
+        uint32_t patchShift;  // From a patch to its place in patches_.
+        Range patches;
+    };
+
+    void layOut();
+    void skinPage(uint32_t page);
+    void measure(PlacedPatch& patch) const;
+    template <typename BoxDistance, typename Test>
+    std::optional<SurfaceHit> nearest(BoxDistance boxDistance, Test test, const Filter& accepts) const;
+
+    const Surface* surface_;
+    std::shared_ptr<const Stance> stance_;
+    Weights weights_;
+    std::vector<Placed> placed_;
+    std::vector<glm::vec3> positions_;
+    std::vector<PlacedPatch> patches_;
+};
+
+}  // namespace sinew

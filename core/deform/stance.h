@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/deform/pose.h"
+#include "core/rig/rig.h"
+#include "core/weights/rules.h"
+
+namespace sinew {
+
+/// The top three rows of an affine matrix, as the vertex shader reads them.
+struct JointMatrix {
+    std::array<glm::vec4, 3> rows{};
+
+    glm::vec3 operator*(glm::vec3 point) const {
+        const glm::vec4 affine(point, 1);
+        return {glm::dot(rows[0], affine), glm::dot(rows[1], affine), glm::dot(rows[2], affine)};
+    }
+};
+
+/// The same motion as a scale followed by a unit dual quaternion, each x, y, z, w.
+struct JointDual {
+    glm::vec4 real{0};
+    glm::vec4 dual{0};
+    glm::vec4 scale{0};
+};
+
+/// A pose, worked out: all that skinning needs but the weights. render/shaders/skin.glsl does on the
+/// GPU what skin() does here.
+class Stance {
+public:
+    /// `rig` must outlive it. Morphed positions are taken over from `previous` if they still hold.
+    Stance(const Rig& rig, std::span<const Clip> clips, std::shared_ptr<const Skeleton> skeleton, const Rules& rules, Pose pose,
+           const Stance* previous = nullptr);
+
+    bool isOf(const std::shared_ptr<const Skeleton>& skeleton, const Rules& rules, const Pose& pose) const;
+
+    /// Where `vertex` of `instance` is in the world, if `row` is its stored weights.
+    glm::vec3 skin(uint32_t instance, VertexId vertex, RowView row) const;
+    /// The same for a run of vertices.
+    void skin(uint32_t instance, Range vertices, const Weights& weights, glm::vec3* out) const;
+
+    glm::vec3 head(BoneId bone) const { return nodeWorld_[skeleton_->bones[bone].node][3]; }
+    glm::vec3 tail(BoneId bone) const {
+        return transformPoint(nodeWorld_[skeleton_->bones[bone].node], skeleton_->bones[bone].tail);
+    }
+    const glm::mat4& nodeWorld(NodeId node) const { return nodeWorld_[node]; }
+    /// For a prop, and for vertices with no weight.
+    const glm::mat4& rigidMatrix(uint32_t instance) const { return rigidMatrices_[instance]; }
+    /// Skin by skin, one for each bone.
+    std::span<const JointMatrix> matrices() const { return matrices_; }
+    /// Empty if no vertex uses dual quaternions.
+    std::span<const JointDual> duals() const { return duals_; }
+    size_t firstJoint(uint32_t instance) const { return skeleton_->instances[instance].skin * deforms_.size(); }
+    float dualQuaternionBlend(VertexId vertex) const;
+
+    /// Before skinning, with morph targets applied.
+    std::span<const glm::vec3> restPositions() const { return morphed_ ? *morphed_ : rig_->surface.positions; }
+    std::span<const float> morphWeights() const { return morphWeights_; }
+    const Skeleton& skeleton() const { return *skeleton_; }
+    const Pose& pose() const { return pose_; }
+
+private:
+    void placeNodes(std::span<const Clip> clips);
+    void placeJoints();
+    void applyMorphs(const Stance* previous);
+    glm::vec3 skinByDuals(const JointDual* duals, glm::vec3 rest, RowView row) const;
+
+    const Rig* rig_;
+    std::shared_ptr<const Skeleton> skeleton_;
+    Pose pose_;
+    std::vector<float> deforms_;  // 1 or 0 for each bone.
+    std::vector<glm::mat4> nodeWorld_;
+    std::vector<glm::mat4> rigidMatrices_;
+    std::vector<JointMatrix> matrices_;
+    std::vector<JointDual> duals_;
+    std::vector<float> morphWeights_;
+    std::shared_ptr<const std::vector<glm::vec3>> morphed_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/ops/operation.h"
+
+namespace sinew {
+
+/// Every operation, in the order of the menus.
+const Operations& allOperations();
+
+/// Throws Error, with the nearest name, if there is none.
+const Operation& operationNamed(std::string_view name);
+
+/// Checks all that can be checked without a rig.
+Result<> checkStep(const Step& step);
+
+/// Leaves `state` as it was if the step fails.
+Result<Report> runStep(State& state, const Step& step, Progress& progress);
+
+}  // namespace sinew

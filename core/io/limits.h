@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "core/base/error.h"
+
+namespace sinew {
+
+// Far above any real character. docs/files.md lists them.
+inline constexpr size_t kMostFileBytes = size_t(2) << 30;
+inline constexpr size_t kMostVertices = 16'000'000;  ///< Each number is exact as a float.
+inline constexpr size_t kMostArrayValues = 400'000'000;
+inline constexpr size_t kMostNodes = 100'000;
+inline constexpr size_t kMostBones = 20'000;
+inline constexpr size_t kMostSkinJoints = 4'000'000;  ///< Skins times bones.
+inline constexpr size_t kMostPlacedVertices = 100'000'000;  ///< Counting every instance.
+inline constexpr size_t kDeepestNesting = 100;
+inline constexpr float kLargestCoordinate = 1e12f;
+
+inline void requireAtMost(size_t count, size_t most, const std::string& what) {
+    if (count > most) {
+        throw Error("it has " + std::to_string(count) + " " + what + ", and the limit is " + std::to_string(most));
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,130 @@
+#include "core/io/model.h"
+
+#include "core/io/assemble.h"
+#include "core/io/assimp_reader.h"
+#include "core/io/fbx/fbx_source.h"
+#include "core/io/gltf/export.h"
+#include "core/io/gltf/gltf_source.h"
+#include "core/io/obj_export.h"
+#include "core/io/side_file.h"
+
+namespace sinew {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path absoluteOf(const Path& path) {
+    std::error_code ignored;
+    return fs::absolute(path, ignored);
+}
+
+/// Goes by the content, since files are often misnamed.
+Scene readScene(std::string bytes, Origin& origin) {
+    if (bytes.empty()) throw Error("it is empty");
+    const std::string extension = extensionOf(origin.path);
+    Scene scene;
+    if (gltf::GltfSource::recognizes(bytes)) {
+        origin.source = std::make_shared<gltf::GltfSource>(std::move(bytes), origin.path, scene);
+    } else if (fbx::looksLikeFbx(bytes)) {
+        origin.source = std::make_shared<fbx::FbxSource>(std::move(bytes), origin.path, scene);
+    } else if (bytes.starts_with("version https://git-lfs")) {
+        throw Error("it is a Git LFS pointer and not the model. Fetch the model with git lfs pull.");
+    } else if (extension == ".fbx" || extension == ".glb" || extension == ".gltf" || extension == ".vrm") {
+        throw Error("its content is neither FBX nor glTF");
+    } else {
+        scene = readWithAssimp(origin.path);
+    }
+    origin.format = origin.source ? origin.source->format() : extension + ", which can be converted to GLB";
+    return scene;
+}
+
+Model read(std::string bytes, const Path& path, Progress& progress) {
+    Origin origin{.path = absoluteOf(path)};
+    Scene scene = readScene(std::move(bytes), origin);
+    progress.reach(0.55f);
+    auto [state, sceneMeshes, notes] = assemble(std::move(scene));
+    progress.reach(0.85f);
+    origin.weights = state.weights;
+    origin.sceneMeshes = std::move(sceneMeshes);
+    return {std::move(origin), std::move(state), std::move(notes)};
+}
+
+std::string cannot(const char* verb, const Path& path) { return std::string("Cannot ") + verb + " " + utf8Of(path) + ": "; }
+
+void copyCompanions(const Patched& patched) {
+    for (const auto& [from, to] : patched.companions) {
+        std::error_code ignored;
+        fs::create_directories(to.parent_path(), ignored);
+        writeFile(to, readFile(from));
+    }
+}
+
+}  // namespace
+
+bool Origin::canPatch(const Path& target) const {
+    return source && (source->fits(extensionOf(target)) || extensionOf(target) == extensionOf(path));
+}
+
+bool Origin::isChangedOnDisk(const Path& target) const {
+    std::error_code ignored;
+    return fs::equivalent(path, target, ignored) && FileStamp::of(target) != stamp;
+}
+
+Result<Model> openModel(const Path& path, Progress& progress) {
+    return attempt(cannot("open", path), [&] {
+        const FileStamp stamp = FileStamp::of(path);
+        std::string bytes = readFile(path);
+        progress.reach(0.1f);
+        Model model = read(std::move(bytes), path, progress);
+        model.origin.stamp = stamp;
+        if (model.origin.source) {
+            std::ranges::move(loadSideFile(model.state, path, model.origin.source->bytes()), std::back_inserter(model.notes));
+        }
+        model.state.weldAlike();
+        return model;
+    });
+}
+
+Result<Model> readModel(std::string bytes, const Path& path) {
+    return attempt(cannot("open", path), [&] {
+        Progress unwatched;
+        Model model = read(std::move(bytes), path, unwatched);
+        model.state.weldAlike();
+        return model;
+    });
+}
+
+Result<Saved> saveModel(const Origin& origin, const State& state, const Path& target, Progress& progress) {
+    return attempt(cannot("save", target), [&] {
+        if (!origin.canPatch(target)) {
+            throw Error(origin.source ? "saving keeps the format, so the name must end in " + extensionOf(origin.path)
+                                      : "this format cannot be written; convert it to a .glb");
+        }
+        const Changes changes(state, origin.weights, origin.sceneMeshes);
+        progress.reach(0.15f);
+        const Patched patched = origin.source->patch(changes, absoluteOf(target));
+        progress.reach(0.6f);
+        StagedFile model(target, patched.bytes);
+        StagedSideFile side(changes, target, patched.bytes);
+        progress.reach(0.9f);
+        copyCompanions(patched);
+        model.backUpTarget();
+        model.commit();
+        side.commit();
+        return Saved{changes.count(), patched.notes};
+    });
+}
+
+Result<Saved> exportModel(const State& state, const Path& target) {
+    return attempt(cannot("save", target), [&] {
+        const std::string extension = extensionOf(target);
+        if (extension != ".obj" && extension != ".glb") throw Error("an export must end in .glb or .obj");
+        const Patched made = extension == ".obj" ? Patched{.bytes = posedObj(state)} : gltf::exportGlb(state);
+        StagedFile file(target, made.bytes);
+        if (extension == ".glb") file.backUpTarget();
+        file.commit();
+        return Saved{0, made.notes};
+    });
+}
+
+}  // namespace sinew

@@ -1,0 +1,198 @@
+#include "core/ops/arguments.h"
+
+#include <cassert>
+#include <charconv>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace sinew {
+namespace {
+
+using Type = Parameter::Type;
+
+std::optional<bool> parseSwitch(std::string_view text) {
+    const std::string word = lowerAscii(text);
+    if (word == "on" || word == "true" || word == "yes" || word == "1") return true;
+    if (word == "off" || word == "false" || word == "no" || word == "0") return false;
+    return std::nullopt;
+}
+
+double numberOf(const Parameter& parameter, const std::string& text) {
+    const std::optional<double> value = parseNumber(text);
+    if (!value) {
+        const bool comma = text.find(',') != std::string::npos;
+        throw Error(parameter.name + " must be a number, not " + inQuotes(text) + (comma ? "; use a decimal point" : ""));
+    }
+    if (*value < parameter.low || *value > parameter.high) {
+        throw Error(parameter.name + " must be from " + numberText(parameter.low) + " to " + numberText(parameter.high) +
+                    ", not " + text);
+    }
+    if (parameter.type == Type::Integer && *value != std::floor(*value)) {
+        throw Error(parameter.name + " must be a whole number, not " + text);
+    }
+    return *value;
+}
+
+glm::vec3 vectorOf(const Parameter& parameter, const std::string& text) {
+    constexpr double kLargest = 1e9;
+    const std::vector<std::string_view> parts = split(text, ',');
+    glm::vec3 vector(0);
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::optional<double> value = parts.size() == 3 ? parseNumber(parts[axis]) : std::nullopt;
+        if (!value || std::abs(*value) > kLargest) {
+            throw Error(parameter.name + " must be three numbers such as 0,1.5,0, not " + inQuotes(text));
+        }
+        vector[axis] = float(*value);
+    }
+    return vector;
+}
+
+std::vector<std::pair<uint32_t, uint32_t>> rangesOf(const std::string& text) {
+    std::vector<std::pair<uint32_t, uint32_t>> ranges;
+    for (const std::string_view part : split(text, ',')) {
+        const char* end = part.data() + part.size();
+        uint32_t first = 0;
+        auto read = std::from_chars(part.data(), end, first);
+        uint32_t last = first;
+        if (read.ec == std::errc() && read.ptr != end && *read.ptr == '-') read = std::from_chars(read.ptr + 1, end, last);
+        if (read.ec != std::errc() || read.ptr != end || last < first) {
+            throw Error(inQuotes(part) + " is not a vertex number or a rising range such as 10-20");
+        }
+        ranges.emplace_back(first, last);
+    }
+    return ranges;
+}
+
+void check(const Parameter& parameter, const std::string& value) {
+    switch (parameter.type) {
+        case Type::Word: indexOfName(parameter.choices, value, "word"); break;
+        case Type::Choice: indexOfName(parameter.choices, value, parameter.name); break;
+        case Type::Switch:
+            if (!parseSwitch(value)) throw Error(parameter.name + " must be on or off, not " + inQuotes(value));
+            break;
+        case Type::Number:
+        case Type::Integer: numberOf(parameter, value); break;
+        case Type::Vector: vectorOf(parameter, value); break;
+        case Type::Vertices: rangesOf(value); break;
+        default: break;
+    }
+}
+
+const char* kindOf(Type type) {
+    switch (type) {
+        case Type::Bone: return "bone";
+        case Type::Mesh: return "mesh";
+        case Type::Material: return "material";
+        case Type::Clip: return "clip";
+        case Type::Morph: return "morph target";
+        case Type::NamedSelection: return "saved selection";
+        default: return "saved pose";
+    }
+}
+
+template <typename Map>
+std::vector<std::string> keysOf(const Map& map) {
+    std::vector<std::string> keys;
+    keys.reserve(map.size());
+    for (const auto& entry : map) keys.push_back(entry.first);
+    return keys;
+}
+
+}  // namespace
+
+std::vector<std::string> namesFor(Type type, const State& state) {
+    switch (type) {
+        case Type::Bone: return namesOf(state.skeleton->bones);
+        case Type::Mesh: return namesOf(state.skeleton->instances);
+        case Type::Material: return namesOf(state.rig->materials);
+        case Type::Clip: return namesOf(*state.clips);
+        case Type::Morph: return namesOf(state.surface().morphs);
+        case Type::NamedSelection: return keysOf(state.namedSelections);
+        case Type::NamedPose: return keysOf(state.namedPoses);
+        default: return {};
+    }
+}
+
+Arguments::Arguments(std::span<const Parameter> parameters, const Step& step) : parameters_(parameters), step_(step) {
+    const std::vector<std::string> names = namesOf(parameters);
+    for (const auto& [key, value] : step.arguments) {
+        if (key.empty() && std::ranges::count(names, "") == 0) {
+            throw Error(inQuotes(value) + " is not key=value. Put quotes around a value that has spaces.");
+        }
+        check(parameters[indexOfName(names, key, "parameter")], value);
+    }
+    for (const Parameter& parameter : parameters) {
+        const size_t given = all(parameter.name).size();
+        if (given == 0 && parameter.isRequired) throw Error("it needs " + parameter.usage());
+        if (given > 1 && !parameter.repeats) throw Error("it takes " + parameter.usage() + " only once");
+    }
+}
+
+const Parameter& Arguments::parameter(std::string_view name) const {
+    const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+    assert(found != parameters_.end());
+    return *found;
+}
+
+std::vector<std::string> Arguments::all(std::string_view name) const {
+    std::vector<std::string> values;
+    for (const auto& [key, value] : step_.arguments) {
+        if (key == name) values.push_back(value);
+    }
+    return values;
+}
+
+std::string Arguments::text(std::string_view name) const { return has(name) ? all(name).front() : parameter(name).preset; }
+
+bool Arguments::isOn(std::string_view name) const { return parseSwitch(text(name)).value_or(false); }
+
+double Arguments::precise(std::string_view name) const { return numberOf(parameter(name), text(name)); }
+
+std::vector<float> Arguments::numbers(std::string_view name) const {
+    std::vector<float> values;
+    for (const std::string& value : all(name)) values.push_back(float(numberOf(parameter(name), value)));
+    if (values.empty()) values.push_back(number(name));
+    return values;
+}
+
+glm::vec3 Arguments::vector(std::string_view name) const { return vectorOf(parameter(name), text(name)); }
+
+std::vector<glm::vec3> Arguments::vectors(std::string_view name) const {
+    std::vector<glm::vec3> values;
+    for (const std::string& value : all(name)) values.push_back(vectorOf(parameter(name), value));
+    if (values.empty()) values.push_back(vector(name));
+    return values;
+}
+
+std::vector<std::pair<uint32_t, uint32_t>> Arguments::vertexRanges(std::string_view name) const {
+    return rangesOf(joined(all(name), ","));
+}
+
+std::vector<uint32_t> Arguments::ids(std::string_view name, const State& state) const {
+    const Parameter& named = parameter(name);
+    const std::vector<std::string> names = namesFor(named.type, state);
+    std::vector<uint32_t> found;
+    for (const std::string& value : all(name)) {
+        const bool isName = std::ranges::count(names, value) > 0;
+        const double number = named.type == Type::Clip && !isName ? parseNumber(value).value_or(-1) : -1;
+        uint32_t id = kNone;
+        if (number >= 0 && number == std::floor(number)) {
+            if (number >= double(names.size())) {
+                throw Error("there is no clip " + value + "; the file has " + counted(names.size(), "clip", "clips") +
+                            ", numbered from 0");
+            }
+            id = uint32_t(number);
+        } else if (isName || std::ranges::count(named.choices, value) == 0) {
+            id = uint32_t(indexOfName(names, value, kindOf(named.type)));
+        }
+        if (std::ranges::count(found, id) == 0) found.push_back(id);
+    }
+    return found;
+}
+
+uint32_t Arguments::id(std::string_view name, const State& state) const {
+    return has(name) ? ids(name, state).front() : kNone;
+}
+
+}  // namespace sinew

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/ops/operation.h"
+
+namespace sinew {
+
+// Each is defined in the file of its name, and listed in edit/table.cpp.
+Operations selectionOperations();
+Operations poseOperations();
+Operations switchOperations();
+Operations sinkOperations();
+Operations maskOperations();
+Operations setOperations();
+Operations smoothOperations();
+Operations strokeOperations();
+
+}  // namespace sinew

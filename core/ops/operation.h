@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/base/text.h"
+#include "core/io/files.h"
+#include "core/ops/arguments.h"
+
+namespace sinew {
+
+/// What an operation has to say for itself.
+struct Report {
+    std::string summary;
+    std::vector<std::string> warnings;
+    /// Files to write, with their content. The caller writes them, once it knows that all went well.
+    std::vector<std::pair<Path, std::string>> files;
+
+    /// How many vertices changed, and what held others back.
+    static Report of(const Tally& tally) {
+        if (tally.reached == 0) return {"No vertex was reached", {}};
+        return {countedVertices(tally.changed) + " changed", tally.explanations()};
+    }
+};
+
+/// One way to start an operation from the window.
+struct MenuEntry {
+    std::string menu;  ///< "Select", or "Select/Saved" for a submenu.
+    std::string label;
+    /// The step's arguments. `key=@` stands for the chosen bones, and `key=?` asks first.
+    std::string arguments;
+    std::string shortcut;
+    bool startsGroup = false;
+};
+
+/// Everything about one operation, said once. Menus, the adjust panel, steps and `sinew ops` come from this.
+struct Operation {
+    std::string name;
+    std::string help;
+    std::vector<Parameter> parameters;
+    /// Throws Error to refuse; the state is then thrown away, however far it got.
+    std::function<Report(State&, const Arguments&, Progress&)> run;
+    std::vector<MenuEntry> entries;
+    /// Whether the window offers its parameters for adjusting after it has run.
+    bool adjustable = false;
+    /// Whether several bones make it Multi-Paint, so that the window passes them only when that is on.
+    bool paints = false;
+};
+
+using Operations = std::vector<Operation>;
+
+}  // namespace sinew

@@ -1,0 +1,110 @@
+#include "core/ops/catalogue.h"
+
+namespace sinew {
+namespace {
+
+using Type = Parameter::Type;
+
+NodeId nodeOf(const State& state, BoneId bone) {
+    const Bone& found = state.skeleton->bones[bone];
+    if (found.isMask()) throw Error(inQuotes(found.name) + " is a mask, and cannot be posed");
+    return found.node;
+}
+
+void chooseBase(State& state, const Arguments& arguments) {
+    Pose& pose = state.pose;
+    const bool startsOver = arguments.word() == "bind" || arguments.word() == "file";
+    if (int(startsOver) + int(arguments.has("clip") || arguments.has("time")) + int(arguments.has("saved")) > 1) {
+        throw Error("give only one of bind, file, clip and saved");
+    }
+    if (startsOver) {
+        pose = {.base = {arguments.word() == "bind" ? PoseBase::Kind::Bind : PoseBase::Kind::Saved}, .skinning = pose.skinning};
+    } else if (arguments.id("saved", state) != kNone) {
+        pose = state.namedPoses.at(arguments.text("saved"));
+    } else if (arguments.has("clip") || arguments.has("time")) {
+        if (state.clips->empty()) throw Error("the file has no clips");
+        const uint32_t clip = arguments.has("clip") ? arguments.id("clip", state) : pose.base.clip;
+        pose.base = {PoseBase::Kind::Clip, clip,
+                     arguments.has("time") ? arguments.precise("time") : (*state.clips)[clip].startSeconds};
+    }
+}
+
+void moveBones(State& state, const Arguments& arguments) {
+    const bool resets = arguments.word() == "reset";
+    const bool moves = arguments.has("rotate") || arguments.has("move") || arguments.has("scale");
+    if (moves && !arguments.has("bone")) throw Error("rotate, move and scale need bone=NAME");
+    if (arguments.has("bone") && !moves && !resets) throw Error("bone needs rotate, move, scale or reset");
+    if (resets && !arguments.has("bone")) {
+        state.pose.offsets.clear();
+        state.pose.morphs.clear();
+    }
+    for (const BoneId bone : arguments.ids("bone", state)) {
+        const NodeId node = nodeOf(state, bone);
+        Transform offset = resets ? Transform{} : state.pose.offsetOf(node);
+        if (arguments.has("rotate")) offset.rotation = rotationFromDegrees(arguments.vector("rotate"));
+        if (arguments.has("move")) offset.translation = arguments.vector("move");
+        if (arguments.has("scale")) offset.scale = arguments.vector("scale");
+        state.pose.setOffset(node, offset);
+    }
+}
+
+Report pose(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    chooseBase(state, arguments);
+    moveBones(state, arguments);
+    for (const uint32_t morph : arguments.ids("morph", state)) state.pose.morphs[morph] = arguments.number("amount");
+    if (arguments.has("skinning")) state.pose.skinning = arguments.choice<SkinningMethod>("skinning");
+    return {};
+}
+
+Report savePose(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    if (arguments.text("name").empty()) throw Error("the name is empty");
+    state.namedPoses[arguments.text("name")] = state.pose;
+    return {"Saved the pose as " + inQuotes(arguments.text("name")), {}};
+}
+
+Report forgetPose(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    arguments.id("name", state);
+    state.namedPoses.erase(arguments.text("name"));
+    return {"Forgot " + inQuotes(arguments.text("name")), {}};
+}
+
+}  // namespace
+
+Operations poseOperations() {
+    return {
+        {"pose",
+         "Pose the character. A pose never reaches the model's file.",
+         {Parameter::word({"bind", "file", "reset"},
+                          "The bind pose; the pose that the file was saved in; undo hand posing, of bone or of all"),
+          Parameter::of(Type::Clip, "clip", "A clip, by name or by number from 0"),
+          Parameter::number("time", 0, -1000000, 1000000, "Seconds on the file's own timeline; the clip's start if left out").optional(),
+          Parameter::of(Type::NamedPose, "saved", "A saved pose"),
+          Parameter::bone("bone", "The bone to pose by hand, on top of the clip and in its own axes").repeated(),
+          Parameter::of(Type::Vector, "rotate", "Degrees about x, then y, then z"),
+          Parameter::of(Type::Vector, "move", "In the bone's own units"),
+          Parameter::of(Type::Vector, "scale", "Factors"),
+          Parameter::of(Type::Morph, "morph", "A morph target to set").repeated(),
+          Parameter::number("amount", 1, -10, 10, "The morph target's weight"),
+          Parameter::choice("skinning", {"file", "linear", "dual-quaternion"}, "How to preview the skin").optional()},
+         pose,
+         {{"Pose", "Reset Bone", "reset bone=@", "Alt+R"},
+          {"Pose", "Reset All Bones", "reset", "Alt+Shift+R"},
+          {"Pose", "Pose in the File", "file", ""},
+          {"Pose/Skinning", "As in the File", "skinning=file", ""},
+          {"Pose/Skinning", "Linear", "skinning=linear", ""},
+          {"Pose/Skinning", "Dual Quaternion", "skinning=dual-quaternion", ""},
+          {"Pose", "Saved Pose…", "saved=?", "", true}}},
+        {"save-pose",
+         "Keep the pose under a name.",
+         {Parameter::of(Type::Text, "name", "Replaces a saved pose of the same name", "Pose")},
+         savePose,
+         {{"Pose", "Save Pose…", "name=?", ""}}},
+        {"forget-pose",
+         "Delete a saved pose.",
+         {Parameter::of(Type::NamedPose, "name", "The saved pose").required()},
+         forgetPose,
+         {{"Pose", "Forget Pose…", "name=?", ""}}},
+    };
+}
+
+}  // namespace sinew

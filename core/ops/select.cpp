@@ -1,0 +1,194 @@
+#include "core/ops/catalogue.h"
+
+namespace sinew {
+namespace {
+
+using Type = Parameter::Type;
+using Vertices = std::vector<VertexId>;
+
+template <typename Predicate>
+void addWhere(Vertices& found, Range range, Predicate predicate) {
+    for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
+        if (predicate(vertex)) found.push_back(vertex);
+    }
+}
+
+Vertices byWord(const State& state, const std::string& word) {
+    const Range everything{0, uint32_t(state.selection.size())};
+    Vertices found;
+    if (word == "all") addWhere(found, everything, [](VertexId) { return true; });
+    if (word == "invert") addWhere(found, everything, [&](VertexId vertex) { return !state.selection.isSelected(vertex); });
+    if (word == "grow") return state.expander().grown();
+    if (word == "shrink") return state.expander().shrunk();
+    if (word == "linked") return state.expander().linked();
+    if (word == "loop") {
+        found = state.expander().loops();
+        if (found.empty()) throw Error("select both ends of an edge first");
+    }
+    return found;
+}
+
+void addByBone(Vertices& found, const State& state, BoneId bone, float above) {
+    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+        const BoneId stored = state.skeleton->storedBone(mesh, bone);
+        addWhere(found, state.surface().meshes[mesh].vertices,
+                 [&](VertexId vertex) { return weightIn(state.weights[vertex], stored) > above; });
+    }
+}
+
+void addByMaterial(Vertices& found, const Surface& surface, uint32_t material) {
+    for (size_t polygon = 0; polygon < surface.polygons.size(); ++polygon) {
+        if (surface.polygonMaterials[polygon] != material) continue;
+        found.insert(found.end(), surface.polygons[polygon].begin(), surface.polygons[polygon].end());
+    }
+}
+
+/// The mesh that vertex numbers refer to when none is named.
+uint32_t onlySkinnedMesh(const State& state) {
+    std::vector<std::string> names;
+    uint32_t only = 0;
+    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+        if (!state.skeleton->instances[mesh].skinned()) continue;
+        names.push_back(inQuotes(state.skeleton->instances[mesh].name));
+        only = mesh;
+    }
+    if (names.size() > 1) throw Error("vertex numbers need mesh=NAME, one of " + joined(names, ", "));
+    return only;
+}
+
+void addByNumber(Vertices& found, const State& state, const Arguments& arguments, uint32_t mesh) {
+    const uint32_t count = state.surface().meshes[mesh].vertices.size();
+    for (const auto& [first, last] : arguments.vertexRanges("vertices")) {
+        if (last >= count) {
+            throw Error("there is no vertex " + std::to_string(last) + "; " + inQuotes(state.skeleton->instances[mesh].name) +
+                        " has " + countedVertices(count) + ", numbered from 0");
+        }
+        for (uint32_t index = first; index <= last; ++index) found.push_back(state.surface().vertexOf(mesh, index));
+    }
+}
+
+Vertices byName(const State& state, const Arguments& arguments) {
+    Vertices found;
+    for (const BoneId bone : arguments.ids("bone", state)) addByBone(found, state, bone, arguments.number("above"));
+    for (const uint32_t material : arguments.ids("material", state)) addByMaterial(found, state.surface(), material);
+    if (arguments.id("saved", state) != kNone) {
+        const Vertices& saved = *state.namedSelections.at(arguments.text("saved"));
+        found.insert(found.end(), saved.begin(), saved.end());
+    }
+    std::vector<uint32_t> meshes = arguments.ids("mesh", state);
+    for (uint32_t& mesh : meshes) mesh = state.skeleton->instances[mesh].mesh;
+    if (arguments.has("vertices")) {
+        if (meshes.empty()) meshes.push_back(onlySkinnedMesh(state));
+        for (const uint32_t mesh : meshes) addByNumber(found, state, arguments, mesh);
+    } else if (arguments.has("bone") || arguments.has("material") || arguments.has("saved")) {
+        std::erase_if(found, [&](VertexId vertex) {
+            return !meshes.empty() && std::ranges::count(meshes, state.surface().meshOf(vertex)) == 0;
+        });
+    } else if (meshes.empty()) {
+        throw Error("say what to select, such as all, bone=NAME or mesh=NAME");
+    } else {
+        for (const uint32_t mesh : meshes) addWhere(found, state.surface().meshes[mesh].vertices, [](VertexId) { return true; });
+    }
+    return found;
+}
+
+Report selectionReport(const State& state) { return {countedVertices(state.selection.count()) + " selected", {}}; }
+
+Report select(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const bool named = std::ranges::any_of(std::array{"bone", "mesh", "material", "vertices", "saved"},
+                                           [&](const char* key) { return arguments.has(key); });
+    if (named && arguments.has("")) throw Error(inQuotes(arguments.word()) + " cannot be combined with names");
+    const Vertices found = arguments.has("") ? byWord(state, arguments.word()) : byName(state, arguments);
+    state.select(found, arguments.choice<SelectMode>("mode"));
+    // An empty selection means everything, so the next step would flood the whole character.
+    if (state.selection.count() == 0 && arguments.word() != "none" && arguments.word() != "invert") {
+        throw Error("that would leave nothing selected");
+    }
+    return selectionReport(state);
+}
+
+Report softenSelection(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    state.selection.softWidth = arguments.metres("width");
+    state.select({}, SelectMode::Add);
+    return selectionReport(state);
+}
+
+Report saveSelection(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    if (state.selection.count() == 0) throw Error("nothing is selected");
+    if (arguments.text("name").empty()) throw Error("the name is empty");
+    state.namedSelections[arguments.text("name")] = std::make_shared<const Vertices>(state.selection.selected());
+    return {"Saved " + countedVertices(state.selection.count()) + " as " + inQuotes(arguments.text("name")), {}};
+}
+
+Report forgetSelection(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    arguments.id("name", state);
+    state.namedSelections.erase(arguments.text("name"));
+    return {"Forgot " + inQuotes(arguments.text("name")), {}};
+}
+
+/// An operation that hides the vertices for which `hides(selected, hidden)` holds, and shows the rest.
+auto hiding(bool needsSelection, bool (*hides)(bool, bool)) {
+    return [=](State& state, const Arguments&, Progress&) {
+        Selection& selection = state.selection;
+        if (needsSelection && selection.count() == 0) throw Error("nothing is selected");
+        for (VertexId vertex = 0; vertex < selection.size(); ++vertex) {
+            selection.setHidden(vertex, hides(selection.isSelected(vertex), selection.isHidden(vertex)));
+        }
+        state.select({}, needsSelection ? SelectMode::Replace : SelectMode::Add);
+        return Report{countedVertices(selection.hiddenCount()) + " hidden", {}};
+    };
+}
+
+}  // namespace
+
+Operations selectionOperations() {
+    return {
+        {"select",
+         "Choose the vertices that brushes and operations reach. With none selected they reach all that are shown.",
+         {Parameter::word({"all", "none", "invert", "grow", "shrink", "linked", "loop"},
+                          "loop follows each edge whose two ends are selected"),
+          Parameter::bone("bone", "Vertices that the bone or mask has weight on").repeated(),
+          Parameter::number("above", 0, 0, 1, "With bone: only weights greater than this"),
+          Parameter::of(Type::Mesh, "mesh", "A mesh, by its node's name; with another key, the mesh to look in").repeated(),
+          Parameter::of(Type::Material, "material", "Vertices of the polygons with this material").repeated(),
+          Parameter::of(Type::Vertices, "vertices", "By the file's own numbering").repeated(),
+          Parameter::of(Type::NamedSelection, "saved", "A saved selection"),
+          Parameter::choice("mode", {"replace", "add", "subtract", "intersect"}, "What becomes of the present selection")},
+         select,
+         {{"Select", "All", "all", "A"},
+          {"Select", "None", "none", "Alt+A"},
+          {"Select", "Invert", "invert", "Ctrl+I"},
+          {"Select", "Grow", "grow", "Ctrl+=", true},
+          {"Select", "Shrink", "shrink", "Ctrl+-"},
+          {"Select", "Linked", "linked", "Ctrl+L"},
+          {"Select", "Edge Loops", "loop", ""},
+          {"Select", "By Bone", "bone=@ above=0 mode=replace", "Shift+B", true},
+          {"Select", "By Mesh…", "mesh=? mode=replace", ""},
+          {"Select", "By Material…", "material=? mode=replace", ""},
+          {"Select", "Saved Selection…", "saved=? mode=replace", ""}}},
+        {"save-selection",
+         "Keep the selection under a name.",
+         {Parameter::of(Type::Text, "name", "Replaces a saved selection of the same name", "Selection")},
+         saveSelection,
+         {{"Select", "Save Selection…", "name=?", ""}}},
+        {"forget-selection",
+         "Delete a saved selection.",
+         {Parameter::of(Type::NamedSelection, "name", "The saved selection").required()},
+         forgetSelection,
+         {{"Select", "Forget Selection…", "name=?", ""}}},
+        {"soft-edge",
+         "Let this and later selections fade out along the surface.",
+         {Parameter::millimetres("width", 50, 1000000, "How far the fade reaches; 0 gives a hard edge").draggedTo(200)},
+         softenSelection,
+         {{"Select", "Soft Edge", "", "", true}},
+         true},
+        {"hide", "Hide the selected vertices. Hidden ones cannot be picked, selected or edited.", {},
+         hiding(true, [](bool selected, bool hidden) { return selected || hidden; }), {{"Select", "Hide", "", "H", true}}},
+        {"isolate", "Hide all but the selected vertices.", {}, hiding(true, [](bool selected, bool) { return !selected; }),
+         {{"Select", "Isolate", "", "Shift+H"}}},
+        {"reveal", "Show all hidden vertices.", {}, hiding(false, [](bool, bool) { return false; }),
+         {{"Select", "Reveal", "", "Alt+H"}}},
+    };
+}
+
+}  // namespace sinew

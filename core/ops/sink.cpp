@@ -1,0 +1,59 @@
+#include "core/ops/catalogue.h"
+#include "core/state/summary.h"
+
+namespace sinew {
+namespace {
+
+Report addSinkBone(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const BoneId parent = arguments.has("parent") ? arguments.id("parent", state) : 0;
+    BoneId sink = kNone;
+    state.editSkeleton([&](Skeleton& skeleton) { sink = skeleton.addStillBone(arguments.text("name"), parent); });
+    state.rules.sink = sink;
+    return {"Added " + inQuotes(arguments.text("name")) + " under " + inQuotes(state.skeleton->bones[parent].name) +
+                "; saving adds this bone to the file",
+            {}};
+}
+
+Report fillWithSink(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
+    const WriteRule rule = state.writeRule();
+    const std::vector<Reached> points = state.reached();
+    const std::vector<uint32_t> usage = countVerticesByBone(state.weights, state.rules.bones.size());
+    // With no sink named, each vertex is filled by the bone that would take a fall of its strongest one.
+    const BoneId named = state.rules.sink;
+    const auto strongestAt = [&](VertexId point) {
+        return named != kNone ? named : strongestBone(state, state.surface().meshOf(point), point);
+    };
+    std::map<BoneId, std::optional<WriteRule::Target>> sinks;
+    for (const Reached& reached : points) {
+        const auto [entry, isNew] = sinks.try_emplace(strongestAt(reached.point));
+        const BoneId strongest = entry->first;
+        if (!isNew || strongest == kNone) continue;
+        const BoneId sink = named != kNone ? named : rule.targetUnchecked({&strongest, 1}, usage).taker();
+        if (sink != kNone) entry->second = rule.target({&sink, 1}, state.weights);
+    }
+    return Report::of(rewrite(state.weights, *state.topology, points, [&](const Reached& reached, Row& row) {
+        const std::optional<WriteRule::Target>& sink = sinks.at(strongestAt(reached.point));
+        if (sink) return rule.fill(reached.point, row, *sink, reached.amount);
+        return state.rules.deformingSum(row) < 0.999f ? Hold::NoTaker : Hold::None;
+    }));
+}
+
+}  // namespace
+
+Operations sinkOperations() {
+    return {
+        {"add-sink-bone",
+         "Add a deforming bone that stays still on its parent, and make it the sink. It is saved into the model's file.",
+         {Parameter::bone("parent", "The bone that it hangs on; the root if left out"),
+          Parameter::of(Parameter::Type::Text, "name", "The new bone's name", "Sink")},
+         addSinkBone,
+         {{"Bones", "Add Sink Bone…", "parent=@ name=?", ""}}},
+        {"fill-with-sink",
+         "Give the sink whatever each vertex's stored weights lack of 1. Rescues a falloff painted on a lone bone.",
+         {},
+         fillWithSink,
+         {{"Weights", "Fill with Sink", "", "", true}}},
+    };
+}
+
+}  // namespace sinew

@@ -1,0 +1,45 @@
+#include "core/ops/catalogue.h"
+#include "core/paint/smoothing.h"
+
+namespace sinew {
+namespace {
+
+Report smooth(State& state, const Arguments& arguments, Progress& progress) {
+    const WriteRule rule = state.writeRule();
+    const std::vector<BoneId> bones = arguments.ids("bone", state);
+    const auto target = bones.empty() ? std::nullopt : std::optional(rule.target(bones, state.weights));
+    std::vector<Reached> points = state.reached(bones.empty() ? kNone : bones.front());
+    const float strength = arguments.number("strength");
+    if (strength == 0) return Report::of({.reached = points.size()});
+    for (Reached& reached : points) reached.amount *= strength;
+
+    const bool newBones = arguments.isOn("new-bones");
+    const uint32_t iterations = arguments.integer("iterations");
+    const Weights start = state.weights;
+    Tally tally;
+    for (uint32_t iteration = 0; iteration < iterations; ++iteration) {
+        progress.reach(float(iteration) / float(iterations));
+        const Weights before = state.weights;
+        tally = rewrite(state.weights, *state.topology, points, [&](const Reached& reached, Row& row) {
+            return target ? smoothTarget(before, rule, reached, row, *target) : smoothRow(before, rule, reached, row, newBones);
+        });
+    }
+    tally.changed = state.weights.differingFrom(start).size();
+    return Report::of(tally);
+}
+
+}  // namespace
+
+Operations smoothOperations() {
+    return {{"smooth",
+             "Blend each vertex's weights with its neighbours', across seams, on all unlocked bones together.",
+             {Parameter::integer("iterations", 1, 1, 1000, "Each one spreads weight across one more edge").draggedTo(20),
+              Parameter::number("strength", 0.5, 0, 1, "How far each iteration goes toward the neighbours' mean"),
+              Parameter::toggle("new-bones", true, "Whether a vertex may gain bones that it does not have"),
+              Parameter::bone("bone", "Smooth only this bone or mask").repeated()},
+             smooth,
+             {{"Weights", "Smooth", "", "Shift+S", true}},
+             true}};
+}
+
+}  // namespace sinew

@@ -1,0 +1,157 @@
+#include "core/ops/strokes.h"
+
+#include "core/ops/catalogue.h"
+#include "core/paint/stroke.h"
+
+namespace sinew {
+namespace {
+
+using Type = Parameter::Type;
+
+std::vector<Parameter> brushParameters(std::vector<Parameter> more) {
+    std::vector<Parameter> parameters{
+        Parameter::choice("brush", kBrushNames, "What to do to the weights"),
+        Parameter::bone("bone", "The bone or mask; several make it Multi-Paint. Smooth needs none.").repeated(),
+        Parameter::number("weight", 1, 0, 10, "What Draw paints, and what Add and Subtract change by"),
+        Parameter::number("factor", 1.25, 0, 10, "What Scale multiplies by"),
+        Parameter::number("strength", 1, 0, 1, "Scales the effect"),
+        Parameter::toggle("new-bones", true, "Whether Smooth may give a vertex bones that it does not have")};
+    parameters.insert(parameters.end(), more.begin(), more.end());
+    return parameters;
+}
+
+Brush brushOf(const Arguments& arguments) {
+    return {.kind = arguments.choice<BrushKind>("brush"),
+            .weight = arguments.number("weight"),
+            .factor = arguments.number("factor"),
+            .strength = arguments.number("strength"),
+            .newBones = arguments.isOn("new-bones")};
+}
+
+Brush shapedBrushOf(const Arguments& arguments) {
+    Brush brush = brushOf(arguments);
+    brush.falloff = arguments.choice<Falloff>("falloff");
+    brush.symmetry = arguments.choice<Symmetry>("symmetry");
+    return brush;
+}
+
+Step brushStep(std::string name, const State& state, const Brush& brush, std::span<const BoneId> bones) {
+    Step step{std::move(name), {}};
+    step.with("brush", std::string(kBrushNames[size_t(brush.kind)]));
+    for (const BoneId bone : bones) step.with("bone", state.skeleton->bones[bone].name);
+    return step.with("weight", brush.weight)
+        .with("factor", brush.factor)
+        .with("strength", brush.strength)
+        .withSwitch("new-bones", brush.newBones);
+}
+
+Step shapedBrushStep(std::string name, const State& state, const Brush& brush, std::span<const BoneId> bones) {
+    return brushStep(std::move(name), state, brush, bones)
+        .with("falloff", std::string(kFalloffNames[size_t(brush.falloff)]))
+        .with("symmetry", std::string(kSymmetryNames[size_t(brush.symmetry)]));
+}
+
+PosedSurface posedNow(const State& state) {
+    PosedSurface posed(state.surface());
+    posed.update(state.stanceFor(state.pose), state.weights);
+    return posed;
+}
+
+/// A value that is given once for the whole stroke, or once for each dab.
+template <typename T>
+std::vector<T> perDab(std::vector<T> values, size_t dabs, const std::string& name) {
+    if (values.size() != 1 && values.size() != dabs) throw Error("give " + name + " once, or once for each at");
+    const T first = values.front();
+    values.resize(dabs, first);
+    return values;
+}
+
+Report stroke(State& state, const Arguments& arguments, Progress& progress) {
+    Brush brush = shapedBrushOf(arguments);
+    brush.reach = arguments.choice<Reach>("reach");
+    brush.accumulate = arguments.isOn("accumulate");
+    const std::vector<glm::vec3> centres = arguments.vectors("at");
+    const auto radii = perDab(arguments.numbers("radius"), centres.size(), "radius");
+    const auto pressures = perDab(arguments.numbers("pressure"), centres.size(), "pressure");
+    const auto directions = perDab(arguments.vectors("direction"), centres.size(), "direction");
+
+    const PosedSurface posed = posedNow(state);
+    Stroke painting(state, &posed, brush, arguments.ids("bone", state));
+    for (size_t i = 0; i < centres.size(); ++i) {
+        progress.reach(float(i) / float(centres.size()));
+        Dab dab{centres[i], radii[i] * kMillimetre, pressures[i], unitOr(directions[i], {0, 0, -1}), {}};
+        dab.hit = posed.closest(dab.centre, [&](const Triangle& triangle) { return state.selection.shows(triangle); });
+        if (dab.hit && dab.hit->distance > dab.radius) dab.hit.reset();
+        painting.dab(dab);
+    }
+    return Report::of(painting.tally());
+}
+
+Report gradient(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const PosedSurface posed = posedNow(state);
+    Stroke painting(state, &posed, shapedBrushOf(arguments), arguments.ids("bone", state));
+    painting.gradient({arguments.vector("from"), arguments.vector("to"), arguments.text("shape") == "radial",
+                       arguments.vector("direction")});
+    return Report::of(painting.tally());
+}
+
+Report flood(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const Brush brush = brushOf(arguments);
+    if (brush.kind == BrushKind::Smear) throw Error("Smear follows a drag, so it cannot flood");
+    Stroke painting(state, nullptr, brush, arguments.ids("bone", state));
+    painting.flood();
+    return Report::of(painting.tally());
+}
+
+}  // namespace
+
+Step strokeStep(const State& state, const Brush& brush, std::span<const BoneId> bones, std::span<const Dab> dabs) {
+    Step step = shapedBrushStep("stroke", state, brush, bones);
+    step.with("reach", std::string(kReachNames[size_t(brush.reach)])).withSwitch("accumulate", brush.accumulate);
+    for (const Dab& dab : dabs) {
+        step.with("at", dab.centre).with("radius", dab.radius / kMillimetre).with("pressure", dab.pressure);
+        if (brush.reach == Reach::Projected) step.with("direction", dab.direction);
+    }
+    return step;
+}
+
+Step gradientStep(const State& state, const Brush& brush, std::span<const BoneId> bones, const Gradient& gradient) {
+    return shapedBrushStep("gradient", state, brush, bones)
+        .with("shape", gradient.radial ? "radial" : "linear")
+        .with("from", gradient.from)
+        .with("to", gradient.to)
+        .with("direction", gradient.direction);
+}
+
+Step floodStep(const State& state, const Brush& brush, std::span<const BoneId> bones) {
+    return brushStep("flood", state, brush, bones);
+}
+
+Operations strokeOperations() {
+    const Parameter falloff = Parameter::choice("falloff", kFalloffNames, "How the effect fades with distance");
+    const Parameter symmetry = Parameter::choice("symmetry", kSymmetryNames, "Also paint the opposite bone, across this axis");
+    return {
+        {"stroke",
+         "Paint a brush stroke on the posed surface. Places are in metres, with Y up.",
+         brushParameters({Parameter::of(Type::Vector, "at", "The centre of a dab").repeated().required(),
+                          Parameter::millimetres("radius", 50, 1000000000, "For all dabs, or for each").repeated(),
+                          Parameter::number("pressure", 1, 0, 1, "Scales the strength, for all dabs or for each").repeated(),
+                          Parameter::choice("reach", kReachNames, "Along the surface, inside a ball, or through the mesh"),
+                          Parameter::of(Type::Vector, "direction", "Of the view, for projected reach", "0,0,-1").repeated(),
+                          Parameter::toggle("accumulate", false, "Whether dabs pile up within the stroke"), falloff, symmetry}),
+         stroke,
+         {}},
+        {"gradient",
+         "Paint a fade across the posed surface. Places are in metres, with Y up.",
+         brushParameters({Parameter::choice("shape", {"linear", "radial"}, "Along the line, or outward from its start"),
+                          Parameter::of(Type::Vector, "from", "Where the effect is full").required(),
+                          Parameter::of(Type::Vector, "to", "Where it ends").required(),
+                          Parameter::of(Type::Vector, "direction", "Measure as seen along this; zero measures in space", "0,0,0"),
+                          falloff, symmetry}),
+         gradient,
+         {}},
+        {"flood", "Apply a brush to the whole selection at once.", brushParameters({}), flood, {}},
+    };
+}
+
+}  // namespace sinew

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/ops/step.h"
+#include "core/paint/footprint.h"
+
+namespace sinew {
+
+/// The steps that replay what a tool did in the window.
+Step strokeStep(const State& state, const Brush& brush, std::span<const BoneId> bones, std::span<const Dab> dabs);
+Step gradientStep(const State& state, const Brush& brush, std::span<const BoneId> bones, const Gradient& gradient);
+Step floodStep(const State& state, const Brush& brush, std::span<const BoneId> bones);
+
+}  // namespace sinew

@@ -1,0 +1,130 @@
+#include "core/ops/catalogue.h"
+
+namespace sinew {
+namespace {
+
+auto locking(bool locked) {
+    return [locked](State& state, const Arguments& arguments, Progress&) {
+        const std::string word = arguments.word();
+        const std::vector<BoneId> named = arguments.ids("bone", state);
+        if (named.empty() != (word == "all" || word == "invert")) {
+            throw Error(named.empty() ? "it needs bone=NAME, or all" : inQuotes(word) + " takes no bone");
+        }
+        size_t count = 0;
+        for (BoneId bone = 0; bone < state.rules.bones.size(); ++bone) {
+            const bool isNamed = std::ranges::any_of(named, [&](BoneId other) {
+                return other == bone || (word == "branch" && state.skeleton->isAncestor(other, bone));
+            });
+            bool& lock = state.rules.bones[bone].locked;
+            if (word == "invert") {
+                lock = !lock;
+            } else if (word == "others") {
+                lock = !isNamed;
+            } else if (word == "all" || isNamed) {
+                lock = locked;
+            }
+            count += lock ? 1 : 0;
+        }
+        return Report{counted(count, "bone", "bones") + " locked", {}};
+    };
+}
+
+std::vector<Reached> pointsOf(const State& state, BoneId bone) {
+    std::vector<Reached> points;
+    for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
+        if (state.topology->isPoint(vertex) && weightIn(state.weights[vertex], bone) > 0) points.push_back({vertex, 1});
+    }
+    return points;
+}
+
+Tally stopDeforming(State& state, BoneId bone) {
+    const WriteRule rule = state.writeRule();
+    const auto leaving = rule.targetUnchecked({&bone, 1}, countVerticesByBone(state.weights, state.rules.bones.size()));
+    const Tally tally = rewrite(state.weights, *state.topology, pointsOf(state, bone),
+                                [&](const Reached& reached, Row& row) { return rule.inherit(reached.point, row, leaving); });
+    if (const size_t stranded = tally.heldBy(Hold::NoTaker); stranded > 0) {
+        throw Error(inQuotes(state.skeleton->bones[bone].name) + " is the only bone of " + countedVertices(stranded) +
+                    ", and no other can take them. Unlock a neighbouring bone or choose a sink.");
+    }
+    state.rules.bones[bone].deforms = false;
+    if (state.rules.sink == bone) state.rules.sink = kNone;
+    return tally;
+}
+
+Tally startDeforming(State& state, BoneId bone) {
+    const std::string name = inQuotes(state.skeleton->bones[bone].name);
+    if (state.skeleton->bones[bone].isMask()) throw Error(name + " is a mask, and cannot deform");
+    state.rules.bones[bone].deforms = true;
+    const WriteRule rule = state.writeRule();
+    const Tally tally = rewrite(state.weights, *state.topology, pointsOf(state, bone),
+                                [&](const Reached& reached, Row& row) { return rule.admit(reached.point, row, bone); });
+    if (const size_t full = tally.heldBy(Hold::InfluenceLimit); full > 0) {
+        throw Error(name + " would take " + countedVertices(full) +
+                    " over the influence limit. Unlock their bones or raise the limit.");
+    }
+    return tally;
+}
+
+Report deform(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    Tally tally;
+    const bool enabled = arguments.isOn("enabled");
+    for (const BoneId bone : arguments.ids("bone", state)) {
+        if (state.rules.bones[bone].deforms == enabled) continue;
+        tally.add(enabled ? startDeforming(state, bone) : stopDeforming(state, bone));
+    }
+    return tally.changed > 0 ? Report::of(tally) : Report{};
+}
+
+Report options(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    Rules& rules = state.rules;
+    if (arguments.has("auto-normalize")) rules.autoNormalize = arguments.isOn("auto-normalize");
+    if (arguments.has("limit")) rules.influenceLimit = arguments.integer("limit");
+    if (arguments.has("sink")) rules.sink = arguments.id("sink", state);
+    if (arguments.has("mask")) rules.mask = arguments.id("mask", state);
+    if (rules.sink != kNone && !rules.bones[rules.sink].deforms) throw Error("the sink must be a deforming bone");
+    if (rules.mask != kNone && !state.skeleton->bones[rules.mask].isMask()) {
+        throw Error(inQuotes(state.skeleton->bones[rules.mask].name) + " is a bone, not a mask");
+    }
+    return {};
+}
+
+}  // namespace
+
+Operations switchOperations() {
+    const Parameter bones = Parameter::bone("bone", "A bone or mask").repeated();
+    return {
+        {"lock",
+         "Lock bones. No brush or operation changes a locked bone's share.",
+         {Parameter::word({"all", "invert", "others", "branch"},
+                          "others locks all but the named bones and unlocks those; branch takes in their descendants"),
+          bones},
+         locking(true),
+         {{"Bones", "Lock", "bone=@", "K"},
+          {"Bones", "Lock Branch", "branch bone=@", ""},
+          {"Bones", "Lock All but Selected", "others bone=@", "Ctrl+K"},
+          {"Bones", "Lock All", "all", ""},
+          {"Bones", "Invert Locks", "invert", ""}}},
+        {"unlock",
+         "Unlock bones.",
+         {Parameter::word({"all", "branch"}, "branch takes in the named bones' descendants"), bones},
+         locking(false),
+         {{"Bones", "Unlock", "bone=@", "Shift+K", true},
+          {"Bones", "Unlock Branch", "branch bone=@", ""},
+          {"Bones", "Unlock All", "all", "Alt+K"}}},
+        {"deform",
+         "Switch whether bones move the mesh. A bone that is off keeps its weights but has no share.",
+         {Parameter::bone("bone", "The bone").repeated().required(), Parameter::toggle("enabled", true, "Whether it deforms")},
+         deform,
+         {{"Bones", "Deform On", "bone=@ enabled=on", "", true}, {"Bones", "Deform Off", "bone=@ enabled=off", ""}}},
+        {"options",
+         "Set the rules that later edits obey. What is left out stays as it is.",
+         {Parameter::toggle("auto-normalize", true, "Keep each edited vertex's deforming weights summing to 1").optional(),
+          Parameter::bone("sink", "The bone that takes weight which has nowhere else to go").orWord("auto"),
+          Parameter::integer("limit", 4, 1, kMostInfluences, "The most deforming bones that an edit leaves on a vertex").optional(),
+          Parameter::bone("mask", "The mask that scales every brush and operation").orWord("none")},
+         options,
+         {{"Bones", "Make Sink", "sink=@", "", true}, {"Bones", "Automatic Sink", "sink=auto", ""}}},
+    };
+}
+
+}  // namespace sinew

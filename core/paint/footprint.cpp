@@ -1,0 +1,95 @@
+#include "core/paint/footprint.h"
+
+namespace sinew {
+namespace {
+
+glm::vec3 seenAlong(glm::vec3 offset, glm::vec3 direction) { return offset - direction * glm::dot(offset, direction); }
+
+}  // namespace
+
+std::vector<PointDistance> Footprints::inVolume(const Dab& dab, bool projected) const {
+    const Surface& surface = state_.surface();
+    const glm::vec3 direction = projected ? dab.direction : glm::vec3(0);
+    const auto distanceTo = [&](glm::vec3 position) { return glm::length(seenAlong(position - dab.centre, direction)); };
+    std::vector<PointDistance> found;
+    for (const PlacedPatch& patch : posed_.patches()) {
+        if (distanceTo(patch.bounds.centre()) > dab.radius + 0.5f * patch.bounds.diagonal()) continue;
+        const Range range = surface.patches[patch.patch].triangles;
+        for (uint32_t triangle = range.begin; triangle < range.end; ++triangle) {
+            for (const VertexId vertex : surface.triangles[triangle]) {
+                const float distance = distanceTo(posed_.position(vertex, patch.instance));
+                if (!(distance < dab.radius) || state_.selection.isHidden(vertex)) continue;
+                found.push_back({state_.topology->pointOf[vertex], distance});
+            }
+        }
+    }
+    return found;
+}
+
+std::vector<Reached> Footprints::of(const Dab& dab, Reach reach, Falloff falloff) {
+    std::vector<Reached> footprint;
+    const auto amountAt = [&](float distance) { return falloffAt(falloff, distance / dab.radius) * dab.pressure; };
+    if (reach == Reach::Surface) {
+        if (!dab.hit) return {};
+        if (!walker_) walker_.emplace(state_.surface(), *state_.topology, state_.selection);
+        for (const auto& [point, distance] : walker_->around(posed_, *dab.hit, dab.radius)) {
+            footprint.push_back({point, amountAt(distance)});
+        }
+        return footprint;
+    }
+    // A point is met once for each triangle and instance that uses it.
+    amounts_.resize(state_.weights.size());
+    for (const auto& [point, distance] : inVolume(dab, reach == Reach::Projected)) {
+        const float amount = amountAt(distance);
+        if (amounts_[point] == 0 && amount > 0) footprint.push_back({point, 0});
+        amounts_[point] = std::max(amounts_[point], amount);
+    }
+    for (auto& [point, amount] : footprint) amount = std::exchange(amounts_[point], 0);
+    return footprint;
+}
+
+std::vector<Reached> Footprints::of(const Gradient& gradient, Falloff falloff) const {
+    const glm::vec3 direction = unitOr(gradient.direction, glm::vec3(0));
+    const glm::vec3 span = seenAlong(gradient.to - gradient.from, direction);
+    const float length = glm::length(span);
+    std::vector<Reached> footprint;
+    for (VertexId point = 0; point < state_.weights.size() && length > 0; ++point) {
+        if (!state_.topology->isPoint(point)) continue;
+        const glm::vec3 offset = seenAlong(posed_.position(point) - gradient.from, direction);
+        const float distance = gradient.radial ? glm::length(offset) : glm::dot(offset, span) / length;
+        if (const float amount = falloffAt(falloff, distance / length); amount > 0) footprint.push_back({point, amount});
+    }
+    return footprint;
+}
+
+std::vector<Reached> Footprints::mirrored(std::span<const Reached> footprint, const Rig::Mirror& mirror) {
+    const Topology& topology = *state_.topology;
+    amounts_.resize(state_.weights.size());
+    seen_.resize(state_.weights.size());
+    const auto imageCorners = [&](VertexId point) {
+        return topology.pointsOf(state_.surface().triangles[mirror.images[point].triangle]);
+    };
+    std::vector<VertexId> candidates;
+    const auto consider = [&](VertexId point) {
+        if (mirror.images[point].found() && std::exchange(seen_[point], 1) == 0) candidates.push_back(point);
+    };
+    for (const auto& [point, amount] : footprint) {
+        amounts_[point] = amount;
+        if (mirror.images[point].found()) std::ranges::for_each(imageCorners(point), consider);
+    }
+    // Where the far side is the denser, some of its points are nobody's image; they are found as neighbours.
+    std::vector<Reached> image;
+    for (size_t next = 0; next < candidates.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
+        const VertexId point = candidates[next];
+        const auto [a, b, c] = imageCorners(point);
+        const float amount = glm::dot(mirror.images[point].snapped(), glm::vec3(amounts_[a], amounts_[b], amounts_[c]));
+        if (amount <= 0) continue;
+        image.push_back({point, std::min(amount, 1.0f)});
+        std::ranges::for_each(topology.neighbours[point], consider);
+    }
+    for (const Reached& reached : footprint) amounts_[reached.point] = 0;
+    for (const VertexId point : candidates) seen_[point] = 0;
+    return image;
+}
+
+}  // namespace sinew

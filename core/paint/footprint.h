@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/paint/brush.h"
+#include "core/select/surface_walker.h"
+#include "core/state/state.h"
+
+namespace sinew {
+
+/// One touch of a brush, in the posed world. It needs no camera, so it can be replayed.
+struct Dab {
+    glm::vec3 centre{0};
+    float radius = 0;
+    float pressure = 1;             ///< Scales the strength.
+    glm::vec3 direction{0, 0, -1};  ///< Of the view, for projected reach.
+    std::optional<SurfaceHit> hit;  ///< Where the centre is on the surface. Surface reach needs it.
+};
+
+struct Gradient {
+    glm::vec3 from{0};  ///< Full strength here,
+    glm::vec3 to{0};    ///< and none here.
+    bool radial = false;
+    /// If not zero, distances are as seen along it.
+    glm::vec3 direction{0};
+};
+
+/// Finds the points that dabs and gradients cover, and how strongly. Hidden points are left out.
+class Footprints {
+public:
+    /// Both must outlive it.
+    Footprints(const State& state, const PosedSurface& posed) : state_(state), posed_(posed) {}
+
+    std::vector<Reached> of(const Dab& dab, Reach reach, Falloff falloff);
+    std::vector<Reached> of(const Gradient& gradient, Falloff falloff) const;
+    /// The mirror image of `footprint`. Each point reads it where its own image lies on the bind surface,
+    /// so neither the pose nor the mesh need be symmetric.
+    std::vector<Reached> mirrored(std::span<const Reached> footprint, const Rig::Mirror& mirror);
+
+private:
+    std::vector<PointDistance> inVolume(const Dab& dab, bool projected) const;
+
+    const State& state_;
+    const PosedSurface& posed_;
+    std::optional<SurfaceWalker> walker_;
+    std::vector<float> amounts_;
+    std::vector<uint8_t> seen_;
+};
+
+}  // namespace sinew

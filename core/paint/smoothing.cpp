@@ -1,0 +1,37 @@
+#include "core/paint/smoothing.h"
+
+namespace sinew {
+
+void neighbourMean(const Weights& weights, const WriteRule& rule, VertexId point, Row& mean) {
+    const Rules& rules = rule.rules();
+    mean.clear();
+    float count = 0;
+    for (const VertexId neighbour : rule.topology().neighbours[point]) {
+        const RowView row = weights[neighbour];
+        const float sum = rules.deformingSum(row);
+        if (sum == 0) continue;
+        addScaled(mean, row, rules.autoNormalize ? 1 / sum : 1);
+        ++count;
+    }
+    for (Influence& influence : mean) influence.weight /= count;
+}
+
+Hold smoothRow(const Weights& before, const WriteRule& rule, const Reached& reached, Row& row, bool newBones) {
+    thread_local Row mean;
+    neighbourMean(before, rule, reached.point, mean);
+    if (!newBones) std::erase_if(mean, [&](const Influence& influence) { return weightIn(row, influence.bone) == 0; });
+    const Hold hold = rule.replace(reached.point, row, mean, reached.amount);
+    // Beside a locked region there is simply nothing to blend with.
+    return hold == Hold::NothingProposed ? Hold::None : hold;
+}
+
+Hold smoothTarget(const Weights& before, const WriteRule& rule, const Reached& reached, Row& row,
+                  const WriteRule::Target& target) {
+    const auto neighbours = rule.topology().neighbours[reached.point];
+    if (neighbours.empty()) return Hold::None;
+    float sum = 0;
+    for (const VertexId neighbour : neighbours) sum += rule.valueOf(neighbour, before[neighbour], target);
+    return rule.paint(reached.point, row, target, Change::towards(sum / float(neighbours.size()), reached.amount));
+}
+
+}  // namespace sinew

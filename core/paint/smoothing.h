@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/state/state.h"
+
+namespace sinew {
+
+/// The mean of the rows of a point's weighted neighbours: of their shares if Auto Normalize is on.
+void neighbourMean(const Weights& weights, const WriteRule& rule, VertexId point, Row& mean);
+
+/// Moves all unlocked bones of a point toward its neighbours in `before`.
+Hold smoothRow(const Weights& before, const WriteRule& rule, const Reached& reached, Row& row, bool newBones);
+
+/// The same for the target's bones alone; the others make way as they do when painting.
+Hold smoothTarget(const Weights& before, const WriteRule& rule, const Reached& reached, Row& row,
+                  const WriteRule::Target& target);
+
+}  // namespace sinew

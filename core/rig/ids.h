@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+namespace sinew {
+
+/// Counts through all meshes, in an order that keeps neighbours close. Not the file's numbering.
+using VertexId = uint32_t;
+using NodeId = uint32_t;
+/// A bone or a mask.
+using BoneId = uint32_t;
+
+/// No node, bone, skin or vertex.
+inline constexpr uint32_t kNone = UINT32_MAX;
+
+struct Range {
+    uint32_t begin = 0;
+    uint32_t end = 0;
+
+    uint32_t size() const { return end - begin; }
+    bool contains(uint32_t index) const { return index >= begin && index < end; }
+};
+
+}  // namespace sinew

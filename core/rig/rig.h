@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+
+#include "core/base/geometry.h"
+#include "core/base/lazy.h"
+#include "core/rig/clip.h"
+#include "core/rig/skeleton.h"
+#include "core/rig/surface.h"
+#include "core/rig/triangle_tree.h"
+
+namespace sinew {
+
+struct Material {
+    std::string name;
+    glm::vec3 colour{0.8f};    ///< Linear.
+    std::string textureName;   ///< As the file gives it; empty if there is no colour texture.
+    std::string textureBytes;  ///< An image file's content; empty if it was not found.
+};
+
+/// What was loaded and never changes.
+class Rig {
+public:
+    Surface surface;
+    std::vector<Material> materials;
+    
+
+    /// Each vertex in the world, in the bind pose of its mesh's first instance.
+    std::vector<glm::vec3> bindPositions;
+    Box bindBounds;
+    std::vector<VertexId> coincident;  ///< See findCoincident().
+
+    /// The body comes first: every mesh but the rigid props that hang on bones.
+    uint32_t bodyMeshes = 0;
+    uint32_t bodyVertices() const { return surface.meshes[bodyMeshes - 1].vertices.end; }
+    uint32_t bodyTriangles() const;
+
+    /// The body in the bind pose.
+    const TriangleTree& bindTree() const;
+    /// Points out of the surface in the bind pose; zero for a vertex that no polygon uses.
+    const std::vector<glm::vec3>& bindNormals() const;
+
+    /// Where each vertex's mirror image lies on the body in the bind pose, if anywhere near it.
+    struct Mirror {
+        int axis;
+        float plane;  ///< Its coordinate on the axis.
+        std::vector<SurfacePoint> images;
+
+        glm::vec3 reflect(glm::vec3 point) const {
+            point[axis] = 2 * plane - point[axis];
+            return point;
+        }
+    };
+    /// Slow on first use for each axis.
+    const Mirror& mirror(int axis) const;
+
+private:
+    Lazy<TriangleTree> bindTree_;
+    Lazy<std::vector<glm::vec3>> bindNormals_;
+    std::array<Lazy<Mirror>, 3> mirrors_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,145 @@
+#include "core/rig/skeleton.h"
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace sinew {
+namespace {
+
+void requireFreeName(const Skeleton& skeleton, const std::string& name) {
+    if (name.empty() || std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; })) {
+        throw Error("the name must be one line of text");
+    }
+    if (std::ranges::count(skeleton.bones, name, &Bone::name) > 0) {
+        throw Error("there is already a bone or mask called " + inQuotes(name));
+    }
+}
+
+}  // namespace
+
+BoneId Skeleton::storedBone(uint32_t mesh, BoneId bone) const {
+    if (bones[bone].isMask()) return bone;
+    for (size_t i = mesh + 1; i < instances.size(); ++i) {
+        if (instances[i].mesh != mesh || !instances[i].skinned()) continue;
+        const std::vector<Joint>& joints = skins[instances[i].skin].joints;
+        for (BoneId stored = 0; stored < joints.size(); ++stored) {
+            const bool leadsToBone = joints[stored].node == bones[bone].node;
+            if (leadsToBone && joints[stored].membership == Membership::Member) return stored;
+        }
+    }
+    return bone;
+}
+
+BoneId Skeleton::movingBone(uint32_t instance, BoneId stored) const {
+    const NodeId node = skins[instances[instance].skin].joints[stored].node;
+    if (node == bones[stored].node) return stored;
+    return BoneId(std::ranges::find(bones, node, &Bone::node) - bones.begin());
+}
+
+bool Skeleton::isAncestor(BoneId ancestor, BoneId bone) const {
+    for (BoneId above = bones[bone].parent; above != kNone; above = bones[above].parent) {
+        if (above == ancestor) return true;
+    }
+    return false;
+}
+
+BoneId Skeleton::addMask(const std::string& name) {
+    requireFreeName(*this, name);
+    bones.push_back({.name = name, .added = true});
+    for (Skin& skin : skins) skin.joints.emplace_back();
+    return BoneId(bones.size() - 1);
+}
+
+void Skeleton::addSkin(uint32_t mesh) {
+    if (std::ranges::count(instances, mesh, &Instance::mesh) > 1) {
+        throw Error(inQuotes(instances[mesh].name) + " is shown in several places, which one skin cannot do");
+    }
+    const auto rootOf = [&](NodeId node) {
+        while (nodes[node].parent != kNone) node = nodes[node].parent;
+        return node;
+    };
+    Skin skin{.meshBind = meshBind(mesh)};
+    for (const Bone& bone : bones) {
+        Joint& joint = skin.joints.emplace_back();
+        if (bone.isMask()) continue;
+        // The joints of a glTF skin need a common root.
+        const bool apart = newJoints != Membership::Member && rootOf(bone.node) != rootOf(bones.front().node);
+        joint = {bone.node, inverseOrIdentity(nodes[bone.node].bindWorld) * skin.meshBind,
+                 apart ? Membership::Impossible : Membership::Member};
+    }
+    instances[mesh].skin = uint32_t(skins.size());
+    skins.push_back(std::move(skin));
+}
+
+void Skeleton::removeMask(BoneId mask) {
+    bones.erase(bones.begin() + mask);
+    for (Skin& skin : skins) skin.joints.erase(skin.joints.begin() + mask);
+    for (Bone& bone : bones) {
+        if (bone.parent != kNone && bone.parent > mask) --bone.parent;
+    }
+}
+
+BoneId Skeleton::addStillBone(const std::string& name, BoneId parent) {
+    requireFreeName(*this, name);
+    if (bones[parent].isMask()) throw Error(inQuotes(bones[parent].name) + " is a mask, and cannot be a parent");
+    const auto node = NodeId(nodes.size());
+    const NodeId parentNode = bones[parent].node;
+    nodes.push_back({.name = name, .parent = parentNode, .bindWorld = nodes[parentNode].bindWorld});
+    bones.push_back(
+        {.name = name, .node = node, .parent = parent, .tail = bones[parent].tail * -0.3f, .added = true});
+
+    std::vector<bool> shared(skins.size());
+    for (const Instance& instance : instances) {
+        const uint32_t first = instances[instance.mesh].skin;
+        if (instance.skinned() && instance.skin != first) shared[instance.skin] = shared[first] = true;
+    }
+    for (size_t skin = 0; skin < skins.size(); ++skin) {
+        Joint joint = skins[skin].joints[parent];
+        joint.node = node;
+        if (shared[skin]) joint.membership = Membership::Impossible;
+        skins[skin].joints.push_back(joint);
+    }
+    return BoneId(bones.size() - 1);
+}
+
+std::vector<glm::mat4> worldMatrices(const Skeleton& skeleton, std::span<const Transform> locals,
+                                     std::span<const Transform> offsets) {
+    struct Inherited {
+        glm::mat4 unscaledWorld{1};
+        glm::vec3 scale{1};          // The node's own, times `takenScale`.
+        glm::vec3 takenScale{1};     // What it took from above along its own axes.
+    };
+    std::vector<glm::mat4> world(skeleton.nodes.size());
+    std::vector<Inherited> inherited(skeleton.nodes.size());
+    for (NodeId id = 0; id < skeleton.nodes.size(); ++id) {
+        const Node& node = skeleton.nodes[id];
+        Transform local = locals[id];
+        glm::mat4 frame = node.parent == kNone ? skeleton.fileToWorld : world[node.parent];
+        Inherited& own = inherited[id];
+        if (node.parent != kNone && node.inheritance != ScaleInheritance::Full) {
+            const Inherited& parent = inherited[node.parent];
+            own.takenScale = node.inheritance == ScaleInheritance::AlongOwnAxes ? parent.scale : parent.takenScale;
+            local.translation *= parent.scale;
+            frame = parent.unscaledWorld;
+        }
+        own.scale = local.scale * own.takenScale;
+        local.scale = glm::vec3(1);
+        own.unscaledWorld = frame * local.matrix();
+        const glm::mat4 scaling = Transform{.scale = own.scale}.matrix();
+        world[id] = own.unscaledWorld * scaling;
+        if (offsets.empty() || offsets[id] == Transform{}) continue;
+        world[id] *= offsets[id].matrix();
+        own.unscaledWorld = world[id] * inverseOrIdentity(scaling);
+    }
+    return world;
+}
+
+std::vector<Transform> savedLocals(const Skeleton& skeleton) {
+    std::vector<Transform> locals(skeleton.nodes.size());
+    std::ranges::transform(skeleton.nodes, locals.begin(), &Node::saved);
+    return locals;
+}
+
+}  // namespace sinew

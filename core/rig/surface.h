@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/base/grouped.h"
+#include "core/rig/ids.h"
+
+namespace sinew {
+
+using Triangle = std::array<uint32_t, 3>;
+
+/// A vertex as it is drawn: one of the file's vertices, with one of its normals and UVs.
+struct Corner {
+    VertexId vertex = 0;
+    uint32_t normal = 0;  ///< Signed 10-10-10-2.
+    glm::vec2 uv{0};      ///< From the bottom left.
+
+    bool operator==(const Corner&) const = default;
+};
+
+/// Triangles of one mesh and material that lie close together.
+struct Patch {
+    uint32_t material = 0;
+    Range triangles;
+};
+
+struct Mesh {
+    Range vertices;
+    Range polygons;
+    Range patches;
+};
+
+struct MorphTarget {
+    std::string name;
+    uint32_t mesh = 0;
+    float savedWeight = 0;
+    std::vector<VertexId> vertices;
+    std::vector<glm::vec3> offsets;
+};
+
+/// All meshes, end to end.
+struct Surface {
+    std::vector<Mesh> meshes;
+
+    std::vector<glm::vec3> positions;  ///< In each mesh's own space.
+    std::vector<uint32_t> fileIndex;   ///< The file's number for each vertex, within its mesh.
+    std::vector<VertexId> byFileIndex;
+    /// How much of each vertex's skinning is dual-quaternion, 0..1. Empty if none is.
+    std::vector<float> dualQuaternionBlend;
+    std::vector<MorphTarget> morphs;
+
+    Grouped<VertexId> polygons;
+    std::vector<uint32_t> polygonMaterials;
+
+    std::vector<Triangle> triangles;        ///< Of vertices, patch by patch.
+    std::vector<Triangle> cornerTriangles;  ///< The same, of corners.
+    /// Bit k is set if the side from a triangle's corner k to the next is an edge of its polygon.
+    std::vector<uint8_t> polygonEdges;
+    std::vector<Corner> corners;
+    std::vector<Patch> patches;
+    Grouped<uint32_t> patchesOfPage;  ///< Those that use a page's vertices.
+
+    size_t vertexCount() const { return positions.size(); }
+    VertexId vertexOf(uint32_t mesh, uint32_t indexInFile) const {
+        return byFileIndex[meshes[mesh].vertices.begin + indexInFile];
+    }
+    uint32_t meshOf(VertexId vertex) const {
+        const auto endOf = [](const Mesh& mesh) { return mesh.vertices.end; };
+        return uint32_t(std::ranges::upper_bound(meshes, vertex, {}, endOf) - meshes.begin());
+    }
+    /// Sorted, each once.
+    std::vector<uint32_t> patchesUsing(std::span<const uint32_t> pages) const;
+};
+
+/// A mesh as a file has it: vertex numbers are the file's own.
+struct FileMesh {
+    std::vector<glm::vec3> positions;
+    std::vector<float> dualQuaternionBlend;  ///< Empty, or one to a vertex.
+    std::vector<Corner> corners;             ///< May repeat. A normal of 0 is worked out from the faces.
+    Grouped<uint32_t> polygons;              ///< Of corners; three or more each.
+    std::vector<uint32_t> polygonMaterials;
+};
+
+uint32_t packNormal(glm::vec3 normal);
+glm::vec3 unpackNormal(uint32_t packed);
+
+/// Renumbers vertices so that each page is compact, triangulates, and cuts the patches.
+Surface buildSurface(std::vector<FileMesh> meshes, std::vector<MorphTarget> morphs);
+
+}  // namespace sinew

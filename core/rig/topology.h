@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+
+#include "core/rig/surface.h"
+
+namespace sinew {
+
+/// Which vertices are copies of one point, and which points are neighbours. A point goes by the
+/// lowest of its vertices.
+struct Topology {
+    std::vector<VertexId> pointOf;
+    std::vector<VertexId> nextCopy;  ///< A ring; a vertex with no copy leads to itself.
+    Grouped<VertexId> neighbours;    ///< Of a point: the points across an edge of the file's polygons.
+    Grouped<uint32_t> trianglesAt;   ///< Of a point.
+
+    bool isPoint(VertexId vertex) const { return pointOf[vertex] == vertex; }
+    /// Visits `vertex` too.
+    template <typename Visit>
+    void forEachCopy(VertexId vertex, Visit visit) const {
+        VertexId copy = vertex;
+        do {
+            visit(copy);
+            copy = nextCopy[copy];
+        } while (copy != vertex);
+    }
+    Triangle pointsOf(const Triangle& triangle) const {
+        return {pointOf[triangle[0]], pointOf[triangle[1]], pointOf[triangle[2]]};
+    }
+    /// True if some edge at the point has a triangle on one side only.
+    bool onOpenBorder(const Surface& surface, VertexId point) const;
+};
+
+/// For each vertex, the lowest one at the same place, to within a millionth of the model's size.
+std::vector<VertexId> findCoincident(std::span<const glm::vec3> positions);
+
+/// Vertices become copies if they are `coincident` and `alike`.
+Topology buildTopology(const Surface& surface, std::span<const VertexId> coincident,
+                       const std::function<bool(VertexId, VertexId)>& alike);
+
+}  // namespace sinew

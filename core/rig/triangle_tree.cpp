@@ -1,0 +1,100 @@
+#include "core/rig/triangle_tree.h"
+
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include <new>
+
+namespace sinew {
+namespace {
+
+template <typename T>
+T* newBuffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, size_t count) {
+    void* memory = rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(T), count);
+    if (memory == nullptr) throw std::bad_alloc();
+    return static_cast<T*>(memory);
+}
+
+}  // namespace
+
+struct TriangleTree::Scene {
+    std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice(nullptr), rtcReleaseDevice};
+    std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{rtcNewScene(device.get()), rtcReleaseScene};
+};
+
+TriangleTree::TriangleTree(std::span<const glm::vec3> positions, std::span<const Triangle> triangles,
+                           std::vector<uint32_t> used)
+    : positions_(positions), triangles_(triangles), used_(std::move(used)), scene_(std::make_shared<Scene>()) {
+    RTCScene scene = scene_->scene.get();
+    if (!used_.empty()) {
+        RTCGeometry geometry = rtcNewGeometry(scene_->device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+        std::ranges::copy(positions,
+                          newBuffer<glm::vec3>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, positions.size()));
+        std::ranges::transform(used_, newBuffer<Triangle>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, used_.size()),
+                               [&](uint32_t triangle) { return triangles[triangle]; });
+        rtcCommitGeometry(geometry);
+        rtcAttachGeometry(scene, geometry);
+        rtcReleaseGeometry(geometry);
+    }
+    rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
+    rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
+    rtcCommitScene(scene);
+}
+
+glm::vec3 TriangleTree::normalOf(uint32_t triangle) const {
+    const auto [a, b, c] = triangles_[triangle];
+    return unitOr(glm::cross(positions_[b] - positions_[a], positions_[c] - positions_[a]), glm::vec3(0));
+}
+
+SurfacePoint TriangleTree::closest(glm::vec3 point, glm::vec3 normal, float maxDistance) const {
+    struct Search {
+        const TriangleTree* tree;
+        glm::vec3 point;
+        glm::vec3 normal;
+        float bestScore;
+        SurfacePoint best;
+    } search{this, point, normal, maxDistance, {}};
+
+    const auto consider = [](RTCPointQueryFunctionArguments* arguments) {
+        auto& [tree, from, facing, bestScore, best] = *static_cast<Search*>(arguments->userPtr);
+        const uint32_t triangle = tree->used_[arguments->primID];
+        const auto [a, b, c] = tree->triangles_[triangle];
+        const auto& at = tree->positions_;
+        const TriangleHit hit = closestOnTriangle(from, at[a], at[b], at[c]);
+        if (hit.distance > bestScore) return false;
+        float score = hit.distance;
+        if (glm::dot(tree->normalOf(triangle), facing) < 0) score = 2 * score + 0.05f * glm::distance(at[a], at[b]);
+        // Ties go to the lower number, so that the order of the visit does not matter.
+        if (std::pair(score, triangle) >= std::pair(bestScore, best.triangle)) return false;
+        best = {triangle, hit.barycentric, hit.distance};
+        bestScore = score;
+        arguments->query->radius = score * 1.001f + 1e-6f * glm::length(from);
+        return true;
+    };
+    RTCPointQuery query{point.x, point.y, point.z, 0, maxDistance};
+    RTCPointQueryContext context;
+    rtcInitPointQueryContext(&context);
+    rtcPointQuery(scene_->scene.get(), &query, &context, consider, &search);
+    return search.best;
+}
+
+SurfacePoint TriangleTree::firstHit(const Ray& ray, float maxDistance) const {
+    RTCRayHit query{};
+    query.ray = {.org_x = ray.origin.x, .org_y = ray.origin.y, .org_z = ray.origin.z, .dir_x = ray.direction.x,
+                 .dir_y = ray.direction.y, .dir_z = ray.direction.z, .tfar = maxDistance, .mask = UINT32_MAX};
+    query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+#if RTC_VERSION_MAJOR >= 4
+    rtcIntersect1(scene_->scene.get(), &query);
+#else
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    rtcIntersect1(scene_->scene.get(), &context, &query);
+#endif
+    if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
+    return {used_[query.hit.primID], {1 - query.hit.u - query.hit.v, query.hit.u, query.hit.v}, query.ray.tfar};
+}
+
+}  // namespace sinew

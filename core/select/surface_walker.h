@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/deform/posed_surface.h"
+#include "core/rig/topology.h"
+#include "core/select/selection.h"
+
+namespace sinew {
+
+struct PointDistance {
+    VertexId point;
+    float distance;
+};
+
+/// Measures distances along the shown surface, across seams but never through the air. A walk costs what
+/// it reaches, so keep one walker for a whole stroke.
+class SurfaceWalker {
+public:
+    /// All three must outlive it.
+    SurfaceWalker(const Surface& surface, const Topology& topology, const Selection& selection);
+
+    /// The points within `radius` of `start`.
+    std::vector<PointDistance> around(const PosedSurface& posed, const SurfaceHit& start, float radius);
+    /// The points within `radius` of any of `starts`.
+    std::vector<PointDistance> around(std::span<const glm::vec3> positions, std::span<const VertexId> starts,
+                                      float radius);
+
+private:
+    void offer(VertexId point, float distance);
+    template <typename Position>
+    std::vector<PointDistance> march(Position position, float radius, float limit);
+
+    const Surface& surface_;
+    const Topology& topology_;
+    const Selection& selection_;
+    std::vector<float> distances_;
+    std::vector<uint8_t> settled_;
+    std::vector<VertexId> touched_;
+    std::vector<std::pair<float, VertexId>> front_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,109 @@
+#include "core/state/state.h"
+
+namespace sinew {
+namespace {
+
+/// Weights of a seam's two sides may differ by an exporter's rounding.
+constexpr float kSameWeight = 2e-6f;
+
+bool sameMemberships(const Skin& a, const Skin& b, RowView row) {
+    return std::ranges::all_of(row, [&](const Influence& influence) {
+        return a.joints[influence.bone].node == b.joints[influence.bone].node;
+    });
+}
+
+float selectionStrength(const State& state, VertexId point) {
+    const Selection& selection = state.selection;
+    if (selection.count() == 0 && selection.hiddenCount() == 0) return 1;
+    uint8_t strongest = 0;
+    state.topology->forEachCopy(point, [&](VertexId copy) {
+        if (selection.isHidden(copy)) return;
+        strongest = std::max(strongest, selection.count() == 0 ? Selection::kFull : selection.strength(copy));
+    });
+    return float(strongest) / Selection::kFull;
+}
+
+float maskStrength(const State& state, VertexId point, BoneId painted) {
+    const BoneId mask = state.rules.mask;
+    return mask == kNone || mask == painted ? 1 : weightIn(state.weights[point], mask);
+}
+
+}  // namespace
+
+float State::reachOf(VertexId point, BoneId painted) const {
+    return isSkinned(point) ? selectionStrength(*this, point) * maskStrength(*this, point, painted) : 0;
+}
+
+std::vector<Reached> State::reached(BoneId painted) const {
+    std::vector<Reached> points;
+    const auto consider = [&](VertexId point) {
+        const float amount = selectionStrength(*this, point) * maskStrength(*this, point, painted);
+        if (amount > 0) points.push_back({point, amount});
+    };
+    if (selection.count() == 0) {
+        points.reserve(weights.size());
+        for (uint32_t mesh = 0; mesh < surface().meshes.size(); ++mesh) {
+            if (!skeleton->instances[mesh].skinned()) continue;
+            const Range range = surface().meshes[mesh].vertices;
+            for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
+                if (topology->isPoint(vertex)) consider(vertex);
+            }
+        }
+        return points;
+    }
+    std::vector<VertexId> chosen;
+    for (uint32_t page = 0; page < selection.pages.size(); ++page) {
+        if (selection.pages[page].strengthCount == 0) continue;
+        for (VertexId vertex = page * kPageSize; vertex < (page + 1) * kPageSize; ++vertex) {
+            if (selection.strength(vertex) > 0 && isSkinned(vertex)) chosen.push_back(topology->pointOf[vertex]);
+        }
+    }
+    std::ranges::sort(chosen);
+    std::for_each(chosen.begin(), std::unique(chosen.begin(), chosen.end()), consider);
+    return points;
+}
+
+void State::select(std::span<const VertexId> vertices, SelectMode mode) {
+    selection.combine(vertices, mode);
+    soften(selection, surface(), *topology, rig->bindPositions);
+}
+
+void State::weldAlike() {
+    const auto alike = [&](VertexId a, VertexId b) {
+        if (std::ranges::binary_search(*unwelded, a) || std::ranges::binary_search(*unwelded, b)) return false;
+        const uint32_t skinA = skeleton->instances[surface().meshOf(a)].skin;
+        const uint32_t skinB = skeleton->instances[surface().meshOf(b)].skin;
+        if (skinA == kNone || skinB == kNone) return surface().meshOf(a) == surface().meshOf(b);
+        return largestDifference(weights[a], weights[b]) <= kSameWeight &&
+               sameMemberships(skeleton->skins[skinA], skeleton->skins[skinB], weights[a]);
+    };
+    topology = std::make_shared<const Topology>(buildTopology(surface(), rig->coincident, alike));
+}
+
+void State::editSkeleton(const std::function<void(Skeleton&)>& change) {
+    Skeleton edited = *skeleton;
+    change(edited);
+    for (size_t bone = rules.bones.size(); bone < edited.bones.size(); ++bone) {
+        rules.bones.push_back({.deforms = !edited.bones[bone].isMask()});
+    }
+    skeleton = std::make_shared<const Skeleton>(std::move(edited));
+}
+
+uint32_t startingInfluenceLimit(const Weights& weights) {
+    uint32_t most = kUsualInfluenceLimit;
+    for (size_t page = 0; page < weights.pages.size(); ++page) most = std::max<uint32_t>(most, std::ranges::max(weights.pages[page].counts));
+    return most;
+}
+
+State initialState(std::shared_ptr<const Rig> rig, Skeleton skeleton, std::vector<Clip> clips, Weights weights) {
+    Rules rules{.bones = std::vector<BoneSwitches>(skeleton.bones.size()), .influenceLimit = startingInfluenceLimit(weights)};
+    const size_t vertices = weights.size();
+    return {.rig = std::move(rig),
+            .skeleton = std::make_shared<const Skeleton>(std::move(skeleton)),
+            .clips = std::make_shared<const std::vector<Clip>>(std::move(clips)),
+            .weights = std::move(weights),
+            .rules = std::move(rules),
+            .selection = Selection(vertices)};
+}
+
+}  // namespace sinew

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+
+#include "core/deform/stance.h"
+#include "core/select/expand.h"
+#include "core/weights/rewrite.h"
+#include "core/weights/write_rule.h"
+
+namespace sinew {
+
+/// Everything about an open rig that can change. Its large parts are shared between copies, so a copy
+/// serves as an undo step or as a snapshot for a background job.
+struct State {
+    std::shared_ptr<const Rig> rig;
+    std::shared_ptr<const Skeleton> skeleton;
+    std::shared_ptr<const Topology> topology;
+    /// The file's own, then any that were generated or borrowed.
+    std::shared_ptr<const std::vector<Clip>> clips;
+    Weights weights;
+    Rules rules;
+    Selection selection;
+    Pose pose;
+    std::map<std::string, std::shared_ptr<const std::vector<VertexId>>> namedSelections;
+    std::map<std::string, Pose> namedPoses;
+
+    /// Shares that were copied, for pasting.
+    Row clipboard;
+    /// Sorted. These are no copies of anything, even where they coincide and agree.
+    std::shared_ptr<const std::vector<VertexId>> unwelded = std::make_shared<const std::vector<VertexId>>();
+
+    const Surface& surface() const { return rig->surface; }
+    bool isSkinned(VertexId vertex) const { return skeleton->instances[surface().meshOf(vertex)].skinned(); }
+    /// Both refer to this state, and must not outlive it.
+    WriteRule writeRule() const { return {surface(), *topology, *skeleton, rules}; }
+    Expander expander() const { return {surface(), *topology, rig->bindPositions, selection}; }
+    std::shared_ptr<const Stance> stanceFor(const Pose& posed, const Stance* previous = nullptr) const {
+        return std::make_shared<const Stance>(*rig, *clips, skeleton, rules, posed, previous);
+    }
+
+    /// How far an edit may reach a point, 0..1, given the selection, what is hidden, and the active mask.
+    /// `painted` is what the edit changes, since a mask does not mask itself.
+    float reachOf(VertexId point, BoneId painted = kNone) const;
+    /// Every point with any reach, in order.
+    std::vector<Reached> reached(BoneId painted = kNone) const;
+
+    /// Changes the selection and rebuilds its soft edge.
+    void select(std::span<const VertexId> vertices, SelectMode mode);
+    /// Makes copies of the vertices that coincide and have the same weights.
+    void weldAlike();
+    /// Changes a copy of the skeleton. Bones that `change` adds get their switches.
+    void editSkeleton(const std::function<void(Skeleton&)>& change);
+};
+
+/// The most bones that any vertex has, and at least the usual limit.
+uint32_t startingInfluenceLimit(const Weights& weights);
+
+/// The state that a file opens in, but for its topology: call weldAlike() once the weights are final.
+State initialState(std::shared_ptr<const Rig> rig, Skeleton skeleton, std::vector<Clip> clips, Weights weights);
+
+}  // namespace sinew

@@ -1,0 +1,57 @@
+#include "core/state/summary.h"
+
+namespace sinew {
+
+BoneId trunkBone(const State& state) {
+    const Rig& rig = *state.rig;
+    const std::vector<Bone>& bones = state.skeleton->bones;
+    // By area, or a dense face would outweigh the body. xyz is the sum of positions and w the area.
+    std::vector<glm::dvec4> moments(bones.size(), glm::dvec4(0));
+    glm::dvec4 whole(0);
+    const uint32_t triangles = rig.bodyTriangles();
+    for (uint32_t triangle = 0; triangle < triangles; triangle += 1 + triangles / 20000) {
+        const auto [a, b, c] = rig.surface.triangles[triangle];
+        const glm::vec3 at = rig.bindPositions[a];
+        const float area = glm::length(glm::cross(rig.bindPositions[b] - at, rig.bindPositions[c] - at));
+        for (const auto& [bone, weight] : state.weights[a]) {
+            if (!state.rules.bones[bone].deforms) continue;
+            moments[bone] += glm::dvec4(at, 1) * double(area * weight);
+            whole += glm::dvec4(at, 1) * double(area * weight);
+        }
+    }
+    std::vector<double> carried(bones.size());
+    BoneId best = 0;
+    std::tuple bestRank(true, true, double(kInfinity));
+    for (auto bone = BoneId(bones.size()); bone-- > 0;) {
+        carried[bone] += moments[bone].w;
+        if (bones[bone].parent != kNone) carried[bones[bone].parent] += carried[bone];
+        if (!(moments[bone].w > 0)) continue;
+        const std::tuple rank(state.rules.bones[bone].locked, carried[bone] < 0.3 * whole.w,
+                              glm::distance(moments[bone] / moments[bone].w, whole / whole.w));
+        if (rank > bestRank) continue;
+        bestRank = rank;
+        best = bone;
+    }
+    return best;
+}
+
+BoneId strongestBone(const State& state, uint32_t instance, VertexId vertex) {
+    const Row shares = state.rules.sharesOf(state.weights[vertex]);
+    if (shares.empty() || !state.skeleton->instances[instance].skinned()) return kNone;
+    return state.skeleton->movingBone(instance, std::ranges::max(shares, {}, &Influence::weight).bone);
+}
+
+uint32_t mostInfluences(const State& state, Range vertices) {
+    uint32_t most = 0;
+    for (VertexId vertex = vertices.begin; vertex < vertices.end; ++vertex) {
+        most = std::max(most, state.rules.deformingCount(state.weights[vertex]));
+    }
+    return most;
+}
+
+std::string vertexLabel(const State& state, VertexId vertex) {
+    const Surface& surface = state.surface();
+    return state.skeleton->instances[surface.meshOf(vertex)].name + " " + std::to_string(surface.fileIndex[vertex]);
+}
+
+}  // namespace sinew

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/state/state.h"
+
+namespace sinew {
+
+/// A bone of the trunk to start painting with: of those that carry much of the body, the most central.
+BoneId trunkBone(const State& state);
+
+/// The deforming bone with the largest share of a vertex of an instance; kNone if it has none.
+BoneId strongestBone(const State& state, uint32_t instance, VertexId vertex);
+
+/// The most deforming bones that any of `vertices` has.
+uint32_t mostInfluences(const State& state, Range vertices);
+
+/// "Body 1204": the mesh and the file's own number.
+std::string vertexLabel(const State& state, VertexId vertex);
+
+}  // namespace sinew

@@ -1,0 +1,56 @@
+#include "core/weights/rewrite.h"
+
+#include <mutex>
+
+#include "core/base/parallel.h"
+
+namespace sinew {
+
+Tally rewrite(Weights& weights, const Weights& from, const Topology& topology, std::span<const Reached> points,
+              const RowEdit& edit) {
+    // A page belongs to one thread, so each piece of the range is moved to start where a page does.
+    const auto pageStart = [&](size_t at) {
+        while (at > 0 && at < points.size() && points[at].point / kPageSize == points[at - 1].point / kPageSize) ++at;
+        return at;
+    };
+    Tally total;
+    std::vector<VertexId> withCopies;
+    std::mutex mutex;
+    parallelRanges(points.size(), 1024, [&](size_t begin, size_t end) {
+        Tally tally;
+        Row row;
+        std::vector<VertexId> shared;
+        for (size_t i = pageStart(begin), last = pageStart(end); i < last; ++i) {
+            const VertexId point = points[i].point;
+            row.assign(from[point].begin(), from[point].end());
+            const Hold hold = edit(points[i], row);
+            size_t copies = 0;
+            topology.forEachCopy(point, [&](VertexId) { ++copies; });
+            tally.reached += copies;
+            tally.held[size_t(hold)] += copies;
+            if (!weights.set(point, row)) continue;
+            tally.changed += copies;
+            if (copies > 1) shared.push_back(point);
+        }
+        const std::scoped_lock lock(mutex);
+        total.add(tally);
+        withCopies.insert(withCopies.end(), shared.begin(), shared.end());
+    });
+    Row row;
+    for (const VertexId point : withCopies) {
+        row.assign(weights[point].begin(), weights[point].end());
+        topology.forEachCopy(point, [&](VertexId copy) { weights.set(copy, row); });
+    }
+    return total;
+}
+
+void sortByPage(std::vector<Reached>& points) {
+    if (points.empty()) return;
+    const auto [low, high] = std::ranges::minmax(points, {}, &Reached::point);
+    const size_t firstPage = low.point / kPageSize;
+    points = Grouped<Reached>::collect(high.point / kPageSize - firstPage + 1, [&](auto emit) {
+                 for (const Reached& reached : points) emit(reached.point / kPageSize - firstPage, reached);
+             }).items;
+}
+
+}  // namespace sinew

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+
+#include "core/rig/topology.h"
+#include "core/weights/holds.h"
+#include "core/weights/weights.h"
+
+namespace sinew {
+
+/// A point that an edit reaches, and how strongly, 0..1.
+struct Reached {
+    VertexId point;
+    float amount;
+};
+
+/// Edits one point's row through a WriteRule. Called from several threads at once, so it reads other
+/// vertices from a snapshot only.
+using RowEdit = std::function<Hold(const Reached&, Row&)>;
+
+/// Hands `edit` each point's row of `from`, and stores the result in `weights`, on all copies of the
+/// point. `points` are distinct, with those of a page together. `from` may be `weights` itself.
+Tally rewrite(Weights& weights, const Weights& from, const Topology& topology, std::span<const Reached> points,
+              const RowEdit& edit);
+
+inline Tally rewrite(Weights& weights, const Topology& topology, std::span<const Reached> points,
+                     const RowEdit& edit) {
+    return rewrite(weights, weights, topology, points, edit);
+}
+
+/// Brings the points of each page together.
+void sortByPage(std::vector<Reached>& points);
+
+}  // namespace sinew

@@ -1,0 +1,112 @@
+#include "core/weights/row_editor.h"
+
+namespace sinew {
+
+void keepStrongest(Row& row, size_t count) {
+    while (row.size() > count) {
+        row.erase(std::ranges::min_element(row.rbegin(), row.rend(), {}, &Influence::weight).base() - 1);
+    }
+}
+
+void RowEditor::normalize(RowSums& sums) {
+    const float total = sums.total();
+    if (total == 0 || std::abs(total - 1) <= kRoundingNoise) return;
+    for (auto& [bone, weight] : row_) {
+        if (roles_[bone] != Role::Inert) weight /= total;
+    }
+    sums = this->sums();
+}
+
+void RowEditor::scale(Role role, float factor) {
+    for (auto& [bone, weight] : row_) {
+        if (roles_[bone] == role) weight *= factor;
+    }
+}
+
+void RowEditor::setPainted(float now, float wanted) {
+    if (now == 0) {
+        if (wanted > 0) weightOf(row_, firstPainted_) = wanted;
+        return;
+    }
+    // Dividing first gives a lone painted bone exactly `wanted`.
+    for (auto& [bone, weight] : row_) {
+        if (roles_[bone] == Role::Painted) weight = weight / now * wanted;
+    }
+}
+
+float RowEditor::add(BoneId bone, float amount) {
+    float& weight = weightOf(row_, bone);
+    const float left = std::max(0.0f, weight + amount - 1);
+    weight = std::min(weight + amount, 1.0f);
+    return left;
+}
+
+float RowEditor::spread(float amount) {
+    // Each pass that leaves something over has filled a bone, so this ends.
+    while (amount > 0) {
+        float open = 0;
+        for (const auto& [bone, weight] : row_) open += roles_[bone] == Role::Free && weight < 1 ? weight : 0;
+        if (open == 0) break;
+        float over = 0;
+        for (auto& [bone, weight] : row_) {
+            if (roles_[bone] != Role::Free || weight >= 1) continue;
+            const float raised = weight + weight / open * amount;
+            over += std::max(0.0f, raised - 1);
+            weight = std::min(raised, 1.0f);
+        }
+        amount = over;
+    }
+    return amount;
+}
+
+void RowEditor::replaceFree(const Row& weights, float room, float lockedScale) {
+    std::erase_if(row_, [&](const Influence& influence) { return roles_[influence.bone] == Role::Free; });
+    const bool interleaves = !row_.empty();
+    if (interleaves) scale(Role::Locked, lockedScale);
+    const float sum = sumOf(weights);
+    float largest = 0;
+    for (const auto& [bone, weight] : weights) {
+        row_.push_back({bone, weight / sum * room});
+        largest = std::max(largest, row_.back().weight);
+    }
+    if (interleaves) std::ranges::sort(row_, {}, &Influence::bone);
+    if (largest > 1 + kRoundingNoise) {
+        // Only an unnormalized vertex gets here. Shrinking all of it keeps every share.
+        scale(Role::Free, 1 / largest);
+        scale(Role::Locked, 1 / largest);
+    }
+    finish();
+}
+
+bool RowEditor::limit(uint32_t most, uint32_t countBefore, Eviction eviction) {
+    RowSums now = sums();
+    while (now.count > most && eviction.allowed && now.freeCount > 0) {
+        const bool lastFree = now.freeCount == 1;
+        if (lastFree && eviction.keepsSum && !(eviction.paintedMayTake && now.painted > 0)) break;
+        const auto weakest = std::ranges::min_element(row_.rbegin(), row_.rend(), {}, [&](const Influence& influence) {
+            return roles_[influence.bone] == Role::Free ? influence.weight : kInfinity;
+        });
+        const float freed = weakest->weight;
+        row_.erase(weakest.base() - 1);
+        const float left = eviction.keepsSum ? spread(freed) : 0;
+        if (left > kRoundingNoise * now.total()) {
+            if (now.painted == 0 || now.largestPainted * (1 + left / now.painted) > 1 + kRoundingNoise) return false;
+            setPainted(now.painted, now.painted + left);
+        }
+        now = sums();
+    }
+    finish();
+    return now.count <= std::max(most, countBefore);
+}
+
+void RowEditor::finish() {
+    // Far below anything that a file can hold, and safely above the denormal numbers.
+    constexpr float kFaintest = 1e-20f;
+    size_t kept = 0;
+    for (const auto [bone, weight] : row_) {
+        if (weight > 0) row_[kept++] = {bone, std::clamp(weight, kFaintest, 1.0f)};
+    }
+    row_.resize(kept);
+}
+
+}  // namespace sinew

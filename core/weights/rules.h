@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/weights/weights.h"
+
+namespace sinew {
+
+/// The influence limit that a file starts with, unless it uses more.
+inline constexpr uint32_t kUsualInfluenceLimit = 4;
+inline constexpr uint32_t kMostInfluences = 256;
+
+struct BoneSwitches {
+    bool locked = false;
+    bool deforms = true;  ///< Never for a mask.
+
+    bool operator==(const BoneSwitches&) const = default;
+};
+
+/// The settings that every edit obeys.
+struct Rules {
+    std::vector<BoneSwitches> bones;
+    bool autoNormalize = true;
+    BoneId sink = kNone;
+    uint32_t influenceLimit = kUsualInfluenceLimit;
+    BoneId mask = kNone;  ///< Its weight scales every brush and operation.
+
+    bool operator==(const Rules&) const = default;
+
+    float deformingSum(RowView row) const {
+        float sum = 0;
+        for (const auto& [bone, weight] : row) sum += bones[bone].deforms ? weight : 0;
+        return sum;
+    }
+    uint32_t deformingCount(RowView row) const {
+        uint32_t count = 0;
+        for (const Influence& influence : row) count += bones[influence.bone].deforms ? 1 : 0;
+        return count;
+    }
+    /// What moves the vertex: its deforming weights, divided by their sum.
+    void sharesOf(RowView row, Row& shares) const {
+        const float sum = deformingSum(row);
+        shares.clear();
+        for (const auto& [bone, weight] : row) {
+            if (bones[bone].deforms) shares.push_back({bone, weight / sum});
+        }
+    }
+    Row sharesOf(RowView row) const {
+        Row shares;
+        sharesOf(row, shares);
+        return shares;
+    }
+};
+
+}  // namespace sinew

@@ -1,0 +1,294 @@
+#include "core/weights/write_rule.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/weights/row_editor.h"
+#include "core/weights/taker.h"
+
+namespace sinew {
+namespace {
+
+using Role = WriteRule::Role;
+
+/// The least that a last weight, or the strongest of several painted ones, falls to.
+constexpr float kLastWeight = 0.0001f;
+/// A whole row brings in no bone weaker than this.
+constexpr float kFaintestNewcomer = 0.0001f;
+
+/// What the painted sum may become. One bone stays within 0..1; several keep their ratios.
+float allowedSum(const RowSums& sums, bool several, float wanted) {
+    if (!several) return std::clamp(wanted, 0.0f, 1.0f);
+    const float least = std::min(1.0f, kLastWeight / sums.largestPainted);
+    return std::clamp(wanted, sums.painted * least, sums.painted / sums.largestPainted);
+}
+
+Hold paintUnweighted(RowEditor& editor, float wanted, BoneId taker, const Rules& rules) {
+    if (wanted <= 0) return Hold::None;
+    const bool shared = taker != kNone && rules.influenceLimit > 1;
+    if (!rules.autoNormalize || shared || wanted == 1) {
+        editor.setPainted(0, wanted);
+        if (rules.autoNormalize && wanted < 1) editor.add(taker, 1 - wanted);
+        return Hold::None;
+    }
+    editor.setPainted(0, 1);
+    return Hold::NoTaker;
+}
+
+/// Keeps the vertex's unlocked sum while the painted weight moves.
+Hold redistribute(RowEditor& editor, const RowSums& sums, float wanted, BoneId taker) {
+    const float noise = kRoundingNoise * sums.total();
+    if (wanted > sums.painted) {
+        const float rise = wanted - sums.painted;
+        const bool empties = rise >= sums.free - noise;
+        editor.scale(Role::Free, empties ? 0 : (sums.free - rise) / sums.free);
+        editor.setPainted(sums.painted, empties ? sums.painted + sums.free : wanted);
+        return rise > sums.free + noise && sums.locked > 0 ? Hold::RestIsLocked : Hold::None;
+    }
+    const float fall = sums.painted - wanted;
+    const bool toOthers = sums.largestFree >= kNotableWeight;
+    if (!toOthers && taker == kNone) return Hold::NoTaker;
+    const float left = toOthers ? editor.spread(fall) : editor.add(taker, fall);
+    editor.setPainted(sums.painted, left > noise ? wanted + left : wanted);
+    return left > noise ? Hold::TakersAreFull : Hold::None;
+}
+
+/// Puts back `original` if the edit came to nothing but rounding, so that such a vertex counts as untouched.
+void settle(Row& row, const Row& original) {
+    const auto same = [](const Influence& a, const Influence& b) {
+        return a.bone == b.bone && std::abs(a.weight - b.weight) <= 0.5f * kRoundingNoise * b.weight;
+    };
+    if (std::ranges::equal(row, original, same)) row = original;
+}
+
+const Row& keepCopyOf(const Row& row) {
+    thread_local Row copy;
+    return copy = row;
+}
+
+}  // namespace
+
+WriteRule::WriteRule(const Surface& surface, const Topology& topology, const Skeleton& skeleton, const Rules& rules)
+    : surface_(surface), topology_(topology), skeleton_(skeleton), rules_(rules), roles_(1), meshOfTable_{kNone} {
+    for (const auto& [locked, deforms] : rules.bones) {
+        const Role deforming = locked ? Role::Locked : Role::Free;
+        roles_[0].push_back(deforms ? deforming : Role::Inert);
+    }
+    for (uint32_t index = 0; index < skeleton.instances.size(); ++index) {
+        const Instance& instance = skeleton.instances[index];
+        if (!instance.skinned()) continue;
+        const std::vector<Joint>& joints = skeleton.skins[instance.skin].joints;
+        skinsAreOpen_ = skinsAreOpen_ && std::ranges::all_of(joints, [](const Joint& joint) {
+                            return joint.membership == Membership::Member;
+                        });
+        if (instance.skin == skeleton.instances[instance.mesh].skin) continue;
+
+        const size_t table = std::ranges::find(meshOfTable_, instance.mesh) - meshOfTable_.begin();
+        if (table == meshOfTable_.size()) {
+            meshOfTable_.push_back(instance.mesh);
+            roles_.push_back(roles_[0]);
+        }
+        for (BoneId stored = 0; stored < joints.size(); ++stored) {
+            Role& role = roles_[table][stored];
+            if (role == Role::Free && rules.bones[skeleton.movingBone(index, stored)].locked) role = Role::Locked;
+        }
+    }
+}
+
+size_t WriteRule::tableOf(VertexId point) const {
+    if (roles_.size() == 1) return 0;
+    const auto found = std::ranges::find(meshOfTable_, surface_.meshOf(point));
+    return found == meshOfTable_.end() ? 0 : found - meshOfTable_.begin();
+}
+
+bool WriteRule::mayJoin(VertexId point, BoneId bone, bool named) const {
+    if (skinsAreOpen_) return true;
+    bool allowed = true;
+    topology_.forEachCopy(point, [&](VertexId copy) {
+        const Skin& skin = skeleton_.skins[skeleton_.instances[surface_.meshOf(copy)].skin];
+        const Membership membership = skin.joints[bone].membership;
+        allowed = allowed && (membership == Membership::Member || (named && membership == Membership::OnRequest));
+    });
+    return allowed;
+}
+
+WriteRule::Target WriteRule::target(std::span<const BoneId> bones, const Weights& weights) const {
+    if (bones.empty()) throw Error("no bone is chosen");
+    for (const BoneId bone : bones) {
+        const std::string name = inQuotes(skeleton_.bones[bone].name);
+        if (rules_.bones[bone].locked) throw Error(name + " is locked. Unlock it to paint it.");
+        if (rules_.bones[bone].deforms != rules_.bones[bones.front()].deforms) {
+            throw Error("Multi-Paint cannot mix deforming bones with masks or bones whose Deform is off");
+        }
+    }
+    return targetUnchecked(bones, countVerticesByBone(weights, rules_.bones.size()));
+}
+
+WriteRule::Target WriteRule::targetUnchecked(std::span<const BoneId> bones,
+                                             std::span<const uint32_t> verticesByBone) const {
+    Target target;
+    target.deforms_ = rules_.bones[bones.front()].deforms;
+    for (size_t index = 0; index < roles_.size(); ++index) {
+        Target::Table table{.roles = roles_[index]};
+        const auto stored = [&](BoneId bone) {
+            return index == 0 || bone == kNone ? bone : skeleton_.storedBone(meshOfTable_[index], bone);
+        };
+        for (const BoneId bone : bones) {
+            Role& role = table.roles[stored(bone)];
+            table.locked = table.locked || role == Role::Locked;
+            if (role != Role::Painted) table.painted.push_back(stored(bone));
+            role = Role::Painted;
+        }
+        if (target.deforms_) {
+            table.taker = findTaker(skeleton_, table.roles, table.painted, stored(rules_.sink), verticesByBone);
+        }
+        target.tables_.push_back(std::move(table));
+    }
+    return target;
+}
+
+float WriteRule::valueOf(VertexId point, RowView row, const Target& target) const {
+    const RowSums sums = sumsOf(row, target.tables_[tableOf(point)].roles);
+    const bool asShare = target.deforms_ && rules_.autoNormalize && sums.painted > 0;
+    return asShare ? sums.painted / sums.total() : sums.painted;
+}
+
+Hold WriteRule::paint(VertexId point, Row& row, const Target& target, Change change) const {
+    const Target::Table& table = target.tables_[tableOf(point)];
+    if (table.locked) return Hold::RestIsLocked;
+    RowEditor editor(row, table.roles, table.painted.front());
+    RowSums sums = editor.sums();
+    const bool several = table.painted.size() > 1;
+    const bool newcomer = sums.painted == 0;
+    if (newcomer && change.offset > 0) {
+        if (several) return Hold::NothingToScale;
+        if (target.deforms_ && !mayJoin(point, table.painted.front(), true)) return Hold::NotInSkin;
+    }
+    if (several && newcomer) return Hold::None;
+    const auto asked = [&] { return allowedSum(sums, several, sums.painted * change.scale + change.offset); };
+    if (!target.deforms_) {
+        editor.setPainted(sums.painted, asked());
+        editor.finish();
+        return Hold::None;
+    }
+
+    const Row& original = keepCopyOf(row);
+    const uint32_t countBefore = sums.count;
+    const auto taker = [&] {
+        return table.taker != kNone && mayJoin(point, table.taker, rules_.sink == table.taker) ? table.taker : kNone;
+    };
+    if (rules_.autoNormalize) editor.normalize(sums);
+    const bool keepsSum = rules_.autoNormalize || sums.locked > 0;
+    const float wanted = asked();
+    Hold hold = Hold::None;
+    if (sums.count == 0) {
+        hold = paintUnweighted(editor, wanted, taker(), rules_);
+    } else if (wanted == sums.painted) {
+        editor.finish();
+        return Hold::None;
+    } else if (keepsSum) {
+        hold = redistribute(editor, sums, wanted, sums.largestFree < kNotableWeight ? taker() : kNone);
+    } else {
+        const float least = sums.free > 0 ? 0 : std::min(sums.painted, kLastWeight);
+        editor.setPainted(sums.painted, std::max(wanted, least));
+        if (wanted < least) hold = Hold::LastWeight;
+    }
+    editor.finish();
+
+    if (row.size() > rules_.influenceLimit) {
+        const bool mayEvict = !newcomer || wanted >= kNotableWeight;
+        // A fall must not come back to the painted bone for want of room for its taker.
+        const bool rose = wanted > sums.painted;
+        if (!editor.limit(rules_.influenceLimit, countBefore, {mayEvict, keepsSum, rose})) {
+            row = original;
+            return Hold::InfluenceLimit;
+        }
+    }
+    settle(row, original);
+    return hold;
+}
+
+Hold WriteRule::replace(VertexId point, Row& row, RowView proposal, float amount) const {
+    const std::vector<Role>& roles = roles_[tableOf(point)];
+    const RowSums sums = sumsOf(row, roles);
+    const RowSums offered = sumsOf(proposal, roles);
+    if (sums.locked > 0 && sums.free == 0) return offered.free > 0 ? Hold::RestIsLocked : Hold::None;
+
+    const auto unitScale = [&](float total) { return rules_.autoNormalize && total > 0 ? 1 / total : 1; };
+    const float ownScale = unitScale(sums.total());
+    const float keep = ownScale * (1 - amount);
+    const float take = unitScale(offered.total()) * amount;
+    thread_local Row blendStorage;
+    Row& blend = blendStorage;
+    blend.clear();
+    bool refusedBone = false;
+    const float faintest = kFaintestNewcomer * offered.total() * take / amount;
+    forEachOfEither(row, proposal, [&](BoneId bone, float own, float proposed) {
+        const float weight = own * keep + proposed * take;
+        if (roles[bone] != Role::Free || !(weight > 0)) return;
+        if (own == 0 && sums.free > 0 && weight < faintest) return;
+        if (own == 0 && !mayJoin(point, bone, false)) {
+            refusedBone = true;
+            return;
+        }
+        blend.push_back({bone, weight});
+    });
+    if (offered.free == 0 || blend.empty()) {
+        if (refusedBone) return Hold::NotInSkin;
+        return offered.locked > 0 ? Hold::NothingProposed : Hold::None;
+    }
+    const uint32_t lockedCount = sums.count - sums.freeCount;
+    keepStrongest(blend, std::max(rules_.influenceLimit, lockedCount + 1) - lockedCount);
+
+    float room = sums.total() * keep + offered.total() * take;
+    if (sums.locked > 0) {
+        room = sums.free * ownScale;
+    } else if (rules_.autoNormalize) {
+        room = 1;
+    }
+    const Row& original = keepCopyOf(row);
+    // Rounding must not wear away a locked weight, edit after edit.
+    const bool normal = std::abs(ownScale - 1) <= kRoundingNoise;
+    RowEditor(row, roles, kNone).replaceFree(blend, normal && sums.locked > 0 ? sums.free : room, normal ? 1 : ownScale);
+    settle(row, original);
+    return Hold::None;
+}
+
+Hold WriteRule::fill(VertexId point, Row& row, const Target& target, float amount) const {
+    const Target::Table& table = target.tables_[tableOf(point)];
+    RowEditor editor(row, table.roles, table.painted.front());
+    RowSums sums = editor.sums();
+    const float lack = (1 - sums.total()) * amount;
+    if (lack < kNoticeableLack) return Hold::None;
+    if (sums.locked > 0 || table.locked) return Hold::RestIsLocked;
+    if (sums.painted == 0 && !mayJoin(point, table.painted.front(), true)) return Hold::NotInSkin;
+
+    const Row& original = keepCopyOf(row);
+    editor.setPainted(sums.painted, sums.painted + lack);
+    if (!editor.limit(rules_.influenceLimit, sums.count, {lack >= kNotableWeight, true, true})) {
+        row = original;
+        return Hold::InfluenceLimit;
+    }
+    sums = editor.sums();
+    if (rules_.autoNormalize) editor.normalize(sums);
+    editor.finish();
+    return Hold::None;
+}
+
+Hold WriteRule::admit(VertexId point, Row& row, BoneId bone) const {
+    RowEditor editor(row, roles_[tableOf(point)], bone);
+    RowSums sums = editor.sums();
+    if (sums.count <= rules_.influenceLimit) return Hold::None;
+    if (rules_.autoNormalize) editor.normalize(sums);
+    return editor.limit(rules_.influenceLimit, sums.count - 1, {true, true, false}) ? Hold::None : Hold::InfluenceLimit;
+}
+
+Hold WriteRule::inherit(VertexId point, Row& row, const Target& leaving) const {
+    const Target::Table& table = leaving.tables_[tableOf(point)];
+    const RowSums sums = sumsOf(row, table.roles);
+    if (sums.painted == 0 || sums.free + sums.locked > 0) return Hold::None;
+    if (table.taker == kNone || !mayJoin(point, table.taker, rules_.sink == table.taker)) return Hold::NoTaker;
+    weightOf(row, table.taker) = rules_.autoNormalize ? 1 : std::min(sums.painted, 1.0f);
+    return Hold::None;
+}
+
+}  // namespace sinew

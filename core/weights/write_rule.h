@@ -1,0 +1,91 @@
+#pragma once
+
+#include "core/rig/rig.h"
+#include "core/rig/topology.h"
+#include "core/weights/holds.h"
+#include "core/weights/rules.h"
+
+namespace sinew {
+
+/// What a brush asks of the painted weight `x`: that it become `x * scale + offset`.
+struct Change {
+    float scale = 1;
+    float offset = 0;
+
+    static Change towards(float weight, float amount) { return {1 - amount, weight * amount}; }
+    static Change by(float amount) { return {1, amount}; }
+};
+
+/// Turns proposals into the weights that are stored. It alone knows locks, normalization, Multi-Paint,
+/// the sink and the influence limit; docs/painting.md states the rules. Each call edits the row of one
+/// point, and any number of threads may call at once.
+class WriteRule {
+public:
+    /// All four must outlive it.
+    WriteRule(const Surface& surface, const Topology& topology, const Skeleton& skeleton, const Rules& rules);
+
+    enum class Role : uint8_t {
+        Inert,    ///< Has no share: a mask, or a bone whose Deform is off.
+        Locked,
+        Free,
+        Painted,
+    };
+
+    /// Bones that are painted as one.
+    class Target {
+    public:
+        /// The bone that takes a fall which no other bone of the vertex can; kNone if there is none.
+        BoneId taker() const { return tables_.front().taker; }
+
+    private:
+        friend WriteRule;
+        struct Table {
+            std::vector<Role> roles;
+            std::vector<BoneId> painted;
+            BoneId taker = kNone;
+            bool locked = false;
+        };
+        std::vector<Table> tables_;
+        bool deforms_ = true;
+    };
+
+    /// Throws Error, with the reason, if the bones cannot be painted.
+    Target target(std::span<const BoneId> bones, const Weights& weights) const;
+    /// The same for a bone that may be locked, given countVerticesByBone().
+    Target targetUnchecked(std::span<const BoneId> bones, std::span<const uint32_t> verticesByBone) const;
+
+    /// The painted weight as paint() will find it: a share with Auto Normalize on.
+    float valueOf(VertexId point, RowView row, const Target& target) const;
+    Hold paint(VertexId point, Row& row, const Target& target, Change change) const;
+
+    /// Moves all deforming weights the fraction `amount` of the way to `proposal`.
+    Hold replace(VertexId point, Row& row, RowView proposal, float amount) const;
+
+    /// Gives the fraction `amount` of what the stored weights lack of 1 to the target's one bone.
+    Hold fill(VertexId point, Row& row, const Target& target, float amount) const;
+
+    /// For a vertex that would have no share once `leaving` stops deforming: gives that weight to the taker.
+    Hold inherit(VertexId point, Row& row, const Target& leaving) const;
+
+    /// For a vertex on which `bone` has just started to deform: makes room for it under the limit.
+    Hold admit(VertexId point, Row& row, BoneId bone) const;
+
+    bool isFree(VertexId point, BoneId bone) const { return roles_[tableOf(point)][bone] == Role::Free; }
+    const Rules& rules() const { return rules_; }
+    const Topology& topology() const { return topology_; }
+
+private:
+    size_t tableOf(VertexId point) const;
+    bool mayJoin(VertexId point, BoneId bone, bool named) const;
+
+    const Surface& surface_;
+    const Topology& topology_;
+    const Skeleton& skeleton_;
+    const Rules& rules_;
+    /// The first table serves all meshes but those with several skins, which each have their own.
+    std::vector<std::vector<Role>> roles_;
+    std::vector<uint32_t> meshOfTable_;
+    bool skinsAreOpen_ = true;
+};
+
+}  // namespace sinew
