@@ -100,9 +100,7 @@ float distanceToSegment(Vector point, Vector a, Vector b) {
     return glm::distance(point, glm::mix(a, b, closestOnSegment(point, a, b)));
 }
 
-inline glm::vec3 transformPoint(const glm::mat4& matrix, glm::vec3 point) {
-    return matrix * glm::vec4(point, 1);
-}
+inline glm::vec3 transformPoint(const glm::mat4& matrix, glm::vec3 point) { return matrix * glm::vec4(point, 1); }
 
 /// `vector` at length 1, or `fallback` if it has no length.
 inline glm::vec3 unitOr(glm::vec3 vector, glm::vec3 fallback) {

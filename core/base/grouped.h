@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <utility>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace sinew {

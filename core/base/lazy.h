@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 
@@ -11,14 +12,16 @@ class Lazy {
 public:
     template <typename Build>
     const T& get(Build build) const {
+        if (const T* built = built_.load(std::memory_order_acquire)) return *built;
         const std::scoped_lock lock(mutex_);
-        if (!value_) value_.emplace(build());
-        return *value_;
+        if (built_ == nullptr) built_ = &value_.emplace(build());
+        return *built_;
     }
 
 private:
     mutable std::mutex mutex_;
     mutable std::optional<T> value_;
+    mutable std::atomic<const T*> built_ = nullptr;
 };
 
 }  // namespace sinew

@@ -77,6 +77,15 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return parts;
 }
 
+std::vector<std::string_view> linesOf(std::string_view text) {
+    std::vector<std::string_view> lines;
+    while (!text.empty()) {
+        text.remove_prefix(lines.emplace_back(text.substr(0, text.find_first_of("\r\n"))).size());
+        text.remove_prefix(std::min<size_t>(text.size(), text.starts_with("\r\n") ? 2 : 1));
+    }
+    return lines;
+}
+
 std::string lowerAscii(std::string_view text) {
     std::string lower(text);
     for (char& letter : lower) {

@@ -25,6 +25,8 @@ inline std::string countedVertices(size_t count) { return counted(count, "vertex
 
 std::string joined(std::span<const std::string> parts, std::string_view separator);
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// Whether they end in LF, CRLF or CR.
+std::vector<std::string_view> linesOf(std::string_view text);
 std::string lowerAscii(std::string_view text);
 
 /// The position of `name` in `names`. Otherwise throws an Error that offers the nearest one.

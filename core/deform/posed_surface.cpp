@@ -9,8 +9,8 @@ void PosedSurface::layOut() {
     for (const Instance& instance : stance_->skeleton().instances) {
         const Mesh& mesh = surface_->meshes[instance.mesh];
         const auto index = uint32_t(placed_.size());
-        placed_.push_back({mesh.vertices, next - mesh.vertices.begin, uint32_t(patches_.size()) - mesh.patches.begin,
-                           mesh.patches});
+        placed_.push_back(
+            {mesh.vertices, next - mesh.vertices.begin, uint32_t(patches_.size()) - mesh.patches.begin, mesh.patches});
         next += mesh.vertices.size();
         for (uint32_t patch = mesh.patches.begin; patch < mesh.patches.end; ++patch) {
             patches_.push_back({index, patch, {}});
@@ -77,8 +77,9 @@ glm::vec3 PosedSurface::normalAt(const SurfaceHit& hit) const {
 }
 
 VertexId PosedSurface::nearestVertex(const SurfaceHit& hit) const {
-    return std::ranges::min(surface_->triangles[hit.triangle], {},
-                            [&](VertexId vertex) { return glm::distance(position(vertex, hit.instance), hit.position); });
+    return std::ranges::min(surface_->triangles[hit.triangle], {}, [&](VertexId vertex) {
+        return glm::distance(position(vertex, hit.instance), hit.position);
+    });
 }
 
 template <typename BoxDistance, typename Test>

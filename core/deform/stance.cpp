@@ -33,8 +33,8 @@ std::vector<glm::mat4> offsetBindMatrices(const Skeleton& skeleton, const Pose& 
 
 }  // namespace
 
-Stance::Stance(const Rig& rig, std::span<const Clip> clips, std::shared_ptr<const Skeleton> skeleton, const Rules& rules, Pose pose,
-               const Stance* previous)
+Stance::Stance(const Rig& rig, std::span<const Clip> clips, std::shared_ptr<const Skeleton> skeleton,
+               const Rules& rules, Pose pose, const Stance* previous)
     : rig_(&rig), skeleton_(std::move(skeleton)), pose_(std::move(pose)) {
     for (const BoneSwitches& bone : rules.bones) deforms_.push_back(bone.deforms ? 1 : 0);
     for (const MorphTarget& morph : rig.surface.morphs) {

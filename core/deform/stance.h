@@ -28,8 +28,8 @@ struct JointDual {
 class Stance {
 public:
     /// `rig` must outlive it. Morphed positions are taken over from `previous` if they still hold.
-    Stance(const Rig& rig, std::span<const Clip> clips, std::shared_ptr<const Skeleton> skeleton, const Rules& rules, Pose pose,
-           const Stance* previous = nullptr);
+    Stance(const Rig& rig, std::span<const Clip> clips, std::shared_ptr<const Skeleton> skeleton, const Rules& rules,
+           Pose pose, const Stance* previous = nullptr);
 
     bool isOf(const std::shared_ptr<const Skeleton>& skeleton, const Rules& rules, const Pose& pose) const;
 

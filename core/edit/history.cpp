@@ -65,7 +65,8 @@ bool sameSavedParts(const State& a, const State& b) {
 }
 
 bool sameState(const State& a, const State& b) {
-    return a.pose == b.pose && a.clips == b.clips && a.clipboard == b.clipboard && a.selection.sameAs(b.selection) && sameSavedParts(a, b);
+    return a.pose == b.pose && a.clips == b.clips && a.clipboard == b.clipboard && a.selection.sameAs(b.selection) &&
+           sameSavedParts(a, b);
 }
 
 }  // namespace sinew

@@ -22,25 +22,45 @@ std::vector<Step> selectionSteps(const Surface& surface, const Skeleton& skeleto
     for (const VertexId vertex : vertices) numbers[surface.meshOf(vertex)].push_back(surface.fileIndex[vertex]);
     std::vector<Step> steps;
     for (auto& [mesh, ofMesh] : numbers) {
-        steps.push_back(Step{"select", {}}.with("mesh", skeleton.instances[mesh].name).with("vertices", rangesText(std::move(ofMesh))));
+        steps.push_back(Step{"select", {}}
+                            .with("mesh", skeleton.instances[mesh].name)
+                            .with("vertices", rangesText(std::move(ofMesh))));
         if (steps.size() > 1) steps.back().with("mode", "add");
     }
     if (steps.empty()) steps.push_back(parseStep("select none"));
     return steps;
 }
 
+std::vector<Step> stepsOn(const State& state, std::span<const VertexId> vertices, Step step) {
+    std::vector<Step> steps = selectionSteps(state.surface(), *state.skeleton, vertices);
+    steps.push_back(std::move(step));
+    std::ranges::move(selectionSteps(state.surface(), *state.skeleton, state.selection.selected()),
+                      std::back_inserter(steps));
+    if (state.selection.softWidth > 0) {
+        steps.insert(steps.begin(), parseStep("soft-edge width=0"));
+        steps.push_back(Step{"soft-edge", {}}.with("width", state.selection.softWidth / kMillimetre));
+    }
+    return steps;
+}
+
 std::vector<Step> poseSteps(const State& state, const Pose& pose) {
     constexpr std::array kMethods{"file", "linear", "dual-quaternion"};
     const Step blank{"pose", {}};
-    std::vector<Step> steps{
-        Step(blank).with("", pose.base.kind == PoseBase::Kind::Bind ? "bind" : "file").with("skinning", kMethods[size_t(pose.skinning)])};
+    std::vector<Step> steps{Step(blank)
+                                .with("", pose.base.kind == PoseBase::Kind::Bind ? "bind" : "file")
+                                .with("skinning", kMethods[size_t(pose.skinning)])};
     if (pose.base.kind == PoseBase::Kind::Clip) {
-        steps.push_back(Step(blank).with("clip", (*state.clips)[pose.base.clip].name).with("time", numberText(pose.base.seconds)));
+        steps.push_back(
+            Step(blank).with("clip", (*state.clips)[pose.base.clip].name).with("time", numberText(pose.base.seconds)));
     }
     for (const Bone& bone : state.skeleton->bones) {
         if (!pose.offsets.contains(bone.node)) continue;
         const auto [move, rotation, scale] = pose.offsetOf(bone.node);
-        steps.push_back(Step(blank).with("bone", bone.name).with("rotate", degreesOf(rotation)).with("move", move).with("scale", scale));
+        steps.push_back(Step(blank)
+                            .with("bone", bone.name)
+                            .with("rotate", degreesOf(rotation))
+                            .with("move", move)
+                            .with("scale", scale));
     }
     for (const auto& [morph, weight] : pose.morphs) {
         steps.push_back(Step(blank).with("morph", state.surface().morphs[morph].name).with("amount", weight));

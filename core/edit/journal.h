@@ -33,6 +33,8 @@ private:
 
 /// The steps that reach `pose` from any other.
 std::vector<Step> poseSteps(const State& state, const Pose& pose);
+/// The steps that run `step` on just these vertices, and then put the selection of `state` back.
+std::vector<Step> stepsOn(const State& state, std::span<const VertexId> vertices, Step step);
 /// The steps that select just these vertices.
 std::vector<Step> selectionSteps(const Surface& surface, const Skeleton& skeleton, std::span<const VertexId> vertices);
 

@@ -1,5 +1,6 @@
 #include "core/edit/table.h"
 
+#include "core/edit/repair.h"
 #include "core/ops/catalogue.h"
 
 namespace sinew {
@@ -8,14 +9,10 @@ const Operations& allOperations() {
     static const Operations kTable = [] {
         Operations table;
         for (const auto group : {
-                 selectionOperations,
-                 poseOperations,
-                 switchOperations,
-                 setOperations,
-                 smoothOperations,
-                 sinkOperations,
-                 maskOperations,
-                 strokeOperations,
+                 selectionOperations, poseOperations,     clipOperations,       switchOperations,   maskOperations,
+                 setOperations,       smoothOperations,   fixDeformsOperations, refillOperations,   mirrorOperations,
+                 bindOperations,      transferOperations, seamOperations,       sinkOperations,     reassignOperations,
+                 cleanUpOperations,   repairOperations,   strokeOperations,     exchangeOperations,
              }) {
             std::ranges::move(group(), std::back_inserter(table));
         }

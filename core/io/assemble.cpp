@@ -1,4 +1,5 @@
 #include "core/io/assemble.h"
+
 #include <atomic>
 
 #include "core/base/parallel.h"
@@ -19,7 +20,8 @@ void checkGeometry(const Scene& scene) {
     for (const SceneMesh& mesh : scene.meshes) {
         vertices += mesh.geometry.positions.size();
         polygons += mesh.geometry.polygons.size();
-        if (!std::ranges::all_of(mesh.geometry.positions, isSane)) throw Error("a vertex position is not a finite number");
+        if (!std::ranges::all_of(mesh.geometry.positions, isSane))
+            throw Error("a vertex position is not a finite number");
     }
     for (const Instance& instance : scene.instances) placed += scene.meshes[instance.mesh].geometry.positions.size();
     for (const MorphTarget& morph : scene.morphs) {
@@ -54,7 +56,8 @@ std::vector<uint32_t> orderMeshes(Scene& scene, uint32_t& bodyMeshes) {
         if (first) {
             renumbered[instance.mesh] = uint32_t(order.size());
             order.push_back(instance.mesh);
-            if (rank(instance) == rank(scene.instances.front()) || rank(instance) == 1) bodyMeshes = uint32_t(order.size());
+            if (rank(instance) == rank(scene.instances.front()) || rank(instance) == 1)
+                bodyMeshes = uint32_t(order.size());
         }
         instance.mesh = renumbered[instance.mesh];
         (first ? instances : further).push_back(std::move(instance));
@@ -96,7 +99,8 @@ void readRow(RowView slots, std::span<const BoneId> boneOfSlot, Row& row, Repair
     dropZeros(row);
 }
 
-Weights readWeights(const Scene& scene, const Skeleton& skeleton, const Surface& surface, std::vector<std::string>& notes) {
+Weights readWeights(const Scene& scene, const Skeleton& skeleton, const Surface& surface,
+                    std::vector<std::string>& notes) {
     std::vector<BoneId> boneOfNode(scene.nodes.size());
     for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) boneOfNode[skeleton.bones[bone].node] = bone;
     std::vector<std::vector<BoneId>> boneOfSlot(scene.skins.size());
@@ -110,12 +114,15 @@ Weights readWeights(const Scene& scene, const Skeleton& skeleton, const Surface&
         for (auto vertex = VertexId(begin * kPageSize); vertex < std::min(end * kPageSize, weights.size()); ++vertex) {
             const uint32_t mesh = surface.meshOf(vertex);
             if (!scene.instances[mesh].skinned()) continue;
-            readRow(scene.meshes[mesh].weights[surface.fileIndex[vertex]], boneOfSlot[scene.instances[mesh].skin], row, repairs);
+            readRow(scene.meshes[mesh].weights[surface.fileIndex[vertex]], boneOfSlot[scene.instances[mesh].skin], row,
+                    repairs);
             weights.set(vertex, row);
         }
     });
     const auto note = [&](size_t count, const std::string& what) {
-        if (count > 0) notes.push_back(what + " (" + std::to_string(count) + "). The file keeps them until those vertices are edited.");
+        if (count > 0)
+            notes.push_back(what + " (" + std::to_string(count) +
+                            "). The file keeps them until those vertices are edited.");
     };
     note(repairs.invalid, "Weights that are negative or not numbers were left out");
     note(repairs.noJoint, "Weights on a joint that the skin does not have were left out");
@@ -156,7 +163,7 @@ Assembled assemble(Scene scene) {
     for (SceneMesh& mesh : scene.meshes) geometry.push_back(std::move(mesh.geometry));
     rig->surface = buildSurface(std::move(geometry), withCleanNames(std::move(scene.morphs), "morph"));
     rig->materials = withCleanNames(std::move(scene.materials), "material");
-    
+
     placeBindPose(*rig, skeleton);
 
     Weights weights;
@@ -164,7 +171,9 @@ Assembled assemble(Scene scene) {
                  [&] { rig->coincident = findCoincident(rig->bindPositions); });
     placeBoneTails(skeleton, *rig, weights);
     skeleton.newJoints = scene.newJoints;
-    return {initialState(std::move(rig), std::move(skeleton), withCleanNames(std::move(scene.clips), "clip"), std::move(weights)), std::move(order), std::move(scene.notes)};
+    return {initialState(std::move(rig), std::move(skeleton), withCleanNames(std::move(scene.clips), "clip"),
+                         std::move(weights)),
+            std::move(order), std::move(scene.notes)};
 }
 
 }  // namespace sinew

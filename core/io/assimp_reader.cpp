@@ -103,7 +103,8 @@ std::vector<std::pair<const aiNode*, NodeId>> nodesOf(const aiScene& source) {
     while (!open.empty()) {
         const aiNode& node = *nodes.emplace_back(open.back()).first;
         open.pop_back();
-        for (unsigned child = node.mNumChildren; child-- > 0;) open.emplace_back(node.mChildren[child], NodeId(nodes.size() - 1));
+        for (unsigned child = node.mNumChildren; child-- > 0;)
+            open.emplace_back(node.mChildren[child], NodeId(nodes.size() - 1));
     }
     requireAtMost(nodes.size(), kMostNodes, "nodes");
     return nodes;
@@ -124,22 +125,25 @@ void addMorphs(const aiMesh& source, uint32_t firstVertex, Scene& scene) {
     }
 }
 
-void addMeshOfNode(const aiScene& source, const aiNode& node, NodeId id, const NodesByName& byName, Materials& materials,
-                   Scene& scene) {
+void addMeshOfNode(const aiScene& source, const aiNode& node, NodeId id, const NodesByName& byName,
+                   Materials& materials, Scene& scene) {
     SceneMesh mesh;
     SceneSkin skin;
     std::vector<std::pair<uint32_t, Influence>> weights;
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
         const aiMesh& part = *source.mMeshes[index];
         const auto first = uint32_t(mesh.geometry.positions.size());
-        for (const aiVector3D& position : std::span(part.mVertices, part.mNumVertices)) mesh.geometry.positions.push_back(toGlm(position));
+        for (const aiVector3D& position : std::span(part.mVertices, part.mNumVertices))
+            mesh.geometry.positions.push_back(toGlm(position));
         addPolygons(part, materials.of(part), [&](unsigned i) { return first + i; }, mesh.geometry);
         addMorphs(part, first, scene);
         for (const aiBone* bone : std::span(part.mBones, part.mNumBones)) {
             const auto joint = byName.find(bone->mName.C_Str());
-            if (joint == byName.end()) throw Error("the bone " + inQuotes(validUtf8(bone->mName.C_Str())) + " has no node");
+            if (joint == byName.end())
+                throw Error("the bone " + inQuotes(validUtf8(bone->mName.C_Str())) + " has no node");
             for (const auto& [vertex, weight] : std::span(bone->mWeights, bone->mNumWeights)) {
-                if (vertex < part.mNumVertices) weights.push_back({first + vertex, {uint32_t(skin.joints.size()), weight}});
+                if (vertex < part.mNumVertices)
+                    weights.push_back({first + vertex, {uint32_t(skin.joints.size()), weight}});
             }
             skin.joints.push_back(joint->second);
             skin.inverseBinds.push_back(toGlm(bone->mOffsetMatrix));
@@ -213,7 +217,8 @@ Scene readWithAssimp(const Path& path) {
     const auto nodes = nodesOf(source);
     for (const auto& [node, parent] : nodes) {
         byName.try_emplace(node->mName.C_Str(), NodeId(scene.nodes.size()));
-        scene.nodes.push_back({.name = node->mName.C_Str(), .parent = parent, .saved = Transform::of(toGlm(node->mTransformation))});
+        scene.nodes.push_back(
+            {.name = node->mName.C_Str(), .parent = parent, .saved = Transform::of(toGlm(node->mTransformation))});
     }
     Materials materials(source, path.parent_path(), scene.materials);
     for (NodeId id = 0; id < nodes.size(); ++id) {

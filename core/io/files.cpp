@@ -68,12 +68,14 @@ std::string readFile(const Path& path) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     check(error);
-    if (!fs::is_regular_file(status)) throw Error(fs::is_directory(status) ? "it is a folder" : "it is not a regular file");
+    if (!fs::is_regular_file(status))
+        throw Error(fs::is_directory(status) ? "it is a folder" : "it is not a regular file");
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw Error(file.errorString().toStdString());
     requireAtMost(size_t(file.size()), kMostFileBytes, "bytes");
     std::string bytes(size_t(file.size()), '\0');
-    if (file.read(bytes.data(), qint64(bytes.size())) != qint64(bytes.size())) throw Error(file.errorString().toStdString());
+    if (file.read(bytes.data(), qint64(bytes.size())) != qint64(bytes.size()))
+        throw Error(file.errorString().toStdString());
     return bytes;
 }
 
@@ -92,7 +94,8 @@ Path StagedFile::stagingPath(const Path& target) {
     return real.parent_path() / pathFromUtf8("." + utf8Of(real.filename()) + ".saving");
 }
 
-StagedFile::StagedFile(const Path& target, std::string_view bytes) : target_(resolved(target)), staged_(stagingPath(target)) {
+StagedFile::StagedFile(const Path& target, std::string_view bytes)
+    : target_(resolved(target)), staged_(stagingPath(target)) {
     std::error_code error;
     const fs::file_status status = fs::status(target_, error);
     if (fs::exists(status) && !fs::is_regular_file(status)) throw Error("it is not a regular file");

@@ -23,7 +23,8 @@ Json parseJson(std::string_view text) {
     try {
         return Json::parse(text);
     } catch (const Json::parse_error& error) {
-        throw Error(error.byte > text.size() ? "it is cut short" : "its JSON is damaged at byte " + std::to_string(error.byte));
+        throw Error(error.byte > text.size() ? "it is cut short"
+                                             : "its JSON is damaged at byte " + std::to_string(error.byte));
     } catch (const Json::out_of_range&) {
         throw Error("its JSON has a number that is too large");
     }

@@ -7,6 +7,7 @@
 #include "core/io/gltf/gltf_source.h"
 #include "core/io/obj_export.h"
 #include "core/io/side_file.h"
+#include "core/io/skeleton_builder.h"
 
 namespace sinew {
 namespace {
@@ -49,7 +50,9 @@ Model read(std::string bytes, const Path& path, Progress& progress) {
     return {std::move(origin), std::move(state), std::move(notes)};
 }
 
-std::string cannot(const char* verb, const Path& path) { return std::string("Cannot ") + verb + " " + utf8Of(path) + ": "; }
+std::string cannot(const char* verb, const Path& path) {
+    return std::string("Cannot ") + verb + " " + utf8Of(path) + ": ";
+}
 
 void copyCompanions(const Patched& patched) {
     for (const auto& [from, to] : patched.companions) {
@@ -78,7 +81,8 @@ Result<Model> openModel(const Path& path, Progress& progress) {
         Model model = read(std::move(bytes), path, progress);
         model.origin.stamp = stamp;
         if (model.origin.source) {
-            std::ranges::move(loadSideFile(model.state, path, model.origin.source->bytes()), std::back_inserter(model.notes));
+            std::ranges::move(loadSideFile(model.state, path, model.origin.source->bytes()),
+                              std::back_inserter(model.notes));
         }
         model.state.weldAlike();
         return model;
@@ -91,6 +95,36 @@ Result<Model> readModel(std::string bytes, const Path& path) {
         Model model = read(std::move(bytes), path, unwatched);
         model.state.weldAlike();
         return model;
+    });
+}
+
+Result<Motions> openMotions(const Path& path, Progress& progress) {
+    return attempt(cannot("open", path), [&] {
+        Origin origin{.path = absoluteOf(path)};
+        Scene scene = readScene(readFile(path), origin);
+        progress.reach(0.6f);
+        Motions motions{.morphCount = scene.morphs.size()};
+        std::vector<uint32_t> usage;
+        if (scene.skins.empty()) {
+            // glTF has no bones without a skin, so then any node may be one.
+            if (scene.limbs.empty()) {
+                scene.limbs.resize(scene.nodes.size());
+                std::iota(scene.limbs.begin(), scene.limbs.end(), 0);
+            }
+            scene.instances.clear();
+            motions.skeleton = std::make_shared<const Skeleton>(buildSkeleton(scene));
+            motions.clips = std::move(scene.clips);
+            for (Clip& clip : motions.clips) clip.name = validUtf8(clip.name);
+        } else {
+            const State state = assemble(std::move(scene)).state;
+            motions.skeleton = state.skeleton;
+            motions.clips = *state.clips;
+            usage = countVerticesByBone(state.weights, state.rules.bones.size());
+        }
+        for (size_t bone = 0; bone < motions.skeleton->bones.size(); ++bone) {
+            if (usage.empty() || usage[bone] > 0) motions.weightedBones.push_back(motions.skeleton->bones[bone].name);
+        }
+        return motions;
     });
 }
 

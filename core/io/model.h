@@ -34,6 +34,15 @@ Result<Model> openModel(const Path& path, Progress& progress);
 /// The same from memory, without a side file. Files that it refers to are looked for beside `path`.
 Result<Model> readModel(std::string bytes, const Path& path);
 
+/// What can be borrowed from a file, even one that has no mesh.
+struct Motions {
+    std::shared_ptr<const Skeleton> skeleton;
+    std::vector<Clip> clips;
+    size_t morphCount = 0;
+    std::vector<std::string> weightedBones;  ///< All of them, in a file with no weights.
+};
+Result<Motions> openMotions(const Path& path, Progress& progress);
+
 struct Saved {
     size_t changedVertices = 0;
     std::vector<std::string> notes;  ///< Whatever changed besides weights.

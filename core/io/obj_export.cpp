@@ -22,7 +22,8 @@ std::string posedObj(const State& state) {
         }
         for (uint32_t polygon = mesh.polygons.begin; polygon < mesh.polygons.end; ++polygon) {
             text += "f";
-            for (const VertexId vertex : surface.polygons[polygon]) text += " " + std::to_string(firstNumber + surface.fileIndex[vertex]);
+            for (const VertexId vertex : surface.polygons[polygon])
+                text += " " + std::to_string(firstNumber + surface.fileIndex[vertex]);
             text += "\n";
         }
         firstNumber += mesh.vertices.size();

@@ -3,7 +3,6 @@
 #include <zlib.h>
 
 #include "core/base/error.h"
-
 #include "core/io/work_file.h"
 
 namespace sinew {
@@ -15,7 +14,8 @@ bool exists(const Path& path) {
 }
 
 std::string checksumOf(std::string_view bytes) {
-    return std::to_string(bytes.size()) + "-" + std::to_string(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+    return std::to_string(bytes.size()) + "-" +
+           std::to_string(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
 /// The vertices whose stored weights the saved model will not give back, and the most bones on any vertex.
@@ -28,8 +28,9 @@ std::pair<std::vector<VertexId>, uint32_t> surveyRows(const Changes& changes) {
         const uint32_t deforming = state.rules.deformingCount(row);
         most = std::max(most, deforming);
         constexpr float kRounding = 2e-6f;
-        const bool comesBack = changes.isChanged(vertex) ? row.empty() || std::abs(sumOf(row) - 1) <= kRounding
-                                                         : largestDifference(row, changes.inFile()[vertex]) <= kRounding;
+        const bool comesBack = changes.isChanged(vertex)
+                                   ? row.empty() || std::abs(sumOf(row) - 1) <= kRounding
+                                   : largestDifference(row, changes.inFile()[vertex]) <= kRounding;
         if (deforming != row.size() || !comesBack) differing.push_back(vertex);
     }
     return {std::move(differing), most};
@@ -55,14 +56,18 @@ std::vector<std::string> loadSideFile(State& state, const Path& model, std::stri
     }
 }
 
-StagedSideFile::StagedSideFile(const Changes& changes, const Path& model, std::string_view modelBytes) : path_(sideFilePath(model)) {
+StagedSideFile::StagedSideFile(const Changes& changes, const Path& model, std::string_view modelBytes)
+    : path_(sideFilePath(model)) {
     const State& state = changes.state();
     const auto [vertices, mostInfluences] = surveyRows(changes);
     Rules usual{.bones = std::vector<BoneSwitches>(state.rules.bones.size()), .influenceLimit = mostInfluences};
     // A limit that the rigger never touched is not worth a file, even if the edits have lowered what a reopening finds.
-    if (state.rules.influenceLimit == startingInfluenceLimit(changes.inFile())) usual.influenceLimit = state.rules.influenceLimit;
-    needed_ = !vertices.empty() || state.rules != usual || !state.namedSelections.empty() || !state.namedPoses.empty() || !state.unwelded->empty();
-    if (needed_ || sinew::exists(path_)) staged_.emplace(path_, encodeWork(state, WorkKind::SideFile, vertices, {checksumOf(modelBytes)}));
+    if (state.rules.influenceLimit == startingInfluenceLimit(changes.inFile()))
+        usual.influenceLimit = state.rules.influenceLimit;
+    needed_ = !vertices.empty() || state.rules != usual || !state.namedSelections.empty() ||
+              !state.namedPoses.empty() || !state.unwelded->empty();
+    if (needed_ || sinew::exists(path_))
+        staged_.emplace(path_, encodeWork(state, WorkKind::SideFile, vertices, {checksumOf(modelBytes)}));
     if (staged_) staged_->backUpTarget();
 }
 

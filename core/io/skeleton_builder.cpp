@@ -17,7 +17,8 @@ void findBones(Skeleton& skeleton, const Scene& scene) {
     for (NodeId node = 0; node < scene.nodes.size(); ++node) {
         if (scene.nodes[node].parent != kNone) nearestBone[node] = nearestBone[scene.nodes[node].parent];
         if (!isBone[node]) continue;
-        skeleton.bones.push_back({.name = validUtf8(scene.nodes[node].name), .node = node, .parent = nearestBone[node]});
+        skeleton.bones.push_back(
+            {.name = validUtf8(scene.nodes[node].name), .node = node, .parent = nearestBone[node]});
         nearestBone[node] = BoneId(skeleton.bones.size() - 1);
     }
     if (skeleton.bones.empty()) throw Error("it has no skeleton, so there are no weights to paint");
@@ -59,11 +60,13 @@ void findBindPose(Skeleton& skeleton, const Scene& scene) {
         const SceneSkin& skin = scene.skins[instance.skin];
         if (!std::ranges::all_of(skin.inverseBinds, isFinite)) throw Error("a bind matrix is not a finite number");
         glm::mat4& meshBind = skeleton.skins[instance.skin].meshBind;
-        const size_t shared = std::ranges::find_if(skin.joints, [&](NodeId node) { return known[node]; }) - skin.joints.begin();
+        const size_t shared =
+            std::ranges::find_if(skin.joints, [&](NodeId node) { return known[node]; }) - skin.joints.begin();
         if (shared < skin.joints.size()) {
             meshBind = skeleton.nodes[skin.joints[shared]].bindWorld * skin.inverseBinds[shared];
         } else {
-            meshBind = skin.meshBind ? scene.fileToWorld * *skin.meshBind : guessMeshBind(skin, saved, saved[instance.node]);
+            meshBind =
+                skin.meshBind ? scene.fileToWorld * *skin.meshBind : guessMeshBind(skin, saved, saved[instance.node]);
         }
         for (size_t slot = 0; slot < skin.joints.size(); ++slot) {
             if (known[skin.joints[slot]]) continue;
@@ -75,9 +78,9 @@ void findBindPose(Skeleton& skeleton, const Scene& scene) {
     for (NodeId id = 0; id < skeleton.nodes.size(); ++id) {
         Node& node = skeleton.nodes[id];
         if (known[id]) continue;
-        node.bindWorld = node.parent == kNone
-                             ? saved[id]
-                             : skeleton.nodes[node.parent].bindWorld * inverseOrIdentity(saved[node.parent]) * saved[id];
+        node.bindWorld = node.parent == kNone ? saved[id]
+                                              : skeleton.nodes[node.parent].bindWorld *
+                                                    inverseOrIdentity(saved[node.parent]) * saved[id];
     }
 }
 
@@ -114,11 +117,12 @@ void fillJoints(Skeleton& skeleton, const Scene& scene) {
             if (skin.joints[bone].node != kNone) continue;
             const auto& [name, node, parent, tail, added] = skeleton.bones[bone];
             // Going by the parent keeps the new joint in step with it, however this skin was bound.
-            const glm::mat4 meshBind =
-                parent == kNone ? skin.meshBind
-                                : skeleton.nodes[skeleton.bones[parent].node].bindWorld * skin.joints[parent].inverseBind;
+            const glm::mat4 meshBind = parent == kNone ? skin.meshBind
+                                                       : skeleton.nodes[skeleton.bones[parent].node].bindWorld *
+                                                             skin.joints[parent].inverseBind;
             const bool apart = scene.newJoints != Membership::Member && roots[node] != roots[source.joints.front()];
-            skin.joints[bone] = {node, unbind[bone] * meshBind, closed[index] || apart ? Membership::Impossible : scene.newJoints};
+            skin.joints[bone] = {node, unbind[bone] * meshBind,
+                                 closed[index] || apart ? Membership::Impossible : scene.newJoints};
         }
     }
     // Further skins of a mesh get a table of their own, indexed by the bones of the first.
@@ -132,7 +136,8 @@ void fillJoints(Skeleton& skeleton, const Scene& scene) {
         for (size_t slot = std::min(own.joints.size(), scene.skins[first].joints.size()); slot-- > 0;) {
             table.joints[boneOf[scene.skins[first].joints[slot]]] = {own.joints[slot], own.inverseBinds[slot]};
         }
-        const bool usedAsFirst = std::ranges::count(std::span(scene.instances).first(scene.meshes.size()), instance.skin, &Instance::skin) > 0;
+        const bool usedAsFirst = std::ranges::count(std::span(scene.instances).first(scene.meshes.size()),
+                                                    instance.skin, &Instance::skin) > 0;
         if (usedAsFirst || std::ranges::count(scene.instances, instance.skin, &Instance::skin) > 1) {
             instance.skin = uint32_t(skeleton.skins.size());
             skeleton.skins.emplace_back();
@@ -152,7 +157,8 @@ Skeleton buildSkeleton(const Scene& scene) {
         instance.name = validUtf8(scene.nodes[instance.node].name);
         if (!instance.skinned() || scene.skins[scene.instances[instance.mesh].skin].meshBind) continue;
         // glTF ignores the transform of a skinned mesh's node, so unweighted vertices must too.
-        instance.meshToNode = inverseOrIdentity(skeleton.nodes[instance.node].bindWorld) * skeleton.skins[instance.skin].meshBind;
+        instance.meshToNode =
+            inverseOrIdentity(skeleton.nodes[instance.node].bindWorld) * skeleton.skins[instance.skin].meshBind;
     }
     makeNamesUnique(skeleton.instances, "mesh");
     return skeleton;
@@ -162,7 +168,8 @@ void placeBoneTails(Skeleton& skeleton, const Rig& rig, const Weights& weights) 
     std::vector<Bone>& bones = skeleton.bones;
     std::vector<glm::vec4> moments(bones.size(), glm::vec4(0));
     for (VertexId vertex = 0; vertex < weights.size(); vertex += 1 + VertexId(weights.size() / 100000)) {
-        for (const auto& [bone, weight] : weights[vertex]) moments[bone] += glm::vec4(rig.bindPositions[vertex], 1) * weight * weight;
+        for (const auto& [bone, weight] : weights[vertex])
+            moments[bone] += glm::vec4(rig.bindPositions[vertex], 1) * weight * weight;
     }
     const auto children = Grouped<BoneId>::collect(bones.size(), [&](auto emit) {
         for (BoneId bone = 0; bone < bones.size(); ++bone) {
@@ -200,7 +207,8 @@ void placeBoneTails(Skeleton& skeleton, const Rig& rig, const Weights& weights) 
                 const float cosine = glm::dot(unitOr(axes[axis], {}), toward);
                 if (std::abs(cosine) > 0.75f) direction = glm::normalize(axes[axis] * cosine);
             }
-            const float length = weighted ? 1.8f * glm::dot(flesh, direction) : std::min(0.3f * glm::length(arrival), 0.02f * size);
+            const float length =
+                weighted ? 1.8f * glm::dot(flesh, direction) : std::min(0.3f * glm::length(arrival), 0.02f * size);
             reach = direction * std::clamp(length, 0.005f * size, 0.2f * size);
         }
         bones[bone].tail = transformPoint(inverseOrIdentity(skeleton.nodes[bones[bone].node].bindWorld), head + *reach);

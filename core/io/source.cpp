@@ -15,10 +15,12 @@ Changes::Changes(const State& state, const Weights& inFile, std::span<const uint
         Row deforming;
         for (auto vertex = VertexId(begin); vertex < end; ++vertex) {
             deforming.assign(state.weights[vertex].begin(), state.weights[vertex].end());
-            std::erase_if(deforming, [&](const Influence& influence) { return !state.rules.bones[influence.bone].deforms; });
+            std::erase_if(deforming,
+                          [&](const Influence& influence) { return !state.rules.bones[influence.bone].deforms; });
             if (std::ranges::equal(deforming, inFile[vertex])) continue;
             state.rules.sharesOf(state.weights[vertex], deforming);
-            const bool sameBones = std::ranges::equal(deforming, inFile[vertex], {}, &Influence::bone, &Influence::bone);
+            const bool sameBones =
+                std::ranges::equal(deforming, inFile[vertex], {}, &Influence::bone, &Influence::bone);
             changed_[vertex] = !sameBones || largestDifference(deforming, inFile[vertex]) > kRounding ? 1 : 0;
         }
     });
@@ -50,7 +52,8 @@ bool bringAlong(const Path& relative, const Path& from, const Path& to, Patched&
     const Path inside = wanted.lexically_relative(fs::weakly_canonical(to, error));
     const Path plain = relative.lexically_normal();
     if (inside.empty() || *inside.begin() == ".." || plain.is_absolute() || *plain.begin() == "..") return false;
-    if (std::ranges::count(patched.companions, std::pair(original, wanted)) == 0) patched.companions.emplace_back(original, wanted);
+    if (std::ranges::count(patched.companions, std::pair(original, wanted)) == 0)
+        patched.companions.emplace_back(original, wanted);
     return true;
 }
 

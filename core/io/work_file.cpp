@@ -1,7 +1,5 @@
 #include "core/io/work_file.h"
 
-
-
 #include <glm/gtc/type_ptr.hpp>
 #include <set>
 
@@ -27,18 +25,6 @@ std::vector<T> unpacked(const Json& holder, const char* key) {
     return valuesOf<T>(fromBase64(textOf(holder, key)));
 }
 
-/// Of the polygons, by the file's vertex numbers and in any order. It stays the same while those numbers
-/// mean the same vertices, even if they are moved.
-uint32_t numberingChecksum(const Surface& surface, uint32_t mesh) {
-    uint32_t sum = 0;
-    for (uint32_t polygon = surface.meshes[mesh].polygons.begin; polygon < surface.meshes[mesh].polygons.end; ++polygon) {
-        uint32_t product = 1;
-        for (const VertexId vertex : surface.polygons[polygon]) product *= 2 * surface.fileIndex[vertex] + 0x9E3779B1U;
-        sum += product;
-    }
-    return sum;
-}
-
 std::vector<uint32_t> numbersIn(const Surface& surface, uint32_t mesh, std::span<const VertexId> vertices) {
     std::vector<uint32_t> numbers;
     for (const VertexId vertex : vertices) {
@@ -62,12 +48,14 @@ Json encodeMesh(const State& state, uint32_t mesh, std::span<const VertexId> ver
         json["stored"] = {{"vertices", packed(numbers)}, {"counts", packed(counts)}, {"weights", packed(influences)}};
     }
     for (const auto& [name, selected] : state.namedSelections) {
-        if (const auto numbers = numbersIn(surface, mesh, *selected); !numbers.empty()) json["selections"][name] = packed(numbers);
+        if (const auto numbers = numbersIn(surface, mesh, *selected); !numbers.empty())
+            json["selections"][name] = packed(numbers);
     }
-    if (const auto numbers = numbersIn(surface, mesh, *state.unwelded); !numbers.empty()) json["unwelded"] = packed(numbers);
+    if (const auto numbers = numbersIn(surface, mesh, *state.unwelded); !numbers.empty())
+        json["unwelded"] = packed(numbers);
     if (json.empty()) return json;
     json["vertexCount"] = surface.meshes[mesh].vertices.size();
-    json["numbering"] = numberingChecksum(surface, mesh);
+    json["numbering"] = surface.numberingChecksum(mesh);
     return json;
 }
 
@@ -102,13 +90,15 @@ public:
         readOptions(json.at("options"));
         state_.namedSelections.clear();
         for (const auto& [name, mesh] : memberOf(json, "meshes").items()) readMesh(name, mesh);
-        for (auto& [name, vertices] : selections_) state_.namedSelections[name] = std::make_shared<const std::vector<VertexId>>(std::move(vertices));
+        for (auto& [name, vertices] : selections_)
+            state_.namedSelections[name] = std::make_shared<const std::vector<VertexId>>(std::move(vertices));
         std::ranges::sort(unwelded_);
         state_.unwelded = std::make_shared<const std::vector<VertexId>>(std::move(unwelded_));
         state_.namedPoses.clear();
         for (const auto& [name, pose] : memberOf(json, "poses").items()) state_.namedPoses[name] = readPose(pose);
         if (json.contains("pose")) state_.pose = readPose(json["pose"]);
-        for (const std::string& name : missing_) notes_.push_back(name + " is no longer in the model, so what was kept for it was dropped.");
+        for (const std::string& name : missing_)
+            notes_.push_back(name + " is no longer in the model, so what was kept for it was dropped.");
         return std::move(notes_);
     }
 
@@ -120,7 +110,9 @@ private:
         if (kind != nullptr) missing_.insert(std::string(kind) + " " + inQuotes(name));
         return kNone;
     }
-    BoneId findBone(const std::string& name) { return name.empty() ? kNone : find(state_.skeleton->bones, name, "The bone"); }
+    BoneId findBone(const std::string& name) {
+        return name.empty() ? kNone : find(state_.skeleton->bones, name, "The bone");
+    }
 
     void readBones(const Json& bones) {
         requireAtMost(bones.size(), kMostBones, "bones");
@@ -141,10 +133,20 @@ private:
                 continue;
             }
             if (kind_ == WorkKind::SideFile && !switches.deforms && bone < usage.size() && usage[bone] > 0) {
-                notes_.push_back("The model now has weights on " + inQuotes(name) + ", so its Deform switch is on again.");
+                notes_.push_back("The model now has weights on " + inQuotes(name) +
+                                 ", so its Deform switch is on again.");
                 switches.deforms = true;
             }
             state_.rules.bones[bone] = switches;
+        }
+        for (size_t i = 0; i < bones.size(); ++i) {
+            const BoneId opposite = findBone(textOf(bones.at(i), "opposite"));
+            if (boneIds_[i] == kNone || opposite == kNone || state_.rules.bones[opposite].opposite != kNone ||
+                state_.rules.bones[boneIds_[i]].opposite != kNone)
+                continue;
+            if (state_.skeleton->bones[opposite].isMask() || state_.skeleton->bones[boneIds_[i]].isMask()) continue;
+            state_.rules.bones[boneIds_[i]].opposite = opposite;
+            state_.rules.bones[opposite].opposite = boneIds_[i];
         }
     }
 
@@ -172,13 +174,16 @@ private:
         if (instance == kNone) return;
         const uint32_t mesh = state_.skeleton->instances[instance].mesh;
         if (countOf(json, "vertexCount") != state_.surface().meshes[mesh].vertices.size() ||
-            countOf(json, "numbering") != numberingChecksum(state_.surface(), mesh)) {
-            notes_.push_back("The mesh " + inQuotes(name) + " has different vertices now, so the weights, masks and selections kept for it were dropped.");
+            countOf(json, "numbering") != state_.surface().numberingChecksum(mesh)) {
+            notes_.push_back(
+                "The mesh " + inQuotes(name) +
+                " has different vertices now, so the weights, masks and selections kept for it were dropped.");
             return;
         }
         const Json& selections = memberOf(json, "selections");
         for (const auto& [selection, numbers] : selections.items()) {
-            std::ranges::copy(verticesOf(mesh, selections, selection.c_str()), std::back_inserter(selections_[selection]));
+            std::ranges::copy(verticesOf(mesh, selections, selection.c_str()),
+                              std::back_inserter(selections_[selection]));
         }
         std::ranges::copy(verticesOf(mesh, json, "unwelded"), std::back_inserter(unwelded_));
         if (!json.contains("stored")) return;
@@ -198,21 +203,25 @@ private:
         Row row;
         size_t misfits = 0;
         for (size_t i = 0; i < vertices.size(); ++i) {
-            if (counts[i] > rest.size() || counts[i] > 2 * kMostInfluences) throw Error("its stored weights are damaged");
+            if (counts[i] > rest.size() || counts[i] > 2 * kMostInfluences)
+                throw Error("its stored weights are damaged");
             bool fits = readRow(std::exchange(rest, rest.subspan(counts[i])).first(counts[i]), row);
             const RowView now = state_.weights[vertices[i]];
             constexpr float kSameShare = 1e-5f;
-            fits = fits && (kind_ == WorkKind::UnsavedEdits || largestDifference(state_.rules.sharesOf(row), state_.rules.sharesOf(now)) < kSameShare);
+            fits = fits && (kind_ == WorkKind::UnsavedEdits ||
+                            largestDifference(state_.rules.sharesOf(row), state_.rules.sharesOf(now)) < kSameShare);
             if (!fits) {
                 // The model's own weights stand; masks and switched-off bones are still good.
-                std::erase_if(row, [&](const Influence& influence) { return state_.rules.bones[influence.bone].deforms; });
+                std::erase_if(row,
+                              [&](const Influence& influence) { return state_.rules.bones[influence.bone].deforms; });
                 for (const auto& [bone, weight] : now) weightOf(row, bone) = weight;
                 ++misfits;
             }
             state_.weights.set(vertices[i], row);
         }
         if (misfits > 0) {
-            notes_.push_back("The weights of " + countedVertices(misfits) + " of " + inQuotes(name) + " were changed elsewhere, so the model's own are used.");
+            notes_.push_back("The weights of " + countedVertices(misfits) + " of " + inQuotes(name) +
+                             " were changed elsewhere, so the model's own are used.");
         }
     }
 
@@ -221,7 +230,8 @@ private:
         row.clear();
         bool whole = true;
         for (const auto& [number, weight] : source) {
-            if (number >= boneIds_.size() || !(weight > 0 && weight <= 1)) throw Error("its stored weights are damaged");
+            if (number >= boneIds_.size() || !(weight > 0 && weight <= 1))
+                throw Error("its stored weights are damaged");
             if (boneIds_[number] != kNone) {
                 weightOf(row, boneIds_[number]) = weight;
                 continue;
@@ -235,7 +245,8 @@ private:
     Pose readPose(const Json& json) {
         Pose pose;
         if (textOf(json, "base") == "bind") pose.base.kind = PoseBase::Kind::Bind;
-        if (const uint32_t clip = json.contains("clip") ? find(*state_.clips, textOf(json, "clip"), "The clip") : kNone; clip != kNone) {
+        if (const uint32_t clip = json.contains("clip") ? find(*state_.clips, textOf(json, "clip"), "The clip") : kNone;
+            clip != kNone) {
             pose.base = {PoseBase::Kind::Clip, clip, json.value("seconds", 0.0)};
         }
         for (const auto& [name, numbers] : memberOf(json, "bones").items()) {
@@ -265,26 +276,32 @@ private:
 
 }  // namespace
 
-std::string encodeWork(const State& state, WorkKind kind, std::span<const VertexId> vertices, const WorkHeader& header) {
+std::string encodeWork(const State& state, WorkKind kind, std::span<const VertexId> vertices,
+                       const WorkHeader& header) {
     const Rules& rules = state.rules;
     const std::vector<Bone>& bones = state.skeleton->bones;
-    Json json{{"format", kFormat}, {"version", kVersion}, {"model", header.model},
+    Json json{{"format", kFormat},
+              {"version", kVersion},
+              {"model", header.model},
               {"options", {{"autoNormalize", rules.autoNormalize}, {"influenceLimit", rules.influenceLimit}}}};
     if (rules.sink != kNone) json["options"]["sink"] = bones[rules.sink].name;
     if (rules.mask != kNone) json["options"]["mask"] = bones[rules.mask].name;
     for (BoneId bone = 0; bone < bones.size(); ++bone) {
         Json entry{{"name", bones[bone].name}};
         if (rules.bones[bone].locked) entry["locked"] = true;
+        if (rules.bones[bone].opposite != kNone) entry["opposite"] = bones[rules.bones[bone].opposite].name;
         if (bones[bone].isMask()) {
             entry["mask"] = true;
         } else if (!rules.bones[bone].deforms) {
             entry["deforms"] = false;
         }
-        if (kind == WorkKind::UnsavedEdits && bones[bone].added && !bones[bone].isMask()) entry["addedUnder"] = bones[bones[bone].parent].name;
+        if (kind == WorkKind::UnsavedEdits && bones[bone].added && !bones[bone].isMask())
+            entry["addedUnder"] = bones[bones[bone].parent].name;
         json["bones"].push_back(std::move(entry));
     }
     for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
-        if (Json entry = encodeMesh(state, mesh, vertices); !entry.empty()) json["meshes"][state.skeleton->instances[mesh].name] = std::move(entry);
+        if (Json entry = encodeMesh(state, mesh, vertices); !entry.empty())
+            json["meshes"][state.skeleton->instances[mesh].name] = std::move(entry);
     }
     for (const auto& [name, pose] : state.namedPoses) json["poses"][name] = encodePose(state, pose);
     if (kind == WorkKind::UnsavedEdits) json["pose"] = encodePose(state, state.pose);

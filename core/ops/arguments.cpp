@@ -22,11 +22,12 @@ double numberOf(const Parameter& parameter, const std::string& text) {
     const std::optional<double> value = parseNumber(text);
     if (!value) {
         const bool comma = text.find(',') != std::string::npos;
-        throw Error(parameter.name + " must be a number, not " + inQuotes(text) + (comma ? "; use a decimal point" : ""));
+        throw Error(parameter.name + " must be a number, not " + inQuotes(text) +
+                    (comma ? "; use a decimal point" : ""));
     }
     if (*value < parameter.low || *value > parameter.high) {
-        throw Error(parameter.name + " must be from " + numberText(parameter.low) + " to " + numberText(parameter.high) +
-                    ", not " + text);
+        throw Error(parameter.name + " must be from " + numberText(parameter.low) + " to " +
+                    numberText(parameter.high) + ", not " + text);
     }
     if (parameter.type == Type::Integer && *value != std::floor(*value)) {
         throw Error(parameter.name + " must be a whole number, not " + text);
@@ -55,7 +56,8 @@ std::vector<std::pair<uint32_t, uint32_t>> rangesOf(const std::string& text) {
         uint32_t first = 0;
         auto read = std::from_chars(part.data(), end, first);
         uint32_t last = first;
-        if (read.ec == std::errc() && read.ptr != end && *read.ptr == '-') read = std::from_chars(read.ptr + 1, end, last);
+        if (read.ec == std::errc() && read.ptr != end && *read.ptr == '-')
+            read = std::from_chars(read.ptr + 1, end, last);
         if (read.ec != std::errc() || read.ptr != end || last < first) {
             throw Error(inQuotes(part) + " is not a vertex number or a rising range such as 10-20");
         }
@@ -143,7 +145,9 @@ std::vector<std::string> Arguments::all(std::string_view name) const {
     return values;
 }
 
-std::string Arguments::text(std::string_view name) const { return has(name) ? all(name).front() : parameter(name).preset; }
+std::string Arguments::text(std::string_view name) const {
+    return has(name) ? all(name).front() : parameter(name).preset;
+}
 
 bool Arguments::isOn(std::string_view name) const { return parseSwitch(text(name)).value_or(false); }
 

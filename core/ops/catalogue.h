@@ -13,5 +13,15 @@ Operations maskOperations();
 Operations setOperations();
 Operations smoothOperations();
 Operations strokeOperations();
+Operations fixDeformsOperations();
+Operations mirrorOperations();
+Operations bindOperations();
+Operations transferOperations();
+Operations refillOperations();
+Operations seamOperations();
+Operations reassignOperations();
+Operations cleanUpOperations();
+Operations clipOperations();
+Operations exchangeOperations();
 
 }  // namespace sinew

@@ -32,6 +32,8 @@ Report removeMask(State& state, const Arguments& arguments, Progress& /*progress
         for (Influence& influence : row) renumber(influence.bone);
         state.weights.set(vertex, row);
     }
+    for (BoneSwitches& bone : state.rules.bones) renumber(bone.opposite);
+    for (Influence& copied : state.clipboard) renumber(copied.bone);
     renumber(state.rules.sink);
     renumber(state.rules.mask);
     state.rules.bones.erase(state.rules.bones.begin() + mask);

@@ -14,8 +14,9 @@ struct Report {
     /// Files to write, with their content. The caller writes them, once it knows that all went well.
     std::vector<std::pair<Path, std::string>> files;
 
-    /// How many vertices changed, and what held others back.
-    static Report of(const Tally& tally) {
+    /// How many vertices changed, and what held others back. `obstacles` are told only if none did.
+    static Report of(const Tally& tally, std::vector<std::string> obstacles = {}) {
+        if (tally.changed == 0 && !obstacles.empty()) return {"0 vertices changed", std::move(obstacles)};
         if (tally.reached == 0) return {"No vertex was reached", {}};
         return {countedVertices(tally.changed) + " changed", tally.explanations()};
     }

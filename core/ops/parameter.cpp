@@ -45,7 +45,15 @@ Parameter Parameter::millimetres(std::string name, double preset, double high, s
     return parameter;
 }
 
-Parameter Parameter::bone(std::string name, std::string help) { return of(Type::Bone, std::move(name), std::move(help)); }
+Parameter Parameter::bone(std::string name, std::string help) {
+    return of(Type::Bone, std::move(name), std::move(help));
+}
+
+Parameter Parameter::modelFile(std::string name, std::string help) {
+    Parameter parameter = of(Type::Path, std::move(name), std::move(help));
+    parameter.choices = {"*.fbx", "*.glb", "*.gltf", "*.vrm", "*.dae", "*.FBX"};
+    return parameter;
+}
 
 Parameter Parameter::draggedTo(double end) const {
     Parameter changed = *this;

@@ -55,6 +55,7 @@ struct Parameter {
     static Parameter integer(std::string name, int preset, int low, int high, std::string help);
     static Parameter millimetres(std::string name, double preset, double high, std::string help);
     static Parameter bone(std::string name, std::string help);
+    static Parameter modelFile(std::string name, std::string help);
 
     Parameter draggedTo(double end) const;
     Parameter labelled(std::string text) const;

@@ -18,7 +18,8 @@ void chooseBase(State& state, const Arguments& arguments) {
         throw Error("give only one of bind, file, clip and saved");
     }
     if (startsOver) {
-        pose = {.base = {arguments.word() == "bind" ? PoseBase::Kind::Bind : PoseBase::Kind::Saved}, .skinning = pose.skinning};
+        pose = {.base = {arguments.word() == "bind" ? PoseBase::Kind::Bind : PoseBase::Kind::Saved},
+                .skinning = pose.skinning};
     } else if (arguments.id("saved", state) != kNone) {
         pose = state.namedPoses.at(arguments.text("saved"));
     } else if (arguments.has("clip") || arguments.has("time")) {
@@ -77,7 +78,9 @@ Operations poseOperations() {
          {Parameter::word({"bind", "file", "reset"},
                           "The bind pose; the pose that the file was saved in; undo hand posing, of bone or of all"),
           Parameter::of(Type::Clip, "clip", "A clip, by name or by number from 0"),
-          Parameter::number("time", 0, -1000000, 1000000, "Seconds on the file's own timeline; the clip's start if left out").optional(),
+          Parameter::number("time", 0, -1000000, 1000000,
+                            "Seconds on the file's own timeline; the clip's start if left out")
+              .optional(),
           Parameter::of(Type::NamedPose, "saved", "A saved pose"),
           Parameter::bone("bone", "The bone to pose by hand, on top of the clip and in its own axes").repeated(),
           Parameter::of(Type::Vector, "rotate", "Degrees about x, then y, then z"),

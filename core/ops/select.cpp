@@ -17,7 +17,8 @@ Vertices byWord(const State& state, const std::string& word) {
     const Range everything{0, uint32_t(state.selection.size())};
     Vertices found;
     if (word == "all") addWhere(found, everything, [](VertexId) { return true; });
-    if (word == "invert") addWhere(found, everything, [&](VertexId vertex) { return !state.selection.isSelected(vertex); });
+    if (word == "invert")
+        addWhere(found, everything, [&](VertexId vertex) { return !state.selection.isSelected(vertex); });
     if (word == "grow") return state.expander().grown();
     if (word == "shrink") return state.expander().shrunk();
     if (word == "linked") return state.expander().linked();
@@ -60,8 +61,9 @@ void addByNumber(Vertices& found, const State& state, const Arguments& arguments
     const uint32_t count = state.surface().meshes[mesh].vertices.size();
     for (const auto& [first, last] : arguments.vertexRanges("vertices")) {
         if (last >= count) {
-            throw Error("there is no vertex " + std::to_string(last) + "; " + inQuotes(state.skeleton->instances[mesh].name) +
-                        " has " + countedVertices(count) + ", numbered from 0");
+            throw Error("there is no vertex " + std::to_string(last) + "; " +
+                        inQuotes(state.skeleton->instances[mesh].name) + " has " + countedVertices(count) +
+                        ", numbered from 0");
         }
         for (uint32_t index = first; index <= last; ++index) found.push_back(state.surface().vertexOf(mesh, index));
     }
@@ -87,7 +89,8 @@ Vertices byName(const State& state, const Arguments& arguments) {
     } else if (meshes.empty()) {
         throw Error("say what to select, such as all, bone=NAME or mesh=NAME");
     } else {
-        for (const uint32_t mesh : meshes) addWhere(found, state.surface().meshes[mesh].vertices, [](VertexId) { return true; });
+        for (const uint32_t mesh : meshes)
+            addWhere(found, state.surface().meshes[mesh].vertices, [](VertexId) { return true; });
     }
     return found;
 }
@@ -149,11 +152,13 @@ Operations selectionOperations() {
                           "loop follows each edge whose two ends are selected"),
           Parameter::bone("bone", "Vertices that the bone or mask has weight on").repeated(),
           Parameter::number("above", 0, 0, 1, "With bone: only weights greater than this"),
-          Parameter::of(Type::Mesh, "mesh", "A mesh, by its node's name; with another key, the mesh to look in").repeated(),
+          Parameter::of(Type::Mesh, "mesh", "A mesh, by its node's name; with another key, the mesh to look in")
+              .repeated(),
           Parameter::of(Type::Material, "material", "Vertices of the polygons with this material").repeated(),
           Parameter::of(Type::Vertices, "vertices", "By the file's own numbering").repeated(),
           Parameter::of(Type::NamedSelection, "saved", "A saved selection"),
-          Parameter::choice("mode", {"replace", "add", "subtract", "intersect"}, "What becomes of the present selection")},
+          Parameter::choice("mode", {"replace", "add", "subtract", "intersect"},
+                            "What becomes of the present selection")},
          select,
          {{"Select", "All", "all", "A"},
           {"Select", "None", "none", "Alt+A"},
@@ -182,11 +187,20 @@ Operations selectionOperations() {
          softenSelection,
          {{"Select", "Soft Edge", "", "", true}},
          true},
-        {"hide", "Hide the selected vertices. Hidden ones cannot be picked, selected or edited.", {},
-         hiding(true, [](bool selected, bool hidden) { return selected || hidden; }), {{"Select", "Hide", "", "H", true}}},
-        {"isolate", "Hide all but the selected vertices.", {}, hiding(true, [](bool selected, bool) { return !selected; }),
+        {"hide",
+         "Hide the selected vertices. Hidden ones cannot be picked, selected or edited.",
+         {},
+         hiding(true, [](bool selected, bool hidden) { return selected || hidden; }),
+         {{"Select", "Hide", "", "H", true}}},
+        {"isolate",
+         "Hide all but the selected vertices.",
+         {},
+         hiding(true, [](bool selected, bool) { return !selected; }),
          {{"Select", "Isolate", "", "Shift+H"}}},
-        {"reveal", "Show all hidden vertices.", {}, hiding(false, [](bool, bool) { return false; }),
+        {"reveal",
+         "Show all hidden vertices.",
+         {},
+         hiding(false, [](bool, bool) { return false; }),
          {{"Select", "Reveal", "", "Alt+H"}}},
     };
 }

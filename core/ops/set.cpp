@@ -3,43 +3,84 @@
 namespace sinew {
 namespace {
 
-/// An operation that paints the named bones with `changeFor(value, reach)`, all at once.
-auto painting(const char* valueName, Change (*changeFor)(float, float)) {
+/// Takes the named bones' weight, wherever the edit reaches, to what `weightFor` makes of it.
+Report curve(State& state, const Arguments& arguments, const std::function<float(float)>& weightFor) {
+    const std::vector<BoneId> bones = arguments.ids("bone", state);
+    const WriteRule rule = state.writeRule();
+    const WriteRule::Target target = rule.target(bones, state.weights);
+    return Report::of(
+        rewrite(state.weights, *state.topology, state.reached(bones.front()), [&](const Reached& reached, Row& row) {
+            return rule.paint(reached.point, row, target,
+                              Change::towards(weightFor(rule.valueOf(reached.point, row, target)), reached.amount));
+        }));
+}
+
+/// An operation that combines the weight with the number called `name`.
+auto combining(const char* name, float (*combine)(float, float)) {
     return [=](State& state, const Arguments& arguments, Progress&) {
-        const std::vector<BoneId> bones = arguments.ids("bone", state);
-        const float value = arguments.number(valueName);
-        const WriteRule rule = state.writeRule();
-        const WriteRule::Target target = rule.target(bones, state.weights);
-        return Report::of(
-            rewrite(state.weights, *state.topology, state.reached(bones.front()), [&](const Reached& reached, Row& row) {
-                return rule.paint(reached.point, row, target, changeFor(value, reached.amount));
-            }));
+        return curve(state, arguments,
+                     [=, number = arguments.number(name)](float weight) { return combine(weight, number); });
     };
+}
+
+Report levels(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const float low = arguments.number("low");
+    const float high = arguments.number("high");
+    if (low >= high) throw Error("low must be less than high");
+    return curve(state, arguments, [=, power = 1 / arguments.number("gamma")](float weight) {
+        return std::pow(std::clamp((weight - low) / (high - low), 0.0f, 1.0f), power);
+    });
+}
+
+Report invert(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    // Inverted everywhere, a bone would take over the whole character. A mask is meant to.
+    const bool whole = state.selection.count() > 0 || !state.rules.bones[arguments.id("bone", state)].deforms;
+    return curve(state, arguments, [=](float weight) { return weight > 0 || whole ? 1 - weight : 0; });
 }
 
 }  // namespace
 
 Operations setOperations() {
-    const Parameter bones = Parameter::bone("bone", "The bone or mask; several make it Multi-Paint").repeated().required();
+    const Parameter bones =
+        Parameter::bone("bone", "The bone or mask; several make it Multi-Paint").repeated().required();
     return {
         {"set",
          "Set a bone's weight.",
          {bones, Parameter::number("weight", 1, 0, 1, "The new weight; of several bones, their sum")},
-         painting("weight", Change::towards),
+         combining("weight", [](float, float weight) { return weight; }),
          {{"Weights", "Set Weight", "bone=@", "Ctrl+Shift+W"}},
-         true, true},
+         true,
+         true},
         {"add",
          "Add to a bone's weight, or take from it.",
          {bones, Parameter::number("weight", 0.1, -10, 10, "How much to add; negative to subtract").draggedTo(1)},
-         painting("weight", [](float weight, float reach) { return Change::by(weight * reach); }),
+         combining("weight", [](float now, float weight) { return now + weight; }),
          {{"Weights", "Add Weight", "bone=@", ""}},
-         true, true},
+         true,
+         true},
         {"scale",
          "Multiply a bone's weight.",
          {bones, Parameter::number("factor", 1.25, 0, 10, "What to multiply by").draggedTo(2)},
-         painting("factor", [](float factor, float reach) { return Change{glm::mix(1.0f, factor, reach), 0}; }),
+         combining("factor", [](float now, float factor) { return now * factor; }),
          {{"Weights", "Scale Weight", "bone=@", ""}},
-         true, true},
+         true,
+         true},
+        {"levels",
+         "Stretch a range of a bone's weights to 0..1.",
+         {bones, Parameter::number("low", 0, 0, 1, "This and less become 0"),
+          Parameter::number("high", 1, 0, 1, "This and more become 1"),
+          Parameter::number("gamma", 1, 0.1, 10, "Above 1 raises the weights between").draggedTo(3)},
+         levels,
+         {{"Weights", "Levels", "bone=@", ""}},
+         true,
+         true},
+        {"invert",
+         "Turn a bone's weight w into 1 - w: in the selection or, with none, where the bone has weight.",
+         {bones},
+         invert,
+         {{"Weights", "Invert", "bone=@", ""}},
+         false,
+         true},
     };
 }
 

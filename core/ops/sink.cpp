@@ -43,7 +43,8 @@ Report fillWithSink(State& state, const Arguments& /*arguments*/, Progress& /*pr
 Operations sinkOperations() {
     return {
         {"add-sink-bone",
-         "Add a deforming bone that stays still on its parent, and make it the sink. It is saved into the model's file.",
+         "Add a deforming bone that stays still on its parent, and make it the sink. It is saved into the model's "
+         "file.",
          {Parameter::bone("parent", "The bone that it hangs on; the root if left out"),
           Parameter::of(Parameter::Type::Text, "name", "The new bone's name", "Sink")},
          addSinkBone,

@@ -21,7 +21,8 @@ Report smooth(State& state, const Arguments& arguments, Progress& progress) {
         progress.reach(float(iteration) / float(iterations));
         const Weights before = state.weights;
         tally = rewrite(state.weights, *state.topology, points, [&](const Reached& reached, Row& row) {
-            return target ? smoothTarget(before, rule, reached, row, *target) : smoothRow(before, rule, reached, row, newBones);
+            return target ? smoothTarget(before, rule, reached, row, *target)
+                          : smoothRow(before, rule, reached, row, newBones);
         });
     }
     tally.changed = state.weights.differingFrom(start).size();
@@ -31,15 +32,16 @@ Report smooth(State& state, const Arguments& arguments, Progress& progress) {
 }  // namespace
 
 Operations smoothOperations() {
-    return {{"smooth",
-             "Blend each vertex's weights with its neighbours', across seams, on all unlocked bones together.",
-             {Parameter::integer("iterations", 1, 1, 1000, "Each one spreads weight across one more edge").draggedTo(20),
-              Parameter::number("strength", 0.5, 0, 1, "How far each iteration goes toward the neighbours' mean"),
-              Parameter::toggle("new-bones", true, "Whether a vertex may gain bones that it does not have"),
-              Parameter::bone("bone", "Smooth only this bone or mask").repeated()},
-             smooth,
-             {{"Weights", "Smooth", "", "Shift+S", true}},
-             true}};
+    return {
+        {"smooth",
+         "Blend each vertex's weights with its neighbours', across seams, on all unlocked bones together.",
+         {Parameter::integer("iterations", 1, 1, 1000, "Each one spreads weight across one more edge").draggedTo(20),
+          Parameter::number("strength", 0.5, 0, 1, "How far each iteration goes toward the neighbours' mean"),
+          Parameter::toggle("new-bones", true, "Whether a vertex may gain bones that it does not have"),
+          Parameter::bone("bone", "Smooth only this bone or mask").repeated()},
+         smooth,
+         {{"Weights", "Smooth", "", "Shift+S", true}},
+         true}};
 }
 
 }  // namespace sinew

@@ -83,7 +83,7 @@ Step parseStep(std::string_view text) {
 std::vector<NumberedStep> parseStepFile(std::string_view text, const std::string& fileName) {
     std::vector<NumberedStep> steps;
     size_t number = 0;
-    for (std::string_view line : split(text, '\n')) {
+    for (std::string_view line : linesOf(text)) {
         ++number;
         skipSpaces(line);
         if (line.empty()) continue;

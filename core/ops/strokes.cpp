@@ -51,12 +51,6 @@ Step shapedBrushStep(std::string name, const State& state, const Brush& brush, s
         .with("symmetry", std::string(kSymmetryNames[size_t(brush.symmetry)]));
 }
 
-PosedSurface posedNow(const State& state) {
-    PosedSurface posed(state.surface());
-    posed.update(state.stanceFor(state.pose), state.weights);
-    return posed;
-}
-
 /// A value that is given once for the whole stroke, or once for each dab.
 template <typename T>
 std::vector<T> perDab(std::vector<T> values, size_t dabs, const std::string& name) {
@@ -75,20 +69,20 @@ Report stroke(State& state, const Arguments& arguments, Progress& progress) {
     const auto pressures = perDab(arguments.numbers("pressure"), centres.size(), "pressure");
     const auto directions = perDab(arguments.vectors("direction"), centres.size(), "direction");
 
-    const PosedSurface posed = posedNow(state);
+    const PosedSurface posed = state.posedSurface();
     Stroke painting(state, &posed, brush, arguments.ids("bone", state));
     for (size_t i = 0; i < centres.size(); ++i) {
         progress.reach(float(i) / float(centres.size()));
-        Dab dab{centres[i], radii[i] * kMillimetre, pressures[i], unitOr(directions[i], {0, 0, -1}), {}};
-        dab.hit = posed.closest(dab.centre, [&](const Triangle& triangle) { return state.selection.shows(triangle); });
-        if (dab.hit && dab.hit->distance > dab.radius) dab.hit.reset();
+        Dab dab = dabAt(posed, state.selection, centres[i], radii[i] * kMillimetre);
+        dab.pressure = pressures[i];
+        dab.direction = unitOr(directions[i], dab.direction);
         painting.dab(dab);
     }
     return Report::of(painting.tally());
 }
 
 Report gradient(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    const PosedSurface posed = posedNow(state);
+    const PosedSurface posed = state.posedSurface();
     Stroke painting(state, &posed, shapedBrushOf(arguments), arguments.ids("bone", state));
     painting.gradient({arguments.vector("from"), arguments.vector("to"), arguments.text("shape") == "radial",
                        arguments.vector("direction")});
@@ -129,25 +123,28 @@ Step floodStep(const State& state, const Brush& brush, std::span<const BoneId> b
 
 Operations strokeOperations() {
     const Parameter falloff = Parameter::choice("falloff", kFalloffNames, "How the effect fades with distance");
-    const Parameter symmetry = Parameter::choice("symmetry", kSymmetryNames, "Also paint the opposite bone, across this axis");
+    const Parameter symmetry =
+        Parameter::choice("symmetry", kSymmetryNames, "Also paint the opposite bone, across this axis");
     return {
         {"stroke",
          "Paint a brush stroke on the posed surface. Places are in metres, with Y up.",
-         brushParameters({Parameter::of(Type::Vector, "at", "The centre of a dab").repeated().required(),
-                          Parameter::millimetres("radius", 50, 1000000000, "For all dabs, or for each").repeated(),
-                          Parameter::number("pressure", 1, 0, 1, "Scales the strength, for all dabs or for each").repeated(),
-                          Parameter::choice("reach", kReachNames, "Along the surface, inside a ball, or through the mesh"),
-                          Parameter::of(Type::Vector, "direction", "Of the view, for projected reach", "0,0,-1").repeated(),
-                          Parameter::toggle("accumulate", false, "Whether dabs pile up within the stroke"), falloff, symmetry}),
+         brushParameters(
+             {Parameter::of(Type::Vector, "at", "The centre of a dab").repeated().required(),
+              Parameter::millimetres("radius", 50, 1000000000, "For all dabs, or for each").repeated(),
+              Parameter::number("pressure", 1, 0, 1, "Scales the strength, for all dabs or for each").repeated(),
+              Parameter::choice("reach", kReachNames, "Along the surface, inside a ball, or through the mesh"),
+              Parameter::of(Type::Vector, "direction", "Of the view, for projected reach", "0,0,-1").repeated(),
+              Parameter::toggle("accumulate", false, "Whether dabs pile up within the stroke"), falloff, symmetry}),
          stroke,
          {}},
         {"gradient",
          "Paint a fade across the posed surface. Places are in metres, with Y up.",
-         brushParameters({Parameter::choice("shape", {"linear", "radial"}, "Along the line, or outward from its start"),
-                          Parameter::of(Type::Vector, "from", "Where the effect is full").required(),
-                          Parameter::of(Type::Vector, "to", "Where it ends").required(),
-                          Parameter::of(Type::Vector, "direction", "Measure as seen along this; zero measures in space", "0,0,0"),
-                          falloff, symmetry}),
+         brushParameters(
+             {Parameter::choice("shape", {"linear", "radial"}, "Along the line, or outward from its start"),
+              Parameter::of(Type::Vector, "from", "Where the effect is full").required(),
+              Parameter::of(Type::Vector, "to", "Where it ends").required(),
+              Parameter::of(Type::Vector, "direction", "Measure as seen along this; zero measures in space", "0,0,0"),
+              falloff, symmetry}),
          gradient,
          {}},
         {"flood", "Apply a brush to the whole selection at once.", brushParameters({}), flood, {}},

@@ -40,8 +40,9 @@ std::vector<Reached> pointsOf(const State& state, BoneId bone) {
 Tally stopDeforming(State& state, BoneId bone) {
     const WriteRule rule = state.writeRule();
     const auto leaving = rule.targetUnchecked({&bone, 1}, countVerticesByBone(state.weights, state.rules.bones.size()));
-    const Tally tally = rewrite(state.weights, *state.topology, pointsOf(state, bone),
-                                [&](const Reached& reached, Row& row) { return rule.inherit(reached.point, row, leaving); });
+    const Tally tally =
+        rewrite(state.weights, *state.topology, pointsOf(state, bone),
+                [&](const Reached& reached, Row& row) { return rule.inherit(reached.point, row, leaving); });
     if (const size_t stranded = tally.heldBy(Hold::NoTaker); stranded > 0) {
         throw Error(inQuotes(state.skeleton->bones[bone].name) + " is the only bone of " + countedVertices(stranded) +
                     ", and no other can take them. Unlock a neighbouring bone or choose a sink.");
@@ -113,14 +114,17 @@ Operations switchOperations() {
           {"Bones", "Unlock All", "all", "Alt+K"}}},
         {"deform",
          "Switch whether bones move the mesh. A bone that is off keeps its weights but has no share.",
-         {Parameter::bone("bone", "The bone").repeated().required(), Parameter::toggle("enabled", true, "Whether it deforms")},
+         {Parameter::bone("bone", "The bone").repeated().required(),
+          Parameter::toggle("enabled", true, "Whether it deforms")},
          deform,
          {{"Bones", "Deform On", "bone=@ enabled=on", "", true}, {"Bones", "Deform Off", "bone=@ enabled=off", ""}}},
         {"options",
          "Set the rules that later edits obey. What is left out stays as it is.",
-         {Parameter::toggle("auto-normalize", true, "Keep each edited vertex's deforming weights summing to 1").optional(),
+         {Parameter::toggle("auto-normalize", true, "Keep each edited vertex's deforming weights summing to 1")
+              .optional(),
           Parameter::bone("sink", "The bone that takes weight which has nowhere else to go").orWord("auto"),
-          Parameter::integer("limit", 4, 1, kMostInfluences, "The most deforming bones that an edit leaves on a vertex").optional(),
+          Parameter::integer("limit", 4, 1, kMostInfluences, "The most deforming bones that an edit leaves on a vertex")
+              .optional(),
           Parameter::bone("mask", "The mask that scales every brush and operation").orWord("none")},
          options,
          {{"Bones", "Make Sink", "sink=@", "", true}, {"Bones", "Automatic Sink", "sink=auto", ""}}},

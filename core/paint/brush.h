@@ -8,7 +8,8 @@
 namespace sinew {
 
 enum class BrushKind : uint8_t { Draw, Add, Subtract, Smooth, Scale, Sharpen, Smear, Average, Fix };
-inline constexpr std::array<std::string_view, 9> kBrushNames{"draw", "add", "subtract", "smooth", "scale", "sharpen", "smear", "average", "fix"};
+inline constexpr std::array<std::string_view, 9> kBrushNames{"draw",    "add",   "subtract", "smooth", "scale",
+                                                             "sharpen", "smear", "average",  "fix"};
 
 enum class Reach : uint8_t {
     Surface,    ///< Along the surface from where the brush touches it.
@@ -50,7 +51,8 @@ struct Brush {
 
     /// Whether each dab works on what the one before left, and not on the weights at the press.
     bool piles() const {
-        return accumulate || !(kind == BrushKind::Draw || kind == BrushKind::Add || kind == BrushKind::Subtract || kind == BrushKind::Scale);
+        return accumulate || !(kind == BrushKind::Draw || kind == BrushKind::Add || kind == BrushKind::Subtract ||
+                               kind == BrushKind::Scale);
     }
 
     /// What Ctrl and the pen's eraser paint with.

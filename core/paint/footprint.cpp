@@ -7,10 +7,28 @@ glm::vec3 seenAlong(glm::vec3 offset, glm::vec3 direction) { return offset - dir
 
 }  // namespace
 
+Dab dabAt(const PosedSurface& posed, const Selection& selection, glm::vec3 centre, float radius) {
+    Dab dab{.centre = centre, .radius = radius, .hit = posed.closest(centre, [&](const Triangle& triangle) {
+                return selection.shows(triangle);
+            })};
+    if (dab.hit && dab.hit->distance > radius) dab.hit.reset();
+    return dab;
+}
+
+std::vector<Reached> Footprints::ofNudge(const Dab& dab) {
+    std::vector<Reached> points = of(dab, Reach::Surface, Falloff::Smooth);
+    for (auto& [point, amount] : points) amount *= state_.reachOf(point);
+    std::erase_if(points, [](const Reached& reached) { return reached.amount <= 0; });
+    sortByPage(points);
+    return points;
+}
+
 std::vector<PointDistance> Footprints::inVolume(const Dab& dab, bool projected) const {
     const Surface& surface = state_.surface();
     const glm::vec3 direction = projected ? dab.direction : glm::vec3(0);
-    const auto distanceTo = [&](glm::vec3 position) { return glm::length(seenAlong(position - dab.centre, direction)); };
+    const auto distanceTo = [&](glm::vec3 position) {
+        return glm::length(seenAlong(position - dab.centre, direction));
+    };
     std::vector<PointDistance> found;
     for (const PlacedPatch& patch : posed_.patches()) {
         if (distanceTo(patch.bounds.centre()) > dab.radius + 0.5f * patch.bounds.diagonal()) continue;
@@ -57,7 +75,8 @@ std::vector<Reached> Footprints::of(const Gradient& gradient, Falloff falloff) c
         if (!state_.topology->isPoint(point)) continue;
         const glm::vec3 offset = seenAlong(posed_.position(point) - gradient.from, direction);
         const float distance = gradient.radial ? glm::length(offset) : glm::dot(offset, span) / length;
-        if (const float amount = falloffAt(falloff, distance / length); amount > 0) footprint.push_back({point, amount});
+        if (const float amount = falloffAt(falloff, distance / length); amount > 0)
+            footprint.push_back({point, amount});
     }
     return footprint;
 }
@@ -66,9 +85,7 @@ std::vector<Reached> Footprints::mirrored(std::span<const Reached> footprint, co
     const Topology& topology = *state_.topology;
     amounts_.resize(state_.weights.size());
     seen_.resize(state_.weights.size());
-    const auto imageCorners = [&](VertexId point) {
-        return topology.pointsOf(state_.surface().triangles[mirror.images[point].triangle]);
-    };
+    const auto imageCorners = [&](VertexId point) { return topology.pointsOf(mirror.images[point].corners); };
     std::vector<VertexId> candidates;
     const auto consider = [&](VertexId point) {
         if (mirror.images[point].found() && std::exchange(seen_[point], 1) == 0) candidates.push_back(point);
@@ -82,7 +99,8 @@ std::vector<Reached> Footprints::mirrored(std::span<const Reached> footprint, co
     for (size_t next = 0; next < candidates.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
         const VertexId point = candidates[next];
         const auto [a, b, c] = imageCorners(point);
-        const float amount = glm::dot(mirror.images[point].snapped(), glm::vec3(amounts_[a], amounts_[b], amounts_[c]));
+        const float amount =
+            glm::dot(mirror.images[point].barycentric, glm::vec3(amounts_[a], amounts_[b], amounts_[c]));
         if (amount <= 0) continue;
         image.push_back({point, std::min(amount, 1.0f)});
         std::ranges::for_each(topology.neighbours[point], consider);

@@ -15,6 +15,9 @@ struct Dab {
     std::optional<SurfaceHit> hit;  ///< Where the centre is on the surface. Surface reach needs it.
 };
 
+/// A dab at a place in the world, touching the shown surface if that is within its radius.
+Dab dabAt(const PosedSurface& posed, const Selection& selection, glm::vec3 centre, float radius);
+
 struct Gradient {
     glm::vec3 from{0};  ///< Full strength here,
     glm::vec3 to{0};    ///< and none here.
@@ -31,6 +34,8 @@ public:
 
     std::vector<Reached> of(const Dab& dab, Reach reach, Falloff falloff);
     std::vector<Reached> of(const Gradient& gradient, Falloff falloff) const;
+    /// What a nudge takes hold of, within the selection and the mask, ready for rewrite().
+    std::vector<Reached> ofNudge(const Dab& dab);
     /// The mirror image of `footprint`. Each point reads it where its own image lies on the bind surface,
     /// so neither the pose nor the mesh need be symmetric.
     std::vector<Reached> mirrored(std::span<const Reached> footprint, const Rig::Mirror& mirror);

@@ -1,7 +1,7 @@
 #include "core/paint/stroke.h"
 
 #include "core/paint/smoothing.h"
-#include "core/rig/bone_pairs.h"
+#include "core/state/summary.h"
 
 namespace sinew {
 namespace {
@@ -23,17 +23,16 @@ Stroke::Stroke(State& state, const PosedSurface* posed, const Brush& brush, std:
     if (brush.symmetry != Symmetry::Off) mirror_ = &state.rig->mirror(int(brush.symmetry) - 1);
 
     const bool deforming = bones_.empty() || state.rules.bones[bones_.front()].deforms;
-    if (brush.kind == BrushKind::Smooth && deforming) return;
+    if (brush.kind == BrushKind::Fix) fixer_.emplace(state, rule_, testPoses(state, 4, true));
+    if (fixer_ || (brush.kind == BrushKind::Smooth && deforming)) return;
     targets_.assign(2, rule_.target(bones_, state.weights));
     if (mirror_ == nullptr) return;
-    const std::vector<BoneId> partners = pairBones(*state.skeleton, *mirror_, state.rig->bindBounds.diagonal());
+    const std::vector<BoneId> partners = oppositeBones(state, *mirror_);
     std::vector<BoneId> opposite = bones_;
     for (BoneId& bone : opposite) bone = partners[bone];
     sidesDiffer_ = !std::ranges::is_permutation(opposite, bones_);
     if (sidesDiffer_) targets_[Opposite] = rule_.target(opposite, state.weights);
 }
-
-
 
 void Stroke::dab(const Dab& dab) {
     glm::vec3 travel(0);
@@ -98,7 +97,11 @@ void Stroke::apply(std::vector<Reached> footprint, glm::vec3 travel, bool withMi
     // One pass carries weight across one edge, so a brush that spans more edges makes more passes.
     const bool smooths = brush_.kind == BrushKind::Smooth && withMirror;
     const int passes = smooths ? std::clamp(int(std::sqrt(footprint.size()) / 12), 1, 3) : 1;
-    for (int pass = 0; pass < passes; ++pass) {
+    if (fixer_) {
+        for (Reached& reached : pending) reached.amount = std::ranges::max(visit(reached.point).amounts);
+        lastFix_ = fixer_->keepShape(pending, {});
+    }
+    for (int pass = 0; pass < passes && !fixer_; ++pass) {
         const std::optional<Weights> current = brush_.piles() ? std::optional(state_.weights) : std::nullopt;
         const Weights& before = current ? *current : start_;
         rewrite(state_.weights, before, *state_.topology, pending, [&](const Reached& reached, Row& row) {
@@ -169,6 +172,8 @@ float Stroke::valueUpstream(VertexId point, const Weights& before, Side side) co
         point = next;
     }
 }
+
+std::vector<std::string> Stroke::obstacles() const { return lastFix_.explanations(); }
 
 Tally Stroke::tally() const {
     Tally tally;

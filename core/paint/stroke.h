@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/paint/footprint.h"
+#include "core/solve/deform_fixer.h"
 
 namespace sinew {
 
@@ -23,6 +24,8 @@ public:
 
     /// The whole stroke so far.
     Tally tally() const;
+    /// Why the Fix Deforms brush could not help, where it last was.
+    std::vector<std::string> obstacles() const;
 
 private:
     enum Side : uint8_t { Own, Opposite };
@@ -46,7 +49,6 @@ private:
     float valueUpstream(VertexId point, const Weights& before, Side side) const;
     float meanValue(std::span<const Reached> footprint, Side side) const;
     Visit& visit(VertexId point) const { return (*visits_[point / kPageSize])[point % kPageSize]; }
-    
 
     State& state_;
     Brush brush_;
@@ -54,6 +56,8 @@ private:
     WriteRule rule_;
     Weights start_;
     std::optional<Footprints> footprints_;
+    std::optional<DeformFixer> fixer_;
+    FixResult lastFix_;
     const Rig::Mirror* mirror_ = nullptr;
     /// By side. Empty when all bones are smoothed together.
     std::vector<WriteRule::Target> targets_;

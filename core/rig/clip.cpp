@@ -49,8 +49,9 @@ Clip keyedClip(std::string name, std::vector<Track> tracks) {
     Clip clip{.name = std::move(name), .framesPerSecond = suggestedFrameRate(tracks)};
     for (const Track& track : tracks) {
         constexpr float kLatestSeconds = 1e6f;
-        const bool finite = std::ranges::all_of(track.seconds, [](float time) { return std::abs(time) < kLatestSeconds; }) &&
-                            std::ranges::all_of(track.values, [](glm::vec4 key) { return std::isfinite(glm::dot(key, key)); });
+        const bool finite =
+            std::ranges::all_of(track.seconds, [](float time) { return std::abs(time) < kLatestSeconds; }) &&
+            std::ranges::all_of(track.values, [](glm::vec4 key) { return std::isfinite(glm::dot(key, key)); });
         if (!finite) throw Error("an animation key is not a finite number");
         if (!std::ranges::is_sorted(track.seconds)) throw Error("an animation's keys are out of order");
         clip.startSeconds = std::min<double>(clip.startSeconds, track.seconds.front());

@@ -19,6 +19,7 @@ struct Clip {
     double endSeconds = 0;
     double framesPerSecond = 30;
     Motion motion;
+    bool generated = false;  ///< Made by Sinew, so its poses say nothing about how the rig is used.
 };
 
 /// Keys for one property, as glTF has them.

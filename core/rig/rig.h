@@ -23,7 +23,6 @@ class Rig {
 public:
     Surface surface;
     std::vector<Material> materials;
-    
 
     /// Each vertex in the world, in the bind pose of its mesh's first instance.
     std::vector<glm::vec3> bindPositions;
@@ -40,11 +39,18 @@ public:
     /// Points out of the surface in the bind pose; zero for a vertex that no polygon uses.
     const std::vector<glm::vec3>& bindNormals() const;
 
+    /// A blend of up to three vertices.
+    struct Image {
+        Triangle corners{kNone, kNone, kNone};
+        glm::vec3 barycentric{0};
+
+        bool found() const { return corners[0] != kNone; }
+    };
     /// Where each vertex's mirror image lies on the body in the bind pose, if anywhere near it.
     struct Mirror {
         int axis;
         float plane;  ///< Its coordinate on the axis.
-        std::vector<SurfacePoint> images;
+        std::vector<Image> images;
 
         glm::vec3 reflect(glm::vec3 point) const {
             point[axis] = 2 * plane - point[axis];

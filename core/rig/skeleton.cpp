@@ -87,8 +87,7 @@ BoneId Skeleton::addStillBone(const std::string& name, BoneId parent) {
     const auto node = NodeId(nodes.size());
     const NodeId parentNode = bones[parent].node;
     nodes.push_back({.name = name, .parent = parentNode, .bindWorld = nodes[parentNode].bindWorld});
-    bones.push_back(
-        {.name = name, .node = node, .parent = parent, .tail = bones[parent].tail * -0.3f, .added = true});
+    bones.push_back({.name = name, .node = node, .parent = parent, .tail = bones[parent].tail * -0.3f, .added = true});
 
     std::vector<bool> shared(skins.size());
     for (const Instance& instance : instances) {
@@ -108,8 +107,8 @@ std::vector<glm::mat4> worldMatrices(const Skeleton& skeleton, std::span<const T
                                      std::span<const Transform> offsets) {
     struct Inherited {
         glm::mat4 unscaledWorld{1};
-        glm::vec3 scale{1};          // The node's own, times `takenScale`.
-        glm::vec3 takenScale{1};     // What it took from above along its own axes.
+        glm::vec3 scale{1};       // The node's own, times `takenScale`.
+        glm::vec3 takenScale{1};  // What it took from above along its own axes.
     };
     std::vector<glm::mat4> world(skeleton.nodes.size());
     std::vector<Inherited> inherited(skeleton.nodes.size());

@@ -87,9 +87,7 @@ struct Skeleton {
     BoneId movingBone(uint32_t instance, BoneId stored) const;
     bool isAncestor(BoneId ancestor, BoneId bone) const;
     glm::vec3 bindHead(BoneId bone) const { return nodes[bones[bone].node].bindWorld[3]; }
-    glm::vec3 bindTail(BoneId bone) const {
-        return nodes[bones[bone].node].bindWorld * glm::vec4(bones[bone].tail, 1);
-    }
+    glm::vec3 bindTail(BoneId bone) const { return nodes[bones[bone].node].bindWorld * glm::vec4(bones[bone].tail, 1); }
 
     /// Both throw Error if the name is empty or taken.
     BoneId addMask(const std::string& name);

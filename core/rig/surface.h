@@ -74,6 +74,15 @@ struct Surface {
         const auto endOf = [](const Mesh& mesh) { return mesh.vertices.end; };
         return uint32_t(std::ranges::upper_bound(meshes, vertex, {}, endOf) - meshes.begin());
     }
+    Range trianglesOf(uint32_t mesh) const {
+        const auto startOf = [&](uint32_t patch) {
+            return patch < patches.size() ? patches[patch].triangles.begin : uint32_t(triangles.size());
+        };
+        return {startOf(meshes[mesh].patches.begin), startOf(meshes[mesh].patches.end)};
+    }
+    /// Of a mesh's polygons, by the file's vertex numbers and in any order. It stays the same while those
+    /// numbers mean the same vertices, even if they are moved. Side files store it.
+    uint32_t numberingChecksum(uint32_t mesh) const;
     /// Sorted, each once.
     std::vector<uint32_t> patchesUsing(std::span<const uint32_t> pages) const;
 };

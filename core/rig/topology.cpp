@@ -1,58 +1,10 @@
 #include "core/rig/topology.h"
 
-#include <bit>
-
-#include "core/base/geometry.h"
 #include "core/base/parallel.h"
+#include "core/rig/place_table.h"
 
 namespace sinew {
 namespace {
-
-/// The distinct places met so far, hashed by the grid cell that each lies in.
-class PlaceTable {
-public:
-    explicit PlaceTable(std::span<const glm::vec3> positions)
-        : positions_(positions), slots_(std::bit_ceil(2 * positions.size() + 1), kNone) {
-        Box box;
-        for (const glm::vec3& position : positions) box.add(position);
-        tolerance_ = std::max(box.diagonal() * 1e-6f, 1e-20f);
-        cellsPerMetre_ = 1 / (64 * tolerance_);
-        // Off the grid by an odd amount, because models are full of round coordinates.
-        origin_ = box.low - 87.3f * tolerance_;
-    }
-
-    VertexId findOrAdd(VertexId vertex) {
-        const glm::vec3 position = positions_[vertex];
-        const glm::uvec3 low = cellOf(position - tolerance_);
-        const glm::uvec3 high = cellOf(position + tolerance_);
-        for (uint32_t x = low.x; x <= high.x; ++x) {
-            for (uint32_t y = low.y; y <= high.y; ++y) {
-                for (uint32_t z = low.z; z <= high.z; ++z) {
-                    for (size_t slot = slotOf({x, y, z}); slots_[slot] != kNone; slot = after(slot)) {
-                        if (glm::distance(positions_[slots_[slot]], position) <= tolerance_) return slots_[slot];
-                    }
-                }
-            }
-        }
-        size_t slot = slotOf(cellOf(position));
-        while (slots_[slot] != kNone) slot = after(slot);
-        return slots_[slot] = vertex;
-    }
-
-private:
-    glm::uvec3 cellOf(glm::vec3 position) const { return (position - origin_) * cellsPerMetre_; }
-    size_t after(size_t slot) const { return (slot + 1) & (slots_.size() - 1); }
-    size_t slotOf(glm::uvec3 cell) const {
-        const uint64_t key = uint64_t(cell.x) << 40 | uint64_t(cell.y) << 20 | cell.z;
-        return (key * 0x9E3779B97F4A7C15ULL >> 32) & (slots_.size() - 1);
-    }
-
-    std::span<const glm::vec3> positions_;
-    std::vector<VertexId> slots_;
-    float tolerance_;
-    float cellsPerMetre_;
-    glm::vec3 origin_;
-};
 
 void weldCopies(Topology& topology, std::span<const VertexId> coincident,
                 const std::function<bool(VertexId, VertexId)>& alike) {
@@ -101,18 +53,23 @@ Grouped<VertexId> findNeighbours(const Surface& surface, const Topology& topolog
 
 }  // namespace
 
+bool Topology::isOpenEdge(const Surface& surface, VertexId point, VertexId neighbour) const {
+    return std::ranges::count_if(trianglesAt[point], [&](uint32_t triangle) {
+               return std::ranges::count(pointsOf(surface.triangles[triangle]), neighbour) > 0;
+           }) < 2;
+}
+
 bool Topology::onOpenBorder(const Surface& surface, VertexId point) const {
-    return std::ranges::any_of(neighbours[point], [&](VertexId other) {
-        return std::ranges::count_if(trianglesAt[point], [&](uint32_t triangle) {
-                   return std::ranges::count(pointsOf(surface.triangles[triangle]), other) > 0;
-               }) < 2;
-    });
+    return std::ranges::any_of(neighbours[point], [&](VertexId other) { return isOpenEdge(surface, point, other); });
 }
 
 std::vector<VertexId> findCoincident(std::span<const glm::vec3> positions) {
-    PlaceTable places(positions);
+    PlaceTable places(positions, 1e-6f);
     std::vector<VertexId> first(positions.size());
-    for (VertexId vertex = 0; vertex < positions.size(); ++vertex) first[vertex] = places.findOrAdd(vertex);
+    for (VertexId vertex = 0; vertex < positions.size(); ++vertex) {
+        first[vertex] = std::min(places.find(positions[vertex]), vertex);
+        if (first[vertex] == vertex) places.add(vertex);
+    }
     return first;
 }
 

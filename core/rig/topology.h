@@ -27,7 +27,8 @@ struct Topology {
     Triangle pointsOf(const Triangle& triangle) const {
         return {pointOf[triangle[0]], pointOf[triangle[1]], pointOf[triangle[2]]};
     }
-    /// True if some edge at the point has a triangle on one side only.
+    /// An open edge has a triangle on one side only.
+    bool isOpenEdge(const Surface& surface, VertexId point, VertexId neighbour) const;
     bool onOpenBorder(const Surface& surface, VertexId point) const;
 };
 

@@ -33,7 +33,8 @@ TriangleTree::TriangleTree(std::span<const glm::vec3> positions, std::span<const
         RTCGeometry geometry = rtcNewGeometry(scene_->device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
         std::ranges::copy(positions,
                           newBuffer<glm::vec3>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, positions.size()));
-        std::ranges::transform(used_, newBuffer<Triangle>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, used_.size()),
+        std::ranges::transform(used_,
+                               newBuffer<Triangle>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, used_.size()),
                                [&](uint32_t triangle) { return triangles[triangle]; });
         rtcCommitGeometry(geometry);
         rtcAttachGeometry(scene, geometry);
@@ -83,8 +84,14 @@ SurfacePoint TriangleTree::closest(glm::vec3 point, glm::vec3 normal, float maxD
 
 SurfacePoint TriangleTree::firstHit(const Ray& ray, float maxDistance) const {
     RTCRayHit query{};
-    query.ray = {.org_x = ray.origin.x, .org_y = ray.origin.y, .org_z = ray.origin.z, .dir_x = ray.direction.x,
-                 .dir_y = ray.direction.y, .dir_z = ray.direction.z, .tfar = maxDistance, .mask = UINT32_MAX};
+    query.ray = {.org_x = ray.origin.x,
+                 .org_y = ray.origin.y,
+                 .org_z = ray.origin.z,
+                 .dir_x = ray.direction.x,
+                 .dir_y = ray.direction.y,
+                 .dir_z = ray.direction.z,
+                 .tfar = maxDistance,
+                 .mask = UINT32_MAX};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
 #if RTC_VERSION_MAJOR >= 4
     rtcIntersect1(scene_->scene.get(), &query);

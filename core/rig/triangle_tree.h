@@ -25,8 +25,7 @@ struct SurfacePoint {
 class TriangleTree {
 public:
     /// Holds the triangles listed in `used`. `positions` and `triangles` must outlive it.
-    TriangleTree(std::span<const glm::vec3> positions, std::span<const Triangle> triangles,
-                 std::vector<uint32_t> used);
+    TriangleTree(std::span<const glm::vec3> positions, std::span<const Triangle> triangles, std::vector<uint32_t> used);
 
     /// Among triangles at much the same distance, one that faces along `normal` wins; pass zero if any will do.
     SurfacePoint closest(glm::vec3 point, glm::vec3 normal, float maxDistance) const;

@@ -4,8 +4,7 @@
 
 namespace sinew {
 
-std::span<const Triangle> Triangulator::cut(std::span<const VertexId> polygon,
-                                            std::span<const glm::vec3> positions) {
+std::span<const Triangle> Triangulator::cut(std::span<const VertexId> polygon, std::span<const glm::vec3> positions) {
     static constexpr std::array<Triangle, 2> kQuad{{{0, 1, 2}, {0, 2, 3}}};
     static constexpr std::array<Triangle, 2> kDentedQuad{{{0, 1, 3}, {1, 2, 3}}};
     const auto at = [&](uint32_t corner) { return positions[polygon[corner]]; };

@@ -46,7 +46,8 @@ std::vector<VertexId> ringAround(const Expander& in, VertexId point, VertexId fi
     for (size_t steps = 0; steps < triangles.size(); ++steps) {
         if (std::ranges::count(in.topology.neighbours[point], at) > 0) ring.push_back(at);
         const auto next = std::ranges::find_if(triangles, [&](uint32_t triangle) {
-            return triangle != cameBy && std::ranges::count(in.topology.pointsOf(in.surface.triangles[triangle]), at) > 0;
+            return triangle != cameBy &&
+                   std::ranges::count(in.topology.pointsOf(in.surface.triangles[triangle]), at) > 0;
         });
         if (next == triangles.end()) return {};
         cameBy = *next;
@@ -156,7 +157,8 @@ void soften(Selection& selection, const Surface& surface, const Topology& topolo
     });
     for (const auto& [point, distance] :
          SurfaceWalker(surface, topology, selection).around(positions, border, selection.softWidth)) {
-        const auto strength = uint8_t((Selection::kFull - 1) * glm::smoothstep(0.0f, 1.0f, 1 - distance / selection.softWidth));
+        const auto strength =
+            uint8_t((Selection::kFull - 1) * glm::smoothstep(0.0f, 1.0f, 1 - distance / selection.softWidth));
         topology.forEachCopy(point, [&](VertexId copy) {
             if (!selection.isSelected(copy)) selection.setStrength(copy, strength);
         });

@@ -68,7 +68,9 @@ public:
         const glm::mat4 rows = glm::transpose(projection.worldToClip);
         perspective_ = glm::length(glm::vec3(rows[3])) > 0;
         forward_ = centre.direction;
-        if (perspective_) eye_ = corner.at(-glm::dot(rows[3], glm::vec4(corner.origin, 1)) / glm::dot(glm::vec3(rows[3]), corner.direction));
+        if (perspective_)
+            eye_ = corner.at(-glm::dot(rows[3], glm::vec4(corner.origin, 1)) /
+                             glm::dot(glm::vec3(rows[3]), corner.direction));
     }
 
     std::vector<Candidate> inside(const ScreenShape& shape) const {
@@ -78,7 +80,8 @@ public:
         parallelFor(pages.size(), 8, [&](size_t i) {
             const auto [instance, page] = pages[i];
             const Range mesh = surface_.meshes[posed_.stance().skeleton().instances[instance].mesh].vertices;
-            for (VertexId vertex = std::max(mesh.begin, page * kPageSize); vertex < std::min(mesh.end, (page + 1) * kPageSize); ++vertex) {
+            for (VertexId vertex = std::max(mesh.begin, page * kPageSize);
+                 vertex < std::min(mesh.end, (page + 1) * kPageSize); ++vertex) {
                 const auto pixel = projection_.toScreen(posed_.position(vertex, instance));
                 if (pixel && bounds_.contains(*pixel) && !selection_.isHidden(vertex) && shape.contains(*pixel)) {
                     found[i].push_back({*pixel, vertex, instance});
@@ -117,10 +120,12 @@ private:
         std::vector<uint8_t> inView(surface_.patches.size());
         for (size_t first = 0, last = 0; first < patches_.size(); first = last) {
             const uint32_t instance = patches_[first]->instance;
-            for (; last < patches_.size() && patches_[last]->instance == instance; ++last) inView[patches_[last]->patch] = 1;
+            for (; last < patches_.size() && patches_[last]->instance == instance; ++last)
+                inView[patches_[last]->patch] = 1;
             const Range mesh = surface_.meshes[posed_.stance().skeleton().instances[instance].mesh].vertices;
             for (uint32_t page = mesh.begin / kPageSize; page < pagesFor(mesh.end); ++page) {
-                if (std::ranges::any_of(surface_.patchesOfPage[page], [&](uint32_t patch) { return inView[patch] != 0; })) {
+                if (std::ranges::any_of(surface_.patchesOfPage[page],
+                                        [&](uint32_t patch) { return inView[patch] != 0; })) {
                     pages.emplace_back(instance, page);
                 }
             }

@@ -105,8 +105,8 @@ std::vector<PointDistance> SurfaceWalker::around(const PosedSurface& posed, cons
     return march(position, radius, radius + farthest);
 }
 
-std::vector<PointDistance> SurfaceWalker::around(std::span<const glm::vec3> positions,
-                                                 std::span<const VertexId> starts, float radius) {
+std::vector<PointDistance> SurfaceWalker::around(std::span<const glm::vec3> positions, std::span<const VertexId> starts,
+                                                 float radius) {
     for (const VertexId vertex : starts) offer(topology_.pointOf[vertex], 0);
     return march([&](VertexId point) { return positions[point]; }, radius, radius);
 }

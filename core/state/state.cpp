@@ -23,21 +23,16 @@ float selectionStrength(const State& state, VertexId point) {
     return float(strongest) / Selection::kFull;
 }
 
-float maskStrength(const State& state, VertexId point, BoneId painted) {
-    const BoneId mask = state.rules.mask;
-    return mask == kNone || mask == painted ? 1 : weightIn(state.weights[point], mask);
-}
-
 }  // namespace
 
 float State::reachOf(VertexId point, BoneId painted) const {
-    return isSkinned(point) ? selectionStrength(*this, point) * maskStrength(*this, point, painted) : 0;
+    return isSkinned(point) ? selectionStrength(*this, point) * maskOf(point, painted) : 0;
 }
 
 std::vector<Reached> State::reached(BoneId painted) const {
     std::vector<Reached> points;
     const auto consider = [&](VertexId point) {
-        const float amount = selectionStrength(*this, point) * maskStrength(*this, point, painted);
+        const float amount = selectionStrength(*this, point) * maskOf(point, painted);
         if (amount > 0) points.push_back({point, amount});
     };
     if (selection.count() == 0) {
@@ -91,12 +86,14 @@ void State::editSkeleton(const std::function<void(Skeleton&)>& change) {
 
 uint32_t startingInfluenceLimit(const Weights& weights) {
     uint32_t most = kUsualInfluenceLimit;
-    for (size_t page = 0; page < weights.pages.size(); ++page) most = std::max<uint32_t>(most, std::ranges::max(weights.pages[page].counts));
+    for (size_t page = 0; page < weights.pages.size(); ++page)
+        most = std::max<uint32_t>(most, std::ranges::max(weights.pages[page].counts));
     return most;
 }
 
 State initialState(std::shared_ptr<const Rig> rig, Skeleton skeleton, std::vector<Clip> clips, Weights weights) {
-    Rules rules{.bones = std::vector<BoneSwitches>(skeleton.bones.size()), .influenceLimit = startingInfluenceLimit(weights)};
+    Rules rules{.bones = std::vector<BoneSwitches>(skeleton.bones.size()),
+                .influenceLimit = startingInfluenceLimit(weights)};
     const size_t vertices = weights.size();
     return {.rig = std::move(rig),
             .skeleton = std::make_shared<const Skeleton>(std::move(skeleton)),

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/deform/stance.h"
+#include "core/deform/posed_surface.h"
 #include "core/select/expand.h"
 #include "core/weights/rewrite.h"
 #include "core/weights/write_rule.h"
@@ -38,9 +38,18 @@ struct State {
         return std::make_shared<const Stance>(*rig, *clips, skeleton, rules, posed, previous);
     }
 
+    PosedSurface posedSurface() const {
+        PosedSurface posed(surface());
+        posed.update(stanceFor(pose), weights);
+        return posed;
+    }
+
     /// How far an edit may reach a point, 0..1, given the selection, what is hidden, and the active mask.
     /// `painted` is what the edit changes, since a mask does not mask itself.
     float reachOf(VertexId point, BoneId painted = kNone) const;
+    float maskOf(VertexId point, BoneId painted = kNone) const {
+        return rules.mask == kNone || rules.mask == painted ? 1 : weightIn(weights[point], rules.mask);
+    }
     /// Every point with any reach, in order.
     std::vector<Reached> reached(BoneId painted = kNone) const;
 

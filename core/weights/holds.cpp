@@ -9,7 +9,8 @@ const char* reason(Hold hold) {
     switch (hold) {
         case Hold::RestIsLocked: return "the rest of the weight is locked. Unlock a bone there to take from it.";
         case Hold::NoTaker: return "no bone can take the weight. Unlock a neighbouring bone or choose a sink.";
-        case Hold::TakersAreFull: return "the unlocked bones are already at 1. Turn on Auto Normalize or unlock another.";
+        case Hold::TakersAreFull:
+            return "the unlocked bones are already at 1. Turn on Auto Normalize or unlock another.";
         case Hold::InfluenceLimit:
             return "the influence limit is reached. Paint at least 0.01, unlock a bone there or raise the limit.";
         case Hold::LastWeight: return "a vertex keeps its last weight. Turn on Auto Normalize to pass it on.";

@@ -7,7 +7,7 @@
 namespace sinew {
 
 Tally rewrite(Weights& weights, const Weights& from, const Topology& topology, std::span<const Reached> points,
-              const RowEdit& edit) {
+              const RowEdit& edit, size_t grain) {
     // A page belongs to one thread, so each piece of the range is moved to start where a page does.
     const auto pageStart = [&](size_t at) {
         while (at > 0 && at < points.size() && points[at].point / kPageSize == points[at - 1].point / kPageSize) ++at;
@@ -16,7 +16,7 @@ Tally rewrite(Weights& weights, const Weights& from, const Topology& topology, s
     Tally total;
     std::vector<VertexId> withCopies;
     std::mutex mutex;
-    parallelRanges(points.size(), 1024, [&](size_t begin, size_t end) {
+    parallelRanges(points.size(), grain, [&](size_t begin, size_t end) {
         Tally tally;
         Row row;
         std::vector<VertexId> shared;

@@ -20,12 +20,13 @@ using RowEdit = std::function<Hold(const Reached&, Row&)>;
 
 /// Hands `edit` each point's row of `from`, and stores the result in `weights`, on all copies of the
 /// point. `points` are distinct, with those of a page together. `from` may be `weights` itself.
+/// Fewer than `grain` points are not worth a second thread.
 Tally rewrite(Weights& weights, const Weights& from, const Topology& topology, std::span<const Reached> points,
-              const RowEdit& edit);
+              const RowEdit& edit, size_t grain = 1024);
 
-inline Tally rewrite(Weights& weights, const Topology& topology, std::span<const Reached> points,
-                     const RowEdit& edit) {
-    return rewrite(weights, weights, topology, points, edit);
+inline Tally rewrite(Weights& weights, const Topology& topology, std::span<const Reached> points, const RowEdit& edit,
+                     size_t grain = 1024) {
+    return rewrite(weights, weights, topology, points, edit, grain);
 }
 
 /// Brings the points of each page together.

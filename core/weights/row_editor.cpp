@@ -2,12 +2,6 @@
 
 namespace sinew {
 
-void keepStrongest(Row& row, size_t count) {
-    while (row.size() > count) {
-        row.erase(std::ranges::min_element(row.rbegin(), row.rend(), {}, &Influence::weight).base() - 1);
-    }
-}
-
 void RowEditor::normalize(RowSums& sums) {
     const float total = sums.total();
     if (total == 0 || std::abs(total - 1) <= kRoundingNoise) return;
@@ -78,16 +72,36 @@ void RowEditor::replaceFree(const Row& weights, float room, float lockedScale) {
     finish();
 }
 
+uint32_t RowEditor::dropWeakest(const RowSums& sums, float below, uint32_t most) {
+    uint32_t dropped = 0;
+    for (; dropped + 1 < sums.freeCount; ++dropped) {
+        Influence& weakest = weakestFree();
+        if (weakest.weight >= below && sums.count - dropped <= most) break;
+        row_.erase(row_.begin() + (&weakest - row_.data()));
+    }
+    if (dropped > 0) scale(Role::Free, sums.free / this->sums().free);
+    // Only an unnormalized vertex can pass 1. Shrinking all of it keeps every share.
+    if (const float largest = dropped > 0 && sums.free > 1 ? this->sums().largestFree : 0; largest > 1) {
+        scale(Role::Free, 1 / largest);
+        scale(Role::Locked, 1 / largest);
+    }
+    return sums.count - dropped;
+}
+
+Influence& RowEditor::weakestFree() {
+    return *std::ranges::min_element(row_.rbegin(), row_.rend(), {}, [&](const Influence& influence) {
+        return roles_[influence.bone] == Role::Free ? influence.weight : kInfinity;
+    });
+}
+
 bool RowEditor::limit(uint32_t most, uint32_t countBefore, Eviction eviction) {
     RowSums now = sums();
     while (now.count > most && eviction.allowed && now.freeCount > 0) {
         const bool lastFree = now.freeCount == 1;
         if (lastFree && eviction.keepsSum && !(eviction.paintedMayTake && now.painted > 0)) break;
-        const auto weakest = std::ranges::min_element(row_.rbegin(), row_.rend(), {}, [&](const Influence& influence) {
-            return roles_[influence.bone] == Role::Free ? influence.weight : kInfinity;
-        });
-        const float freed = weakest->weight;
-        row_.erase(weakest.base() - 1);
+        const Influence& weakest = weakestFree();
+        const float freed = weakest.weight;
+        row_.erase(row_.begin() + (&weakest - row_.data()));
         const float left = eviction.keepsSum ? spread(freed) : 0;
         if (left > kRoundingNoise * now.total()) {
             if (now.painted == 0 || now.largestPainted * (1 + left / now.painted) > 1 + kRoundingNoise) return false;

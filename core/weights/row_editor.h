@@ -44,9 +44,6 @@ inline RowSums sumsOf(RowView row, std::span<const WriteRule::Role> roles) {
     return sums;
 }
 
-/// Drops all but the `count` strongest. Of equals, the later bone goes.
-void keepStrongest(Row& row, size_t count);
-
 /// The arithmetic of the write rule, on one row. For WriteRule's use alone.
 class RowEditor {
 public:
@@ -68,6 +65,9 @@ public:
     /// Puts `weights`, scaled to sum to `room`, in place of the free bones, and scales the locked ones.
     void replaceFree(const Row& weights, float room, float lockedScale);
 
+    /// Keeps the free bones' sum, and returns how many bones then deform.
+    uint32_t dropWeakest(const RowSums& sums, float below, uint32_t most);
+
     struct Eviction {
         bool allowed;
         bool keepsSum;
@@ -80,6 +80,8 @@ public:
     void finish();
 
 private:
+    Influence& weakestFree();
+
     Row& row_;
     std::span<const Role> roles_;
     BoneId firstPainted_;

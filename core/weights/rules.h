@@ -10,7 +10,8 @@ inline constexpr uint32_t kMostInfluences = 256;
 
 struct BoneSwitches {
     bool locked = false;
-    bool deforms = true;  ///< Never for a mask.
+    bool deforms = true;      ///< Never for a mask.
+    BoneId opposite = kNone;  ///< Across the mirror, where the rigger has said so.
 
     bool operator==(const BoneSwitches&) const = default;
 };

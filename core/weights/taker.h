@@ -9,6 +9,4 @@ namespace sinew {
 BoneId findTaker(const Skeleton& skeleton, std::span<const WriteRule::Role> roles, std::span<const BoneId> painted,
                  BoneId sink, std::span<const uint32_t> verticesByBone);
 
-
-
 }  // namespace sinew

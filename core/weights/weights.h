@@ -63,6 +63,18 @@ void forEachOfEither(RowView a, RowView b, Visit visit) {
     }
 }
 
+/// Scales the weights to a sum of 1.
+inline void normalize(Row& row) {
+    const float sum = sumOf(row);
+    for (Influence& influence : row) influence.weight /= sum;
+}
+
+/// Drops all but the `count` strongest. Of equals, the later bone goes.
+inline void keepStrongest(Row& row, size_t count) {
+    while (row.size() > count)
+        row.erase(std::ranges::min_element(row.rbegin(), row.rend(), {}, &Influence::weight).base() - 1);
+}
+
 /// The most that any bone's weight differs.
 float largestDifference(RowView a, RowView b);
 

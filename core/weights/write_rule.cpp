@@ -69,7 +69,7 @@ const Row& keepCopyOf(const Row& row) {
 
 WriteRule::WriteRule(const Surface& surface, const Topology& topology, const Skeleton& skeleton, const Rules& rules)
     : surface_(surface), topology_(topology), skeleton_(skeleton), rules_(rules), roles_(1), meshOfTable_{kNone} {
-    for (const auto& [locked, deforms] : rules.bones) {
+    for (const auto& [locked, deforms, opposite] : rules.bones) {
         const Role deforming = locked ? Role::Locked : Role::Free;
         roles_[0].push_back(deforms ? deforming : Role::Inert);
     }
@@ -226,7 +226,7 @@ Hold WriteRule::replace(VertexId point, Row& row, RowView proposal, float amount
         const float weight = own * keep + proposed * take;
         if (roles[bone] != Role::Free || !(weight > 0)) return;
         if (own == 0 && sums.free > 0 && weight < faintest) return;
-        if (own == 0 && !mayJoin(point, bone, false)) {
+        if (own == 0 && !mayJoin(point, bone, newJointsAllowed_)) {
             refusedBone = true;
             return;
         }
@@ -248,7 +248,8 @@ Hold WriteRule::replace(VertexId point, Row& row, RowView proposal, float amount
     const Row& original = keepCopyOf(row);
     // Rounding must not wear away a locked weight, edit after edit.
     const bool normal = std::abs(ownScale - 1) <= kRoundingNoise;
-    RowEditor(row, roles, kNone).replaceFree(blend, normal && sums.locked > 0 ? sums.free : room, normal ? 1 : ownScale);
+    RowEditor(row, roles, kNone)
+        .replaceFree(blend, normal && sums.locked > 0 ? sums.free : room, normal ? 1 : ownScale);
     settle(row, original);
     return Hold::None;
 }
@@ -272,6 +273,25 @@ Hold WriteRule::fill(VertexId point, Row& row, const Target& target, float amoun
     if (rules_.autoNormalize) editor.normalize(sums);
     editor.finish();
     return Hold::None;
+}
+
+Hold WriteRule::normalize(VertexId point, Row& row) const {
+    RowEditor editor(row, roles_[tableOf(point)], kNone);
+    RowSums sums = editor.sums();
+    editor.normalize(sums);
+    editor.finish();
+    return Hold::None;
+}
+
+Hold WriteRule::drop(VertexId point, Row& row, float below, uint32_t most) const {
+    RowEditor editor(row, roles_[tableOf(point)], kNone);
+    RowSums sums = editor.sums();
+    const uint32_t left = editor.dropWeakest(sums, below * sums.total(), most);
+    if (left < sums.count) {
+        if (rules_.autoNormalize) editor.normalize(sums = editor.sums());
+        editor.finish();
+    }
+    return left > most ? Hold::RestIsLocked : Hold::None;
 }
 
 Hold WriteRule::admit(VertexId point, Row& row, BoneId bone) const {

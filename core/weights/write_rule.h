@@ -25,7 +25,7 @@ public:
     WriteRule(const Surface& surface, const Topology& topology, const Skeleton& skeleton, const Rules& rules);
 
     enum class Role : uint8_t {
-        Inert,    ///< Has no share: a mask, or a bone whose Deform is off.
+        Inert,  ///< Has no share: a mask, or a bone whose Deform is off.
         Locked,
         Free,
         Painted,
@@ -61,6 +61,15 @@ public:
     /// Moves all deforming weights the fraction `amount` of the way to `proposal`.
     Hold replace(VertexId point, Row& row, RowView proposal, float amount) const;
 
+    /// Lets replace() bring bones into a glTF skin, as painting one by name does.
+    void allowNewJoints() { newJointsAllowed_ = true; }
+
+    /// Brings the deforming weights to a sum of 1, even with Auto Normalize off.
+    Hold normalize(VertexId point, Row& row) const;
+    /// Removes the weakest unlocked bones while they have a share under `below` or more than `most` deform.
+    /// The other unlocked bones take their weight, so the last of those stays.
+    Hold drop(VertexId point, Row& row, float below, uint32_t most) const;
+
     /// Gives the fraction `amount` of what the stored weights lack of 1 to the target's one bone.
     Hold fill(VertexId point, Row& row, const Target& target, float amount) const;
 
@@ -86,6 +95,7 @@ private:
     std::vector<std::vector<Role>> roles_;
     std::vector<uint32_t> meshOfTable_;
     bool skinsAreOpen_ = true;
+    bool newJointsAllowed_ = false;
 };
 
 }  // namespace sinew

@@ -29,7 +29,8 @@ Record taggedGeometry(Maker& maker, const Object& geometry, size_t vertices) {
         const Record* layer = usableLayer(*geometry.record, element, data);
         if (layer == nullptr) continue;
         children.push_back(maker.group(element, {0}, 2, layer->children));
-        elements.push_back(maker.group("LayerElement", {}, 3, {maker.leaf("Type", {element}, 4), maker.leaf("TypedIndex", {0}, 4)}));
+        elements.push_back(
+            maker.group("LayerElement", {}, 3, {maker.leaf("Type", {element}, 4), maker.leaf("TypedIndex", {0}, 4)}));
     }
     children.push_back(maker.group("Layer", {0}, 2, std::move(elements)));
     return maker.group("Geometry", {geometry.id, Maker::Name{"Geometry", ""}, "Mesh"}, 1, std::move(children));
@@ -47,8 +48,9 @@ void keepLook(Maker& maker, const Object& parent, size_t level, Kept& kept) {
     if (level == kLevels.size()) return;
     for (const auto& [child, property] : parent.children) {
         if (!child->is(kLevels[level]) || child->record->tail.empty() || child->record->values.size() < 3) continue;
-        kept.connections.push_back(property.empty() ? maker.connection(child->id, parent.id)
-                                                    : maker.leaf("C", {"OP", child->id, parent.id, std::string(property)}, 1));
+        kept.connections.push_back(property.empty()
+                                       ? maker.connection(child->id, parent.id)
+                                       : maker.leaf("C", {"OP", child->id, parent.id, std::string(property)}, 1));
         if (!kept.seen.insert(child).second) continue;
         kept.objects.push_back(*child->record);
         keepLook(maker, *child, level + 1, kept);
@@ -57,9 +59,7 @@ void keepLook(Maker& maker, const Object& parent, size_t level, Kept& kept) {
 
 }  // namespace
 
-std::string copyForAssimp(const Tree& tree,  std::span<const MeshObjects> meshes,
-                          std::span<const SceneMesh> read) {
-    
+std::string copyForAssimp(const Tree& tree, std::span<const MeshObjects> meshes, std::span<const SceneMesh> read) {
     Maker maker(tree);
     Kept kept;
     for (size_t mesh = 0; mesh < meshes.size(); ++mesh) {

@@ -1,6 +1,6 @@
 #include "core/io/fbx/clips.h"
-#include <algorithm>
 
+#include <algorithm>
 #include <map>
 #include <memory>
 
@@ -92,8 +92,10 @@ void addCurveNode(const Object& curveNode, Layered layered, const Numbers& numbe
         layered.channel = std::ranges::find(Placement::kChannels, property) - Placement::kChannels.begin();
         if (target->is("Model") && layered.channel < 3) {
             auto moved = take.nodes.find(number->second);
-            if (moved == take.nodes.end()) moved = take.nodes.emplace(number->second, Take::Moved{Placement(target->properties), {}}).first;
-            layered.rest = layered.additive ? glm::dvec3(layered.channel == 2 ? 1 : 0) : moved->second.placement.saved[layered.channel];
+            if (moved == take.nodes.end())
+                moved = take.nodes.emplace(number->second, Take::Moved{Placement(target->properties), {}}).first;
+            layered.rest = layered.additive ? glm::dvec3(layered.channel == 2 ? 1 : 0)
+                                            : moved->second.placement.saved[layered.channel];
             attachCurves(layered, curveNode, kAxes, take);
             moved->second.layers.push_back(layered);
         } else if (!target->is("Model") && property == "DeformPercent") {
@@ -105,7 +107,8 @@ void addCurveNode(const Object& curveNode, Layered layered, const Numbers& numbe
 
 double frameRate(const Properties& settings) {
     // By TimeMode; 0 stands for a mode that is the default or a custom rate.
-    constexpr std::array kRates{0.0, 120.0, 100.0, 60.0, 50.0, 48.0, 30.0, 30.0, 29.97, 29.97, 25.0, 24.0, 0.0, 23.976, 0.0, 96.0, 72.0, 59.94};
+    constexpr std::array kRates{0.0,   120.0, 100.0, 60.0, 50.0,   48.0, 30.0, 30.0, 29.97,
+                                29.97, 25.0,  24.0,  0.0,  23.976, 0.0,  96.0, 72.0, 59.94};
     const double mode = settings.number("TimeMode", 0);
     double rate = mode >= 0 && mode < double(kRates.size()) ? kRates[size_t(mode)] : 0;
     if (rate == 0) rate = settings.number("CustomFrameRate", 0);
@@ -129,11 +132,14 @@ std::vector<Clip> readClips(const Tree& tree, const Objects& objects, const Numb
                 layered.additive = layer->properties.number("BlendMode", 0) == 0;
                 layered.weight = layer->properties.number("Weight", 100) / 100;
             }
-            for (const Object* curveNode : layer->childrenOf("AnimationCurveNode")) addCurveNode(*curveNode, layered, numbers, *take);
+            for (const Object* curveNode : layer->childrenOf("AnimationCurveNode"))
+                addCurveNode(*curveNode, layered, numbers, *take);
         }
         Clip clip{stack.name(), stack.properties.number("LocalStart", 0) / ticksPerSecond(tree),
                   stack.properties.number("LocalStop", 0) / ticksPerSecond(tree), frameRate(objects.settings),
-                  [take](double seconds, std::span<Transform> locals, std::span<float> morphs) { take->apply(seconds, locals, morphs); }};
+                  [take](double seconds, std::span<Transform> locals, std::span<float> morphs) {
+                      take->apply(seconds, locals, morphs);
+                  }};
         const bool hasKeys = take->firstKey <= take->lastKey;
         if (!(clip.endSeconds > clip.startSeconds && clip.endSeconds - clip.startSeconds < 1e6)) {
             clip.startSeconds = hasKeys ? take->firstKey : 0;

@@ -25,7 +25,8 @@ double bezier(double a, double b, double c, double d, double t) {
 std::vector<float> attributeData(const Record& record, const Tree& tree) {
     if (tree.binary || tree.version < 7200) return record.array<float>("KeyAttrDataFloat");
     std::vector<float> data;
-    for (const int64_t bits : record.array<int64_t>("KeyAttrDataFloat")) data.push_back(std::bit_cast<float>(uint32_t(bits)));
+    for (const int64_t bits : record.array<int64_t>("KeyAttrDataFloat"))
+        data.push_back(std::bit_cast<float>(uint32_t(bits)));
     return data;
 }
 

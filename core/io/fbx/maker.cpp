@@ -97,7 +97,8 @@ Record Maker::arrayOf(std::string_view name, const std::vector<T>& values, int d
         head += payload;
     } else {
         constexpr size_t kValuesToALine = 100;
-        head = lineAt(depth) + std::string(name) + ": *" + std::to_string(values.size()) + " {" + lineAt(depth + 1) + "a: ";
+        head = lineAt(depth) + std::string(name) + ": *" + std::to_string(values.size()) + " {" + lineAt(depth + 1) +
+               "a: ";
         for (size_t i = 0; i < values.size(); ++i) {
             if (i > 0) head += i % kValuesToALine == 0 ? "," + newline_ : ",";
             head += asciiOf(values[i]);

@@ -39,7 +39,8 @@ double Properties::number(std::string_view name, double otherwise) const {
 
 glm::dvec3 Properties::vector(std::string_view name, glm::dvec3 otherwise) const {
     const Record* property = find(name);
-    for (int axis = 0; axis < 3 && property != nullptr; ++axis) otherwise[axis] = property->at(kFirstValue + axis).number();
+    for (int axis = 0; axis < 3 && property != nullptr; ++axis)
+        otherwise[axis] = property->at(kFirstValue + axis).number();
     return otherwise;
 }
 
@@ -50,7 +51,8 @@ std::string Object::name() const {
     }
     const size_t colons = text.find("::");
     std::string name(colons == std::string_view::npos ? text : text.substr(colons + 2));
-    for (size_t at = name.find("&quot;"); at != std::string::npos; at = name.find("&quot;", at)) name.replace(at, 6, 1, '"');
+    for (size_t at = name.find("&quot;"); at != std::string::npos; at = name.find("&quot;", at))
+        name.replace(at, 6, 1, '"');
     return name;
 }
 
@@ -77,7 +79,8 @@ std::optional<glm::dmat4> Object::matrix(std::string_view name) const {
 Objects::Objects(const Tree& tree) {
     const Record* objects = tree.root.find("Objects");
     const Record* connections = tree.root.find("Connections");
-    if (objects == nullptr || connections == nullptr) throw Error("it is cut short: it lacks its objects or their connections");
+    if (objects == nullptr || connections == nullptr)
+        throw Error("it is cut short: it lacks its objects or their connections");
     if (const Record* global = tree.root.find("GlobalSettings")) settings.own = global->find("Properties70");
 
     auto templates = templatesOf(tree);
@@ -85,7 +88,8 @@ Objects::Objects(const Tree& tree) {
         const Record& record = objects->children[position];
         if (record.values.empty() || record.values.front().type == 'S') continue;
         const int64_t id = record.values.front().integer();
-        if (!byId_.try_emplace(id, objects_.size()).second) throw Error("two of its objects have the id " + std::to_string(id));
+        if (!byId_.try_emplace(id, objects_.size()).second)
+            throw Error("two of its objects have the id " + std::to_string(id));
         objects_.push_back({id, position, &record, {record.find("Properties70"), templates[record.name]}, {}, {}});
     }
     for (const Record& connection : connections->children) {

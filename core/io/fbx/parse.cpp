@@ -13,8 +13,9 @@ constexpr size_t kMostRecords = 20'000'000;
 
 void requireVersion(int64_t version) {
     if (version < 7000) {
-        throw Error("it is FBX 6 or older, which Sinew cannot read. Export it again as FBX 2011 or later (version 7), "
-                    "or convert it with Autodesk's FBX Converter.");
+        throw Error(
+            "it is FBX 6 or older, which Sinew cannot read. Export it again as FBX 2011 or later (version 7), "
+            "or convert it with Autodesk's FBX Converter.");
     }
     if (version >= 8000) throw Error("it is FBX version " + std::to_string(version) + ", and Sinew reads version 7");
 }

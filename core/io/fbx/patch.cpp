@@ -1,8 +1,8 @@
 #include <glm/gtc/type_ptr.hpp>
-#include "core/base/error.h"
-#include <utility>
 #include <map>
+#include <utility>
 
+#include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/io/fbx/fbx_source.h"
@@ -35,14 +35,20 @@ std::vector<Column> changedColumns(const Changes& changes, uint32_t mesh, std::v
     return columns;
 }
 
-std::vector<double> numbersOf(const glm::dmat4& matrix) { return {glm::value_ptr(matrix), glm::value_ptr(matrix) + 16}; }
+std::vector<double> numbersOf(const glm::dmat4& matrix) {
+    return {glm::value_ptr(matrix), glm::value_ptr(matrix) + 16};
+}
 
 }  // namespace
 
 class Patcher {
 public:
     Patcher(const FbxSource& source, const Changes& changes)
-        : source_(source), changes_(changes), skeleton_(*changes.state().skeleton), tree_(source.tree_), maker_(source.tree_) {
+        : source_(source),
+          changes_(changes),
+          skeleton_(*changes.state().skeleton),
+          tree_(source.tree_),
+          maker_(source.tree_) {
         for (const Object* model : source.models_) modelIds_.push_back(model->id);
     }
 
@@ -71,13 +77,15 @@ private:
     void connect(int64_t child, int64_t parent) { newConnections_.push_back(maker_.connection(child, parent)); }
 
     void addBone(const Bone& bone) {
-        const int64_t attribute =
-            addObject("NodeAttribute", {"NodeAttribute", bone.name}, "LimbNode", {maker_.leaf("TypeFlags", {"Skeleton"}, 2)});
-        const Record properties = maker_.group("Properties70", {}, 2,
-                                               {maker_.leaf("P", {"InheritType", "enum", "", "", 1}, 3),
-                                                maker_.leaf("P", {"DefaultAttributeIndex", "int", "Integer", "", 0}, 3)});
-        const int64_t model = addObject("Model", {"Model", bone.name}, "LimbNode",
-                                        {maker_.leaf("Version", {232}, 2), properties, maker_.leaf("Culling", {"CullingOff"}, 2)});
+        const int64_t attribute = addObject("NodeAttribute", {"NodeAttribute", bone.name}, "LimbNode",
+                                            {maker_.leaf("TypeFlags", {"Skeleton"}, 2)});
+        const Record properties =
+            maker_.group("Properties70", {}, 2,
+                         {maker_.leaf("P", {"InheritType", "enum", "", "", 1}, 3),
+                          maker_.leaf("P", {"DefaultAttributeIndex", "int", "Integer", "", 0}, 3)});
+        const int64_t model =
+            addObject("Model", {"Model", bone.name}, "LimbNode",
+                      {maker_.leaf("Version", {232}, 2), properties, maker_.leaf("Culling", {"CullingOff"}, 2)});
         connect(model, modelIds_[skeleton_.nodes[bone.node].parent]);
         connect(attribute, model);
         modelIds_.push_back(model);
@@ -88,14 +96,17 @@ private:
         const auto isArray = [](const Record& child) { return child.name == "Indexes" || child.name == "Weights"; };
         std::vector<Record>& children = cluster.children;
         const ptrdiff_t place =
-            std::ranges::find_if(children, [&](const Record& child) { return isArray(child) || child.name == "Transform"; }) - children.begin();
+            std::ranges::find_if(children,
+                                 [&](const Record& child) { return isArray(child) || child.name == "Transform"; }) -
+            children.begin();
         std::erase_if(children, isArray);
         if (column.empty()) return;
         std::vector<int32_t> indexes(column.size());
         std::vector<double> weights(column.size());
         for (size_t i = 0; i < column.size(); ++i) std::tie(indexes[i], weights[i]) = column[i];
         maker_.open(cluster, 1);
-        children.insert(children.begin() + place, {maker_.array("Indexes", indexes, 2), maker_.array("Weights", weights, 2)});
+        children.insert(children.begin() + place,
+                        {maker_.array("Indexes", indexes, 2), maker_.array("Weights", weights, 2)});
     }
 
     /// Keeps the cluster's own numbers for the vertices that did not change.
@@ -103,7 +114,8 @@ private:
         const Surface& surface = changes_.state().surface();
         const auto indexes = cluster.record->array<int32_t>("Indexes");
         const auto isKept = [&](int32_t index) {
-            return uint32_t(index) < surface.meshes[mesh].vertices.size() && !changes_.isChanged(surface.vertexOf(mesh, uint32_t(index)));
+            return uint32_t(index) < surface.meshes[mesh].vertices.size() &&
+                   !changes_.isChanged(surface.vertexOf(mesh, uint32_t(index)));
         };
         const auto keptCount = size_t(std::ranges::count_if(indexes, isKept));
         if (!touched && keptCount == indexes.size()) return;
@@ -121,20 +133,22 @@ private:
     void addCluster(int64_t skinId, uint32_t mesh, BoneId bone, const Column& column) {
         const Instance& instance = skeleton_.instances[mesh];
         const Joint& joint = skeleton_.skins[instance.skin].joints[bone];
-        const glm::dmat4 link = glm::inverse(glm::dmat4(skeleton_.fileToWorld)) * glm::dmat4(skeleton_.nodes[joint.node].bindWorld);
+        const glm::dmat4 link =
+            glm::inverse(glm::dmat4(skeleton_.fileToWorld)) * glm::dmat4(skeleton_.nodes[joint.node].bindWorld);
         const glm::dmat4 transform = glm::dmat4(joint.inverseBind) * glm::dmat4(inverseOrIdentity(instance.meshToNode));
-        const int64_t cluster =
-            addObject("Deformer", {"SubDeformer", skeleton_.bones[bone].name}, "Cluster",
-                      {maker_.leaf("Version", {100}, 2), maker_.leaf("UserData", {"", ""}, 2),
-                       maker_.array("Transform", numbersOf(transform), 2), maker_.array("TransformLink", numbersOf(link), 2)});
+        const int64_t cluster = addObject(
+            "Deformer", {"SubDeformer", skeleton_.bones[bone].name}, "Cluster",
+            {maker_.leaf("Version", {100}, 2), maker_.leaf("UserData", {"", ""}, 2),
+             maker_.array("Transform", numbersOf(transform), 2), maker_.array("TransformLink", numbersOf(link), 2)});
         setColumn(newObjects_.back(), column);
         connect(cluster, skinId);
         connect(modelIds_[joint.node], cluster);
     }
 
     int64_t addSkin(const MeshObjects& objects, const std::string& name) {
-        const int64_t skin = addObject("Deformer", {"Deformer", name}, "Skin",
-                                       {maker_.leaf("Version", {101}, 2), maker_.leaf("Link_DeformAcuracy", {50.0}, 2)});
+        const int64_t skin =
+            addObject("Deformer", {"Deformer", name}, "Skin",
+                      {maker_.leaf("Version", {101}, 2), maker_.leaf("Link_DeformAcuracy", {50.0}, 2)});
         connect(skin, objects.geometry->id);
         return skin;
     }
@@ -151,7 +165,8 @@ private:
         // Where a bone has several clusters, the first takes the new weights.
         std::map<const Object*, std::pair<Column, bool>> clusters;
         for (const Object* skin : objects.skins) {
-            if (std::ranges::count_if(skin->parents, [](const Object::Link& link) { return link.object->is("Geometry"); }) > 1) {
+            if (std::ranges::count_if(skin->parents,
+                                      [](const Object::Link& link) { return link.object->is("Geometry"); }) > 1) {
                 throw Error(inQuotes(name) + " shares its skin with another mesh, so their weights cannot differ");
             }
             for (const Object* cluster : skin->childrenOf("Deformer", "Cluster")) {
@@ -163,7 +178,9 @@ private:
         }
         std::vector<const decltype(clusters)::value_type*> work;
         for (const auto& entry : clusters) work.push_back(&entry);
-        parallelFor(work.size(), 1, [&](size_t i) { rewriteCluster(*work[i]->first, mesh, work[i]->second.first, work[i]->second.second); });
+        parallelFor(work.size(), 1, [&](size_t i) {
+            rewriteCluster(*work[i]->first, mesh, work[i]->second.first, work[i]->second.second);
+        });
 
         if (clusters.empty()) notes.push_back(inQuotes(name) + " was given a skin.");
         const int64_t skinId = objects.skins.empty() ? addSkin(objects, name) : objects.skins.front()->id;
@@ -179,7 +196,8 @@ private:
 
     void raiseCount(Record& holder, size_t by, int depth) {
         Record* count = holder.find("Count");
-        if (count != nullptr && by > 0) *count = maker_.leaf("Count", {int32_t(count->at(0).integer() % INT32_MAX + int64_t(by))}, depth);
+        if (count != nullptr && by > 0)
+            *count = maker_.leaf("Count", {int32_t(count->at(0).integer() % INT32_MAX + int64_t(by))}, depth);
     }
 
     /// Most readers ignore Definitions, but Autodesk's files always have it right.
@@ -189,11 +207,13 @@ private:
         raiseCount(*definitions, newObjects_.size(), 1);
         for (const char* type : {"Model", "NodeAttribute", "Deformer"}) {
             const auto added = int32_t(std::ranges::count(newObjects_, std::string_view(type), &Record::name));
-            const auto entry = std::ranges::find(definitions->children, std::string_view(type), [](const Record& child) { return child.text(0); });
+            const auto entry = std::ranges::find(definitions->children, std::string_view(type),
+                                                 [](const Record& child) { return child.text(0); });
             if (entry != definitions->children.end()) {
                 raiseCount(*entry, size_t(added), 2);
             } else if (added > 0) {
-                definitions->children.push_back(maker_.group("ObjectType", {type}, 1, {maker_.leaf("Count", {added}, 2)}));
+                definitions->children.push_back(
+                    maker_.group("ObjectType", {type}, 1, {maker_.leaf("Count", {added}, 2)}));
             }
         }
     }
@@ -217,7 +237,8 @@ Patched FbxSource::patch(const Changes& changes, const Path& target) const {
         std::ranges::replace(relative, '\\', '/');
         if (relative.empty() || relative.starts_with('/')) continue;
         if (!bringAlong(pathFromUtf8(relative), folder_, target.parent_path(), patched)) {
-            patched.notes.push_back("The texture " + inQuotes(relative) + " could not be brought along; copy it by hand.");
+            patched.notes.push_back("The texture " + inQuotes(relative) +
+                                    " could not be brought along; copy it by hand.");
         }
     }
     return patched;

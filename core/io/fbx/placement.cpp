@@ -7,7 +7,8 @@ namespace {
 
 glm::dquat eulerRotation(glm::dvec3 degrees, int order = 0) {
     // The axes in the order that they are applied: XYZ, XZY, YZX, YXZ, ZXY, ZYX.
-    constexpr std::array<std::array<int, 3>, 6> kOrders{{{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}};
+    constexpr std::array<std::array<int, 3>, 6> kOrders{
+        {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}}};
     glm::dquat rotation(1, 0, 0, 0);
     for (const int axis : kOrders[order]) {
         rotation = glm::angleAxis(glm::radians(degrees[axis]), glm::dmat3(1)[axis]) * rotation;

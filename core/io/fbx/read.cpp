@@ -47,7 +47,8 @@ public:
         parallelBoth(
             [&] {
                 if (source_.meshes_.empty()) return;
-                readSurfaces(copyForAssimp(source_.tree_, source_.meshes_, scene_.meshes), "fbx", source_.folder_, scene_);
+                readSurfaces(copyForAssimp(source_.tree_, source_.meshes_, scene_.meshes), "fbx", source_.folder_,
+                             scene_);
             },
             [&] {
                 for (uint32_t mesh = 0; mesh < source_.meshes_.size(); ++mesh) {
@@ -103,7 +104,8 @@ private:
                 scene_.meshes.emplace_back().geometry.positions = std::move(positions);
                 source_.meshes_.push_back({geometry, &model, geometry->childrenOf("Deformer", "Skin")});
             }
-            scene_.instances.push_back({.mesh = meshOf[geometry], .node = node, .meshToNode = geometricTransform(model.properties)});
+            scene_.instances.push_back(
+                {.mesh = meshOf[geometry], .node = node, .meshToNode = geometricTransform(model.properties)});
         }
         skinOf_.assign(scene_.meshes.size(), kNone);
     }
@@ -123,17 +125,21 @@ private:
                 const glm::dmat4 meshToBone = cluster->matrix("Transform").value_or(glm::dmat4(1)) * geometric;
                 skin.joints.push_back(numbers_.at(bone));
                 skin.inverseBinds.emplace_back(meshToBone);
-                if (!skin.meshBind) skin.meshBind = cluster->matrix("TransformLink").value_or(glm::dmat4(1)) * meshToBone;
+                if (!skin.meshBind)
+                    skin.meshBind = cluster->matrix("TransformLink").value_or(glm::dmat4(1)) * meshToBone;
                 const auto& [indexes, weights] = clusters.emplace_back(cluster->record->array<int32_t>("Indexes"),
                                                                        cluster->record->array<float>("Weights"));
                 if (indexes.size() != weights.size()) {
-                    throw Error("the bone " + inQuotes(validUtf8(bone->name())) + " lists more vertices than weights, or fewer");
+                    throw Error("the bone " + inQuotes(validUtf8(bone->name())) +
+                                " lists more vertices than weights, or fewer");
                 }
                 strays += std::ranges::count_if(indexes, [&](int32_t vertex) { return size_t(vertex) >= vertices; });
             }
         }
         if (skin.joints.empty()) return;
-        if (strays > 0) scene_.notes.push_back("Weights on vertices that the mesh does not have were left out (" + std::to_string(strays) + ").");
+        if (strays > 0)
+            scene_.notes.push_back("Weights on vertices that the mesh does not have were left out (" +
+                                   std::to_string(strays) + ").");
         mesh.weights = Grouped<Influence>::collect(vertices, [&](auto emit) {
             for (uint32_t slot = 0; slot < clusters.size(); ++slot) {
                 const auto& [indexes, weights] = clusters[slot];
@@ -155,14 +161,18 @@ private:
                 if (shapes.empty()) continue;
                 const std::vector<double> percent = channel->record->array<double>("DeformPercent");
                 // The last shape is the full one; those before it are in-betweens.
-                MorphTarget morph{.name = channel->name(),
-                                  .mesh = mesh,
-                                  .savedWeight = float(channel->properties.number("DeformPercent", percent.empty() ? 0 : percent[0]) / 100),
-                                  .offsets = pointsOf(*shapes.back()->record)};
-                for (const int32_t vertex : shapes.back()->record->array<int32_t>("Indexes")) morph.vertices.push_back(uint32_t(vertex));
+                MorphTarget morph{
+                    .name = channel->name(),
+                    .mesh = mesh,
+                    .savedWeight =
+                        float(channel->properties.number("DeformPercent", percent.empty() ? 0 : percent[0]) / 100),
+                    .offsets = pointsOf(*shapes.back()->record)};
+                for (const int32_t vertex : shapes.back()->record->array<int32_t>("Indexes"))
+                    morph.vertices.push_back(uint32_t(vertex));
                 if (morph.vertices.size() != morph.offsets.size() ||
                     std::ranges::any_of(morph.vertices, [&](uint32_t vertex) { return vertex >= vertices; })) {
-                    scene_.notes.push_back("The morph target " + inQuotes(validUtf8(morph.name)) + " does not fit its mesh, and is not shown.");
+                    scene_.notes.push_back("The morph target " + inQuotes(validUtf8(morph.name)) +
+                                           " does not fit its mesh, and is not shown.");
                     continue;
                 }
                 numbers_[channel] = uint32_t(scene_.morphs.size());
@@ -178,7 +188,8 @@ private:
         for (Instance& instance : scene_.instances) {
             instance.skin = skinOf_[instance.mesh];
             const NodeId first = numbers_.at(source_.meshes_[instance.mesh].model);
-            if (instance.skinned() && instance.node != first) instance.placement = world[instance.node] * inverseOrIdentity(world[first]);
+            if (instance.skinned() && instance.node != first)
+                instance.placement = world[instance.node] * inverseOrIdentity(world[first]);
         }
     }
 

@@ -26,7 +26,9 @@ template <typename T>
 const char* readText(const char* at, const char* end, T& value) {
     if (at != end && *at == '+') ++at;
     auto read = std::from_chars(at, end, value);
-    const auto stopsShort = [&] { return read.ptr != end && std::string_view(".eE#").find(*read.ptr) != std::string_view::npos; };
+    const auto stopsShort = [&] {
+        return read.ptr != end && std::string_view(".eE#").find(*read.ptr) != std::string_view::npos;
+    };
     if (read.ec != std::errc() || stopsShort()) {
         double real = 0;
         read = std::from_chars(at, end, real);
@@ -74,7 +76,8 @@ std::vector<T> textArray(std::string_view text) {
         at = *at == ',' || *at <= ' ' ? at + 1 : readText(at, end, values.emplace_back());
     }
     if (values.size() != promised) {
-        throw Error("an array says that it has " + std::to_string(promised) + " values, and has " + std::to_string(values.size()));
+        throw Error("an array says that it has " + std::to_string(promised) + " values, and has " +
+                    std::to_string(values.size()));
     }
     return values;
 }

@@ -29,7 +29,8 @@ size_t componentBytes(size_t componentType) {
 
 template <typename T>
 std::vector<T> readElements(std::string_view view, const Layout& layout) {
-    if (layout.offset + layout.spanBytes() > view.size()) throw Error("an accessor runs past the end of its buffer view");
+    if (layout.offset + layout.spanBytes() > view.size())
+        throw Error("an accessor runs past the end of its buffer view");
     std::vector<T> values(layout.count * layout.width);
     withComponent(layout.componentType, [&]<typename Stored>(Stored) {
         for (size_t element = 0; element < layout.count; ++element) {
@@ -68,7 +69,8 @@ void applyNormalization(const Json& accessor, std::vector<T>& values) {
     if constexpr (std::is_floating_point_v<T>) {
         const size_t type = countOf(accessor, "componentType");
         if (memberOf(accessor, "normalized") != true || type == kFloat) return;
-        const float largest = withComponent(type, []<typename Stored>(Stored) { return float(std::numeric_limits<Stored>::max()); });
+        const float largest =
+            withComponent(type, []<typename Stored>(Stored) { return float(std::numeric_limits<Stored>::max()); });
         for (float& value : values) value = std::max(value / largest, -1.0f);
     }
 }
@@ -78,7 +80,8 @@ const Json& dracoOf(const Json& primitive) { return memberOf(memberOf(primitive,
 }  // namespace
 
 Layout layoutOf(const Container& file, const Json& accessor) {
-    static const std::map<std::string, size_t> kWidths{{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT2", 4}, {"MAT3", 9}, {"MAT4", 16}};
+    static const std::map<std::string, size_t> kWidths{{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4},
+                                                       {"MAT2", 4},   {"MAT3", 9}, {"MAT4", 16}};
     const auto width = kWidths.find(textOf(accessor, "type"));
     if (width == kWidths.end()) throw Error("an accessor has an unknown type");
     const size_t type = countOf(accessor, "componentType");
@@ -86,7 +89,8 @@ Layout layoutOf(const Container& file, const Json& accessor) {
     Layout layout{countOf(accessor, "count"), width->second, type, bytes, countOf(accessor, "byteOffset", 0), bytes};
     if (accessor.contains("bufferView")) {
         const size_t stride = countOf(file.referred(accessor, "bufferView", "bufferViews"), "byteStride", 0);
-        if (stride != 0 && (stride < bytes || stride > 1024)) throw Error("a buffer view's byteStride does not fit its accessor");
+        if (stride != 0 && (stride < bytes || stride > 1024))
+            throw Error("a buffer view's byteStride does not fit its accessor");
         if (stride != 0) layout.stride = stride;
     }
     requireAtMost(layout.count * layout.width, kMostArrayValues, "values in one accessor");
@@ -100,8 +104,11 @@ std::vector<T> readAccessor(const Container& file, size_t index, size_t width) {
     if (layout.width != width) throw Error("accessor " + std::to_string(index) + " has the wrong type for its use");
     const bool stored = accessor.contains("bufferView");
     // Nothing in the file backs the count of one that starts as zeros.
-    if (!stored) requireAtMost(layout.count, std::min(kMostVertices, 100 * file.bytes.size() + 100'000), "elements in an empty accessor");
-    std::vector<T> values = stored ? readElements<T>(file.view(countOf(accessor, "bufferView")), layout) : std::vector<T>(layout.count * width);
+    if (!stored)
+        requireAtMost(layout.count, std::min(kMostVertices, 100 * file.bytes.size() + 100'000),
+                      "elements in an empty accessor");
+    std::vector<T> values = stored ? readElements<T>(file.view(countOf(accessor, "bufferView")), layout)
+                                   : std::vector<T>(layout.count * width);
     if (accessor.contains("sparse")) applySparse(file, accessor["sparse"], layout, values);
     applyNormalization(accessor, values);
     return values;
@@ -130,11 +137,13 @@ std::vector<T> Primitive::read(const std::string& attribute, size_t width) const
     const size_t accessor = countOf(json_.at("attributes"), attribute.c_str());
     if (!isCompressed(attribute)) {
         std::vector<T> values = readAccessor<T>(file_, accessor, width);
-        if (values.size() != vertexCount_ * width) throw Error("a mesh's " + attribute + " does not have one element for each vertex");
+        if (values.size() != vertexCount_ * width)
+            throw Error("a mesh's " + attribute + " does not have one element for each vertex");
         return values;
     }
     const int id = draco_->GetAttributeIdByUniqueId(uint32_t(countOf(dracoOf(json_)["attributes"], attribute.c_str())));
-    if (id < 0 || draco_->attribute(id)->num_components() != width) throw Error("a Draco-compressed mesh lacks its " + attribute);
+    if (id < 0 || draco_->attribute(id)->num_components() != width)
+        throw Error("a Draco-compressed mesh lacks its " + attribute);
     draco::PointAttribute& source = *draco_->attribute(id);
     source.set_normalized(false);  // The accessor is the authority on that.
     std::vector<T> values(vertexCount_ * width);
@@ -160,7 +169,8 @@ std::vector<uint32_t> Primitive::indices() const {
         indices.resize(vertexCount_);
         std::iota(indices.begin(), indices.end(), 0);
     }
-    if (!indices.empty() && std::ranges::max(indices) >= vertexCount_) throw Error("a triangle uses a vertex that its mesh does not have");
+    if (!indices.empty() && std::ranges::max(indices) >= vertexCount_)
+        throw Error("a triangle uses a vertex that its mesh does not have");
     return indices;
 }
 

@@ -9,7 +9,8 @@ constexpr size_t kTriangleFan = 6;
 /// A material's base colour or texture, from either of the two shading models.
 const Json& colourMember(const Json& material, const char* metallicKey, const char* glossyKey) {
     const Json& glossy = memberOf(memberOf(material, "extensions"), "KHR_materials_pbrSpecularGlossiness");
-    return glossy.contains(glossyKey) ? glossy[glossyKey] : memberOf(memberOf(material, "pbrMetallicRoughness"), metallicKey);
+    return glossy.contains(glossyKey) ? glossy[glossyKey]
+                                      : memberOf(memberOf(material, "pbrMetallicRoughness"), metallicKey);
 }
 
 const Json& colourTexture(const Json& material) { return colourMember(material, "baseColorTexture", "diffuseTexture"); }
@@ -68,7 +69,8 @@ size_t AssimpCopy::materialFor(size_t index) {
         shading["baseColorFactor"] = colour.get<std::array<float, 4>>();
     }
     if (const auto texture = textureFor(colourTexture(source))) shading["baseColorTexture"] = {{"index", *texture}};
-    return materials_[index] = builder_.add("materials", {{"name", textOf(source, "name")}, {"pbrMetallicRoughness", shading}});
+    return materials_[index] =
+               builder_.add("materials", {{"name", textOf(source, "name")}, {"pbrMetallicRoughness", shading}});
 }
 
 void AssimpCopy::addPrimitive(uint32_t mesh, const Json& source, const Primitive& primitive, uint32_t firstVertex) {
@@ -79,8 +81,11 @@ void AssimpCopy::addPrimitive(uint32_t mesh, const Json& source, const Primitive
 
     std::vector<float> tags(3 * primitive.vertexCount());
     for (size_t vertex = 0; vertex < primitive.vertexCount(); ++vertex) tags[3 * vertex] = float(firstVertex + vertex);
-    Json copy{{"mode", mode}, {"indices", builder_.addIndices(indices)}, {"attributes", {{"POSITION", builder_.addFloats(bytesOf(tags), 3)}}}};
-    if (primitive.has("NORMAL")) copy["attributes"]["NORMAL"] = builder_.addFloats(bytesOf(primitive.read<float>("NORMAL", 3)), 3);
+    Json copy{{"mode", mode},
+              {"indices", builder_.addIndices(indices)},
+              {"attributes", {{"POSITION", builder_.addFloats(bytesOf(tags), 3)}}}};
+    if (primitive.has("NORMAL"))
+        copy["attributes"]["NORMAL"] = builder_.addFloats(bytesOf(primitive.read<float>("NORMAL", 3)), 3);
 
     Json texture;
     if (source.contains("material")) {
@@ -93,7 +98,8 @@ void AssimpCopy::addPrimitive(uint32_t mesh, const Json& source, const Primitive
         copy["attributes"]["TEXCOORD_0"] = builder_.addFloats(bytesOf(uvs), 2);
     }
     if (std::exchange(lastMesh_, mesh) != mesh) {
-        const size_t node = builder_.add("nodes", {{"name", std::to_string(mesh)}, {"mesh", builder_.add("meshes", Json::object())}});
+        const size_t node =
+            builder_.add("nodes", {{"name", std::to_string(mesh)}, {"mesh", builder_.add("meshes", Json::object())}});
         json_["scenes"][0]["nodes"].push_back(node);
     }
     json_["meshes"].back()["primitives"].push_back(std::move(copy));

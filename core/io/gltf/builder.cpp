@@ -1,7 +1,5 @@
 #include "core/io/gltf/builder.h"
 
-
-
 namespace sinew::gltf {
 
 size_t Builder::add(const char* array, Json item) {
@@ -42,6 +40,15 @@ size_t Builder::addMatrices(std::vector<glm::mat4> matrices) {
     return addFloats(bytesOf(matrices), 16, 0);
 }
 
+void Builder::addSkinSets(Json& attributes, const SkinSets& sets) {
+    for (size_t set = 0; set < sets.joints.size(); ++set) {
+        const std::string joints = SkinSets::pack(sets.joints[set], kUnsignedShort);
+        attributes["JOINTS_" + std::to_string(set)] =
+            add("accessors", describe(joints, kUnsignedShort, 4, kVertexTarget));
+        attributes["WEIGHTS_" + std::to_string(set)] = addFloats(bytesOf(sets.weights[set]), 4);
+    }
+}
+
 void setBounds(Json& accessor, std::span<const float> components, size_t width) {
     std::vector<float> low(components.begin(), components.begin() + ptrdiff_t(width));
     std::vector<float> high = low;
@@ -76,16 +83,20 @@ void SkinSets::makeRoom(size_t influences, size_t vertexCount) {
 }
 
 void SkinSets::set(size_t vertex, Row& slots) {
-    std::ranges::sort(slots, [](const Influence& a, const Influence& b) { return std::pair(b.weight, a.bone) < std::pair(a.weight, b.bone); });
+    std::ranges::sort(slots, [](const Influence& a, const Influence& b) {
+        return std::pair(b.weight, a.bone) < std::pair(a.weight, b.bone);
+    });
     // Multiples of 2^-23 add up without rounding. The strongest takes the remainder.
     constexpr float kSteps = 1 << 23;
     const float scale = slots.empty() ? 0 : kSteps / sumOf(slots);
     float left = 1;
     for (size_t i = slots.size(); i-- > 0;) {
-        slots[i].weight = i == 0 ? left : float(std::max(1, int(slots[i].weight * scale + 0.5f))) / kSteps;  // NOLINT(bugprone-incorrect-roundings): never negative.
+        slots[i].weight = i == 0 ? left
+                                 : float(std::max(1, int(slots[i].weight * scale + 0.5f))) /
+                                       kSteps;  // NOLINT(bugprone-incorrect-roundings): never negative.
         left -= slots[i].weight;
     }
-    
+
     for (size_t i = 0; i < 4 * joints.size(); ++i) {
         const Influence slot = i < slots.size() ? slots[i] : Influence{};
         joints[i / 4][4 * vertex + i % 4] = slot.bone;

@@ -7,11 +7,14 @@
 
 namespace sinew::gltf {
 
+struct SkinSets;
+
 /// Adds data to the end of one buffer of a glTF document.
 class Builder {
 public:
     /// Both must outlive it.
-    Builder(Json& json, std::string& buffer, size_t bufferIndex) : json_(json), buffer_(buffer), bufferIndex_(bufferIndex) {}
+    Builder(Json& json, std::string& buffer, size_t bufferIndex)
+        : json_(json), buffer_(buffer), bufferIndex_(bufferIndex) {}
 
     /// `target` is 0 for data that is neither vertices nor indices.
     size_t addView(std::string_view bytes, size_t target);
@@ -28,6 +31,8 @@ public:
         return add("accessors", describe(bytesOf(indices), kUnsignedInt, 1, kIndexTarget));
     }
     size_t addMatrices(std::vector<glm::mat4> matrices);
+    /// Stores the sets, and names them among a primitive's attributes.
+    void addSkinSets(Json& attributes, const SkinSets& sets);
 
 private:
     Json& json_;

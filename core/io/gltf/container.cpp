@@ -22,7 +22,8 @@ void appendChunk(std::string& out, std::string_view tag, std::string_view conten
 
 const Json& meshoptOf(const Json& holder) {
     const Json& extensions = memberOf(holder, "extensions");
-    return memberOf(extensions, extensions.contains("KHR_meshopt_compression") ? "KHR_meshopt_compression" : "EXT_meshopt_compression");
+    return memberOf(extensions, extensions.contains("KHR_meshopt_compression") ? "KHR_meshopt_compression"
+                                                                               : "EXT_meshopt_compression");
 }
 
 std::string expand(const Json& compression, std::string_view packed) {
@@ -33,7 +34,8 @@ std::string expand(const Json& compression, std::string_view packed) {
     // The decoders assert on sizes that the extension rules out.
     const bool indices = mode != "ATTRIBUTES";
     const bool fits = (indices ? stride == 2 || stride == 4 : stride > 0 && stride <= 256 && stride % 4 == 0) &&
-                      (mode != "TRIANGLES" || count % 3 == 0) && (filter != "OCTAHEDRAL" || stride == 4 || stride == 8) &&
+                      (mode != "TRIANGLES" || count % 3 == 0) &&
+                      (filter != "OCTAHEDRAL" || stride == 4 || stride == 8) &&
                       (filter != "QUATERNION" || stride == 8) && (filter != "EXPONENTIAL" || stride % 4 == 0);
     constexpr size_t kBestRatio = 1024;
     if (!fits || count * stride > std::min(kMostFileBytes, packed.size() * kBestRatio)) {
@@ -95,8 +97,10 @@ Container::Container(std::string content, const Path& modelFolder)
     const std::string version = textOf(memberOf(json, "asset"), "version");
     if (version.empty()) throw Error("it is JSON but not glTF");
     if (!version.starts_with("2")) throw Error("it is glTF " + version + ". Export it again as glTF 2.0.");
-    for (const char* array : {"accessors", "animations", "buffers", "bufferViews", "images", "materials", "meshes", "nodes", "scenes", "skins", "textures"}) {
-        if (json.contains(array) && !json[array].is_array()) throw Error(std::string("its \"") + array + "\" is not a list");
+    for (const char* array : {"accessors", "animations", "buffers", "bufferViews", "images", "materials", "meshes",
+                              "nodes", "scenes", "skins", "textures"}) {
+        if (json.contains(array) && !json[array].is_array())
+            throw Error(std::string("its \"") + array + "\" is not a list");
     }
     loadBuffers();
     expandViews();
@@ -130,8 +134,9 @@ void Container::loadBuffers() {
         if (uri.starts_with("data:")) {
             content = loaded_.emplace_back(fromBase64(std::string_view(uri).substr(uri.find(',') + 1)));
         } else if (const std::optional<Path> file = fileOfUri(uri)) {
-            content = loaded_.emplace_back(
-                attempt("its buffer " + inQuotes(uri) + " cannot be read: ", [&] { return readFile(folder / *file); }).orThrow());
+            content = loaded_.emplace_back(attempt("its buffer " + inQuotes(uri) + " cannot be read: ", [&] {
+                                               return readFile(folder / *file);
+                                           }).orThrow());
         } else if (!uri.empty()) {
             throw Error("its buffer " + inQuotes(uri.substr(0, 200)) + " is not a local file");
         }

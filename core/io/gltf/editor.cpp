@@ -40,7 +40,8 @@ DocumentEditor::DocumentEditor(const Container& file)
       builder_(json_, bufferCopy(spareBuffer_), spareBuffer_) {}
 
 bool DocumentEditor::isWritable(size_t buffer) const {
-    return buffer < file_.buffers.size() && !file_.buffers[buffer].empty() && !fileOfUri(textOf(file_.item("buffers", buffer), "uri"));
+    return buffer < file_.buffers.size() && !file_.buffers[buffer].empty() &&
+           !fileOfUri(textOf(file_.item("buffers", buffer), "uri"));
 }
 
 std::string& DocumentEditor::bufferCopy(size_t buffer) {
@@ -49,10 +50,12 @@ std::string& DocumentEditor::bufferCopy(size_t buffer) {
 
 bool DocumentEditor::canOverwrite(size_t accessor, const Attribute& attribute) const {
     const Json& json = file_.item("accessors", accessor);
-    if (!json.contains("bufferView") || json.contains("sparse") || file_.isCompressed(countOf(json, "bufferView"))) return false;
+    if (!json.contains("bufferView") || json.contains("sparse") || file_.isCompressed(countOf(json, "bufferView")))
+        return false;
     const auto place = placeOf(file_, json);
     const Layout& layout = place.first;
-    if (layout.componentType != attribute.componentType || layout.count * layout.elementBytes != attribute.bytes.size()) return false;
+    if (layout.componentType != attribute.componentType || layout.count * layout.elementBytes != attribute.bytes.size())
+        return false;
     if (!isWritable(place.second)) return false;
     return std::ranges::none_of(file_.json["accessors"], [&](const Json& other) {
         if (&other == &json || !other.contains("bufferView")) return false;
@@ -103,7 +106,8 @@ void DocumentEditor::setAttributes(const std::vector<Attribute>& attributes) {
         for (const Attribute* attribute : group) {
             Json& primitive = primitiveOf(*attribute);
             primitive["attributes"][attribute->name] = accessor;
-            if (memberOf(primitive, "extensions").contains(kDraco)) primitive["extensions"][kDraco]["attributes"].erase(attribute->name);
+            if (memberOf(primitive, "extensions").contains(kDraco))
+                primitive["extensions"][kDraco]["attributes"].erase(attribute->name);
         }
     }
 }

@@ -35,7 +35,9 @@ private:
     bool canOverwrite(size_t accessor, const Attribute& attribute) const;
     void overwrite(size_t accessor, const Attribute& attribute);
     std::string& bufferCopy(size_t buffer);
-    Json& primitiveOf(const Attribute& attribute) { return json_["meshes"][attribute.mesh]["primitives"][attribute.primitive]; }
+    Json& primitiveOf(const Attribute& attribute) {
+        return json_["meshes"][attribute.mesh]["primitives"][attribute.primitive];
+    }
 
     const Container& file_;
     Json json_;

@@ -11,7 +11,10 @@ namespace {
 class Exporter {
 public:
     explicit Exporter(const State& state)
-        : state_(state), surface_(state.surface()), skeleton_(*state.skeleton), json_{{"asset", {{"version", "2.0"}, {"generator", "Sinew"}}}} {}
+        : state_(state),
+          surface_(state.surface()),
+          skeleton_(*state.skeleton),
+          json_{{"asset", {{"version", "2.0"}, {"generator", "Sinew"}}}} {}
 
     Patched run() {
         MotionExport motion(state_, json_, builder_);
@@ -21,7 +24,8 @@ public:
         std::vector<size_t> meshNodes;
         for (const Instance& instance : skeleton_.instances) meshNodes.push_back(addInstance(instance));
         motion.addClips(meshNodes);
-        if (!surface_.dualQuaternionBlend.empty()) result_.notes.emplace_back("glTF has no dual-quaternion skinning, so the GLB deforms linearly.");
+        if (!surface_.dualQuaternionBlend.empty())
+            result_.notes.emplace_back("glTF has no dual-quaternion skinning, so the GLB deforms linearly.");
 
         json_["scene"] = builder_.add("scenes", {{"nodes", sceneNodes_}});
         builder_.add("buffers", {{"byteLength", buffer_.size()}});
@@ -37,18 +41,21 @@ private:
     };
 
     void addMaterial(const Material& material) {
-        Json shading{{"baseColorFactor", {material.colour.r, material.colour.g, material.colour.b, 1}}, {"metallicFactor", 0}};
+        Json shading{{"baseColorFactor", {material.colour.r, material.colour.g, material.colour.b, 1}},
+                     {"metallicFactor", 0}};
         const std::string& image = material.textureBytes;
         const bool png = image.starts_with("\x89PNG");
         if (png || image.starts_with("\xFF\xD8\xFF")) {
             const auto [entry, isNew] = textures_.try_emplace(image);
             if (isNew) {
-                const size_t source = builder_.add("images", {{"bufferView", builder_.addView(image, 0)}, {"mimeType", png ? "image/png" : "image/jpeg"}});
+                const size_t source = builder_.add("images", {{"bufferView", builder_.addView(image, 0)},
+                                                              {"mimeType", png ? "image/png" : "image/jpeg"}});
                 entry->second = builder_.add("textures", {{"source", source}});
             }
             shading["baseColorTexture"] = {{"index", entry->second}};
         } else if (!material.textureName.empty()) {
-            result_.notes.push_back("The texture " + inQuotes(material.textureName) + " was left out: it is missing, or neither PNG nor JPEG.");
+            result_.notes.push_back("The texture " + inQuotes(material.textureName) +
+                                    " was left out: it is missing, or neither PNG nor JPEG.");
         }
         builder_.add("materials", {{"name", material.name}, {"pbrMetallicRoughness", shading}});
     }
@@ -58,13 +65,15 @@ private:
         const std::vector<Joint>& joints = skeleton_.skins[skeleton_.instances[mesh].skin].joints;
         std::vector<bool> used(joints.size());
         bool anyUnweighted = false;
-        for (VertexId vertex = surface_.meshes[mesh].vertices.begin; vertex < surface_.meshes[mesh].vertices.end; ++vertex) {
+        for (VertexId vertex = surface_.meshes[mesh].vertices.begin; vertex < surface_.meshes[mesh].vertices.end;
+             ++vertex) {
             anyUnweighted = anyUnweighted || state_.rules.deformingCount(state_.weights[vertex]) == 0;
             for (const Influence& influence : state_.weights[vertex]) used[influence.bone] = true;
         }
         std::vector<BoneId> bones;
         for (BoneId bone = 0; bone < joints.size(); ++bone) {
-            if (joints[bone].node != kNone && (used[bone] || joints[bone].membership == Membership::Member)) bones.push_back(bone);
+            if (joints[bone].node != kNone && (used[bone] || joints[bone].membership == Membership::Member))
+                bones.push_back(bone);
         }
         if (anyUnweighted) bones.push_back(kNone);
         return bones;
@@ -76,15 +85,12 @@ private:
         for (size_t i = 0; i < vertices.size(); ++i) {
             state_.rules.sharesOf(state_.weights[vertices[i]], slots);
             if (slots.empty()) slots.push_back({kNone, 1});
-            for (Influence& slot : slots) slot.bone = uint32_t(std::ranges::lower_bound(bones, slot.bone) - bones.begin());
+            for (Influence& slot : slots)
+                slot.bone = uint32_t(std::ranges::lower_bound(bones, slot.bone) - bones.begin());
             sets.makeRoom(slots.size(), vertices.size());
             sets.set(i, slots);
         }
-        for (size_t set = 0; set < sets.joints.size(); ++set) {
-            attributes["JOINTS_" + std::to_string(set)] =
-                builder_.add("accessors", builder_.describe(SkinSets::pack(sets.joints[set], kUnsignedShort), kUnsignedShort, 4, kVertexTarget));
-            attributes["WEIGHTS_" + std::to_string(set)] = builder_.addFloats(bytesOf(sets.weights[set]), 4);
-        }
+        builder_.addSkinSets(attributes, sets);
     }
 
     void addMorphTargets(Json& primitive, uint32_t mesh, std::span<const VertexId> vertices) {
@@ -92,9 +98,11 @@ private:
         for (const MorphTarget& morph : surface_.morphs) {
             if (morph.mesh != mesh) continue;
             std::vector<glm::vec3> byVertex(range.size(), glm::vec3(0));
-            for (size_t i = 0; i < morph.vertices.size(); ++i) byVertex[morph.vertices[i] - range.begin] += morph.offsets[i];
+            for (size_t i = 0; i < morph.vertices.size(); ++i)
+                byVertex[morph.vertices[i] - range.begin] += morph.offsets[i];
             std::vector<glm::vec3> offsets(vertices.size());
-            std::ranges::transform(vertices, offsets.begin(), [&](VertexId vertex) { return byVertex[vertex - range.begin]; });
+            std::ranges::transform(vertices, offsets.begin(),
+                                   [&](VertexId vertex) { return byVertex[vertex - range.begin]; });
             primitive["targets"].push_back({{"POSITION", builder_.addBoundedFloats(bytesOf(offsets), 3)}});
         }
     }
@@ -119,9 +127,10 @@ private:
                 indices.push_back(numberOf[index]);
             }
         }
-        Json primitive{{"attributes", {{"POSITION", builder_.addBoundedFloats(bytesOf(positions), 3)},
-                                       {"NORMAL", builder_.addFloats(bytesOf(normals), 3)},
-                                       {"TEXCOORD_0", builder_.addFloats(bytesOf(uvs), 2)}}},
+        Json primitive{{"attributes",
+                        {{"POSITION", builder_.addBoundedFloats(bytesOf(positions), 3)},
+                         {"NORMAL", builder_.addFloats(bytesOf(normals), 3)},
+                         {"TEXCOORD_0", builder_.addFloats(bytesOf(uvs), 2)}}},
                        {"indices", builder_.addIndices(indices)},
                        {"material", material}};
         if (!bones.empty()) addSkinSets(primitive["attributes"], vertices, bones);
@@ -170,7 +179,9 @@ private:
         }
         skin.second = bytesOf(matrices);
         const auto [entry, isNew] = skins_.try_emplace(skin);
-        if (isNew) entry->second = builder_.add("skins", {{"joints", skin.first}, {"inverseBindMatrices", builder_.addMatrices(matrices)}});
+        if (isNew)
+            entry->second = builder_.add(
+                "skins", {{"joints", skin.first}, {"inverseBindMatrices", builder_.addMatrices(matrices)}});
         return entry->second;
     }
 
@@ -182,7 +193,8 @@ private:
             return addChild(instance.node, std::move(node));
         }
         if (instance.placement != glm::mat4(1)) {
-            result_.notes.push_back("glTF cannot set apart instances of one skin, so " + inQuotes(instance.name) + " was left out.");
+            result_.notes.push_back("glTF cannot set apart instances of one skin, so " + inQuotes(instance.name) +
+                                    " was left out.");
             return kNone;
         }
         node["skin"] = addSkin(instance);

@@ -23,7 +23,8 @@ std::vector<float> MotionExport::timesOf(const Clip& clip) const {
     const double length = clip.endSeconds - clip.startSeconds;
     const auto steps = size_t(std::min(std::ceil(length * clip.framesPerSecond - 0.01), kMostFrames));
     std::vector<float> times{float(clip.startSeconds)};
-    for (size_t step = 1; step <= steps; ++step) times.push_back(float(clip.startSeconds + length * double(step) / double(steps)));
+    for (size_t step = 1; step <= steps; ++step)
+        times.push_back(float(clip.startSeconds + length * double(step) / double(steps)));
     return times;
 }
 
@@ -87,8 +88,10 @@ size_t MotionExport::addNodes() {
     return root;
 }
 
-void MotionExport::addChannel(Json& animation, size_t node, const char* path, size_t input, const std::vector<float>& values, size_t width) {
-    animation["channels"].push_back({{"sampler", animation["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
+void MotionExport::addChannel(Json& animation, size_t node, const char* path, size_t input,
+                              const std::vector<float>& values, size_t width) {
+    animation["channels"].push_back(
+        {{"sampler", animation["samplers"].size()}, {"target", {{"node", node}, {"path", path}}}});
     animation["samplers"].push_back({{"input", input}, {"output", builder_.addFloats(bytesOf(values), width, 0)}});
 }
 
@@ -120,7 +123,8 @@ void MotionExport::addClips(std::span<const size_t> meshNodes) {
             for (size_t path = 0; path < kTransformPaths.size(); ++path) {
                 // An animation needs at least one channel.
                 const bool always = node == state_.skeleton->bones.front().node && path == 0;
-                addIfMoving(node, kTransformPaths[path], path == 1 ? 4 : 3, always, [&](const Frame& frame) { return partOf(frame.locals[node], path); });
+                addIfMoving(node, kTransformPaths[path], path == 1 ? 4 : 3, always,
+                            [&](const Frame& frame) { return partOf(frame.locals[node], path); });
             }
         }
         for (size_t instance = 0; instance < meshNodes.size(); ++instance) {
@@ -128,7 +132,8 @@ void MotionExport::addClips(std::span<const size_t> meshNodes) {
             addIfMoving(meshNodes[instance], "weights", 1, false, [&](const Frame& frame) {
                 std::vector<float> weights;
                 for (size_t morph = 0; morph < morphs.size(); ++morph) {
-                    if (morphs[morph].mesh == state_.skeleton->instances[instance].mesh) weights.push_back(frame.morphs[morph]);
+                    if (morphs[morph].mesh == state_.skeleton->instances[instance].mesh)
+                        weights.push_back(frame.morphs[morph]);
                 }
                 return weights;
             });

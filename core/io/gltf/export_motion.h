@@ -26,7 +26,8 @@ private:
     std::vector<float> timesOf(const Clip& clip) const;
     Frame frameAt(const PoseBase& base) const;
     void findShearedNodes();
-    void addChannel(Json& animation, size_t node, const char* path, size_t input, const std::vector<float>& values, size_t width);
+    void addChannel(Json& animation, size_t node, const char* path, size_t input, const std::vector<float>& values,
+                    size_t width);
 
     const State& state_;
     Json& json_;

@@ -8,8 +8,14 @@ namespace sinew::gltf {
 class Patcher {
 public:
     Patcher(const GltfSource& source, const Changes& changes, Patched& patched)
-        : source_(source), file_(*source.file_), changes_(changes), state_(changes.state()), skeleton_(*state_.skeleton),
-          patched_(patched), editor_(file_), nodes_(source.nodes_) {}
+        : source_(source),
+          file_(*source.file_),
+          changes_(changes),
+          state_(changes.state()),
+          skeleton_(*state_.skeleton),
+          patched_(patched),
+          editor_(file_),
+          nodes_(source.nodes_) {}
 
     void patch(const Path& target) {
         for (const BoneId bone : changes_.addedBones()) addBone(bone);
@@ -45,7 +51,8 @@ private:
         }
         table.index = source_.skins_[instance.skin];
         std::map<size_t, uint32_t> slotOfNode;
-        for (const Json& joint : file_.item("skins", table.index)["joints"]) slotOfNode.try_emplace(joint.get<size_t>(), table.slotCount++);
+        for (const Json& joint : file_.item("skins", table.index)["joints"])
+            slotOfNode.try_emplace(joint.get<size_t>(), table.slotCount++);
         for (BoneId bone = 0; bone < table.slots.size(); ++bone) {
             if (skeleton_.bones[bone].isMask() || skeleton_.bones[bone].added) continue;
             const auto found = slotOfNode.find(nodes_[skeleton_.bones[bone].node]);
@@ -72,7 +79,8 @@ private:
         // In glTF, a node is a bone only by being in a skin.
         for (uint32_t mesh = 0; mesh < state_.surface().meshes.size(); ++mesh) {
             const uint32_t skin = skeleton_.instances[mesh].skin;
-            if (skin < source_.skins_.size() && skeleton_.skins[skin].joints[id].membership == Membership::Member) slotFor(tableOf(mesh), mesh, id);
+            if (skin < source_.skins_.size() && skeleton_.skins[skin].joints[id].membership == Membership::Member)
+                slotFor(tableOf(mesh), mesh, id);
         }
         patched_.notes.push_back("The bone " + inQuotes(bone.name) + " was added to the file.");
     }
@@ -82,7 +90,8 @@ private:
         Json skin = editor_.json()["skins"][table.index];
         std::vector<glm::mat4> matrices;
         if (skin.contains("inverseBindMatrices")) {
-            matrices = valuesOf<glm::mat4>(bytesOf(readAccessor<float>(file_, countOf(skin, "inverseBindMatrices"), 16)));
+            matrices =
+                valuesOf<glm::mat4>(bytesOf(readAccessor<float>(file_, countOf(skin, "inverseBindMatrices"), 16)));
         }
         matrices.resize(skin["joints"].size(), glm::mat4(1));
         for (const Joint& joint : table.added) {
@@ -90,7 +99,8 @@ private:
             matrices.push_back(joint.inverseBind);
             // "skeleton" is optional, and has to be above every joint.
             NodeId above = joint.node;
-            while (above != kNone && nodes_[above] != countOf(skin, "skeleton", kNone)) above = skeleton_.nodes[above].parent;
+            while (above != kNone && nodes_[above] != countOf(skin, "skeleton", kNone))
+                above = skeleton_.nodes[above].parent;
             if (above == kNone) skin.erase("skeleton");
         }
         skin["inverseBindMatrices"] = editor_.builder().addMatrices(std::move(matrices));
@@ -103,26 +113,33 @@ private:
         uint32_t first = 0;
         for (size_t number = 0; number < primitives.size(); ++number) {
             const Primitive primitive(file_, primitives[number]);
-            const auto vertices = std::span(state_.surface().byFileIndex).subspan(state_.surface().meshes[mesh].vertices.begin + first, primitive.vertexCount());
+            const auto vertices =
+                std::span(state_.surface().byFileIndex)
+                    .subspan(state_.surface().meshes[mesh].vertices.begin + first, primitive.vertexCount());
             first += uint32_t(vertices.size());
             if (std::ranges::none_of(vertices, [&](VertexId vertex) { return changes_.isChanged(vertex); })) continue;
             const SkinSets sets = newSets(mesh, primitive, primitives[number]["attributes"], vertices);
             for (size_t set = 0; set < sets.joints.size(); ++set) {
                 const std::string joints = "JOINTS_" + std::to_string(set);
-                const bool narrow = std::ranges::max(sets.joints[set]) < 256 && typeOf(primitives[number]["attributes"], joints) != kUnsignedShort;
+                const bool narrow = std::ranges::max(sets.joints[set]) < 256 &&
+                                    typeOf(primitives[number]["attributes"], joints) != kUnsignedShort;
                 const size_t type = narrow ? kUnsignedByte : kUnsignedShort;
                 attributes_.push_back({index, number, joints, type, SkinSets::pack(sets.joints[set], type)});
-                attributes_.push_back({index, number, "WEIGHTS_" + std::to_string(set), kFloat, std::string(bytesOf(sets.weights[set]))});
+                attributes_.push_back(
+                    {index, number, "WEIGHTS_" + std::to_string(set), kFloat, std::string(bytesOf(sets.weights[set]))});
             }
         }
     }
 
     size_t typeOf(const Json& attributes, const std::string& name) const {
-        return attributes.contains(name) ? countOf(file_.referred(attributes, name.c_str(), "accessors"), "componentType") : 0;
+        return attributes.contains(name)
+                   ? countOf(file_.referred(attributes, name.c_str(), "accessors"), "componentType")
+                   : 0;
     }
 
     /// Edited weights are always stored as floats, so that an engine deforms them as the viewport did.
-    SkinSets newSets(uint32_t mesh, const Primitive& primitive, const Json& attributes, std::span<const VertexId> vertices) {
+    SkinSets newSets(uint32_t mesh, const Primitive& primitive, const Json& attributes,
+                     std::span<const VertexId> vertices) {
         SkinSets sets;
         bool keepsBits = true;
         for (size_t set = 0; set < primitive.jointSets(); ++set) {
@@ -166,7 +183,8 @@ private:
             std::error_code ignored;
             const std::string uri = uriOfFile(std::filesystem::proximate(file_.folder / *relative, folder, ignored));
             editor_.json()[array][index]["uri"] = uri;
-            patched_.notes.push_back("The file now refers to " + inQuotes(uri) + ", which could not be copied beside it.");
+            patched_.notes.push_back("The file now refers to " + inQuotes(uri) +
+                                     ", which could not be copied beside it.");
         }
     }
 

@@ -9,7 +9,8 @@ namespace sinew::gltf {
 namespace {
 
 Transform transformOf(const Json& node) {
-    if (node.contains("matrix")) return Transform::of(glm::make_mat4(node["matrix"].get<std::array<float, 16>>().data()));
+    if (node.contains("matrix"))
+        return Transform::of(glm::make_mat4(node["matrix"].get<std::array<float, 16>>().data()));
     const auto translation = node.value("translation", std::array{0.0f, 0.0f, 0.0f});
     const auto [x, y, z, w] = node.value("rotation", std::array{0.0f, 0.0f, 0.0f, 1.0f});
     const auto scale = node.value("scale", std::array{1.0f, 1.0f, 1.0f});
@@ -21,8 +22,12 @@ void checkExtensions(const Json& json, std::vector<std::string>& notes) {
     for (const Json& entry : memberOf(json, "extensionsRequired")) {
         const auto name = entry.get<std::string>();
         const auto mentions = [&](const char* word) { return lowerAscii(name).find(word) != std::string::npos; };
-        if (std::ranges::any_of(std::array{"khr_draco_mesh_compression", "_meshopt_compression", "khr_mesh_quantization", "material", "texture", "light", "vrm"}, mentions)) continue;
-        if (mentions("compression")) throw Error("it needs the extension " + inQuotes(name) + ", which Sinew cannot read");
+        if (std::ranges::any_of(std::array{"khr_draco_mesh_compression", "_meshopt_compression",
+                                           "khr_mesh_quantization", "material", "texture", "light", "vrm"},
+                                mentions))
+            continue;
+        if (mentions("compression"))
+            throw Error("it needs the extension " + inQuotes(name) + ", which Sinew cannot read");
         notes.push_back("The extension " + inQuotes(name) + " is kept in the file, but not shown.");
     }
 }
@@ -101,7 +106,8 @@ private:
         const bool noScene = memberOf(file_.json, "scenes").empty();
         std::vector<bool> shown(scene_.nodes.size(), noScene);
         if (noScene) return shown;
-        for (const Json& root : memberOf(file_.item("scenes", countOf(file_.json, "scene", 0)), "nodes")) shown[nodeOf_[nodeIndex(root)]] = true;
+        for (const Json& root : memberOf(file_.item("scenes", countOf(file_.json, "scene", 0)), "nodes"))
+            shown[nodeOf_[nodeIndex(root)]] = true;
         for (NodeId node = 0; node < shown.size(); ++node) {
             if (scene_.nodes[node].parent != kNone && shown[scene_.nodes[node].parent]) shown[node] = true;
         }
@@ -119,10 +125,13 @@ private:
         if (!isNew) return entry->second;
         const Json& json = file_.item("skins", index);
         SceneSkin skin{.joints = jointsOf(json)};
-        if (skin.joints.empty() || !json["joints"].is_array()) throw Error("skin " + std::to_string(index) + " has no joints");
+        if (skin.joints.empty() || !json["joints"].is_array())
+            throw Error("skin " + std::to_string(index) + " has no joints");
         if (json.contains("inverseBindMatrices")) {
-            skin.inverseBinds = valuesOf<glm::mat4>(bytesOf(readAccessor<float>(file_, countOf(json, "inverseBindMatrices"), 16)));
-            if (skin.inverseBinds.size() < skin.joints.size()) throw Error("a skin has fewer bind matrices than joints");
+            skin.inverseBinds =
+                valuesOf<glm::mat4>(bytesOf(readAccessor<float>(file_, countOf(json, "inverseBindMatrices"), 16)));
+            if (skin.inverseBinds.size() < skin.joints.size())
+                throw Error("a skin has fewer bind matrices than joints");
         }
         skin.inverseBinds.resize(skin.joints.size(), glm::mat4(1));
         scene_.skins.push_back(std::move(skin));
@@ -140,7 +149,8 @@ private:
 
     uint32_t readMesh(uint32_t index, const Json& node) {
         const Json& json = file_.item("meshes", index);
-        if (!memberOf(json, "primitives").is_array()) throw Error("mesh " + std::to_string(index) + " has no primitives");
+        if (!memberOf(json, "primitives").is_array())
+            throw Error("mesh " + std::to_string(index) + " has no primitives");
         const auto number = uint32_t(scene_.meshes.size());
         const size_t firstMorph = scene_.morphs.size();
         SceneMesh mesh;
@@ -170,8 +180,10 @@ private:
             if (next == scene_.morphs.size()) scene_.morphs.push_back({.mesh = uint32_t(scene_.meshes.size())});
             MorphTarget& morph = scene_.morphs[next++];
             if (!target.contains("POSITION")) continue;
-            const auto offsets = valuesOf<glm::vec3>(bytesOf(readAccessor<float>(file_, countOf(target, "POSITION"), 3)));
-            if (offsets.size() != vertices.size()) throw Error("a morph target does not have one element for each vertex");
+            const auto offsets =
+                valuesOf<glm::vec3>(bytesOf(readAccessor<float>(file_, countOf(target, "POSITION"), 3)));
+            if (offsets.size() != vertices.size())
+                throw Error("a morph target does not have one element for each vertex");
             for (uint32_t i = 0; i < offsets.size(); ++i) {
                 if (offsets[i] == glm::vec3(0)) continue;
                 morph.vertices.push_back(vertices.begin + i);
@@ -186,7 +198,8 @@ private:
         const Json& weights = memberOf(node.contains("weights") ? node : mesh, "weights");
         for (size_t i = 0; firstMorph + i < scene_.morphs.size(); ++i) {
             MorphTarget& morph = scene_.morphs[firstMorph + i];
-            if (names->is_array() && i < names->size() && (*names)[i].is_string()) morph.name = (*names)[i].get<std::string>();
+            if (names->is_array() && i < names->size() && (*names)[i].is_string())
+                morph.name = (*names)[i].get<std::string>();
             if (i < weights.size()) morph.savedWeight = weights.at(i).get<float>();
         }
     }
@@ -197,7 +210,8 @@ private:
         for (const Json& channel : memberOf(animation, "channels")) {
             const Json& target = memberOf(channel, "target");
             if (!target.contains("node")) continue;
-            addTracks(animation.at("samplers").at(countOf(channel, "sampler")), nodeIndex(target["node"]), textOf(target, "path"), tracks);
+            addTracks(animation.at("samplers").at(countOf(channel, "sampler")), nodeIndex(target["node"]),
+                      textOf(target, "path"), tracks);
         }
         scene_.clips.push_back(keyedClip(textOf(animation, "name"), std::move(tracks)));
     }
@@ -207,12 +221,14 @@ private:
         static constexpr std::array<size_t, 4> kWidths{3, 4, 3, 1};
         const size_t kind = std::ranges::find(kPaths, path) - kPaths.begin();
         if (kind == kPaths.size()) return;
-        Track track{.property = Track::Property(kind), .seconds = readAccessor<float>(file_, countOf(sampler, "input"), 1)};
+        Track track{.property = Track::Property(kind),
+                    .seconds = readAccessor<float>(file_, countOf(sampler, "input"), 1)};
         if (textOf(sampler, "interpolation") == "STEP") track.interpolation = Track::Interpolation::Step;
         if (textOf(sampler, "interpolation") == "CUBICSPLINE") track.interpolation = Track::Interpolation::Cubic;
 
         Range targets{nodeOf_[node], nodeOf_[node] + 1};
-        if (track.property == Track::Property::Morph) targets = morphsOf_[uint32_t(countOf(file_.item("nodes", node), "mesh", kNone))];
+        if (track.property == Track::Property::Morph)
+            targets = morphsOf_[uint32_t(countOf(file_.item("nodes", node), "mesh", kNone))];
         const size_t width = kWidths[kind];
         const std::vector<float> output = readAccessor<float>(file_, countOf(sampler, "output"), width);
         const size_t values = track.seconds.size() * (track.interpolation == Track::Interpolation::Cubic ? 3 : 1);
@@ -220,7 +236,8 @@ private:
         for (track.target = targets.begin; track.target < targets.end && values > 0; ++track.target) {
             track.values.assign(values, glm::vec4(0));
             for (size_t value = 0; value < values; ++value) {
-                std::copy_n(&output[(value * targets.size() + track.target - targets.begin) * width], width, glm::value_ptr(track.values[value]));
+                std::copy_n(&output[(value * targets.size() + track.target - targets.begin) * width], width,
+                            glm::value_ptr(track.values[value]));
             }
             tracks.push_back(track);
         }

@@ -1,0 +1,20 @@
+#include "app/commands.h"
+
+#include <iostream>
+
+namespace sinew {
+
+void printProblem(const std::string& text) {
+    std::string shown = validUtf8(text);
+    std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
+    std::cerr << "sinew: " << shown << '\n';
+}
+
+Model openAndReport(const std::string& file) {
+    Progress unwatched;
+    Model model = openModel(pathFromUtf8(file), unwatched).orThrow();
+    for (const std::string& note : model.notes) printProblem(file + ": " + note);
+    return model;
+}
+
+}  // namespace sinew

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/io/model.h"
+
+namespace sinew {
+
+// The subcommands. Each returns the exit status, or throws Error for status 2.
+inline constexpr int kDone = 0;
+inline constexpr int kFoundErrors = 1;
+inline constexpr int kFailed = 2;
+
+int runInfo(const std::string& file, bool json);
+
+struct EditOptions {
+    std::string file;
+    std::string output;
+    std::vector<std::string> steps;
+    std::vector<std::string> stepFiles;
+};
+int runEdit(const EditOptions& options);
+
+int runCheck(const std::vector<std::string>& files, uint32_t mostInfluences, bool json);
+int runOps(bool markdown);
+
+/// Opens a model and prints its notes to standard error.
+Model openAndReport(const std::string& file);
+/// To standard error, with anything that could steer a terminal left out.
+void printProblem(const std::string& text);
+
+}  // namespace sinew

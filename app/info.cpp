@@ -1,0 +1,102 @@
+#include <iostream>
+
+#include "app/commands.h"
+#include "core/base/text.h"
+#include "core/io/json.h"
+#include "core/state/summary.h"
+
+namespace sinew {
+namespace {
+
+Json describeBones(const State& state) {
+    const std::vector<Bone>& bones = state.skeleton->bones;
+    const std::vector<uint32_t> usage = countVerticesByBone(state.weights, bones.size());
+    Json list = Json::array();
+    for (BoneId bone = 0; bone < bones.size(); ++bone) {
+        list.push_back({{"name", bones[bone].name},
+                        {"parent", bones[bone].parent == kNone ? Json() : Json(bones[bones[bone].parent].name)},
+                        {"vertices", usage[bone]},
+                        {"locked", state.rules.bones[bone].locked},
+                        {"deforms", state.rules.bones[bone].deforms},
+                        {"mask", bones[bone].isMask()}});
+    }
+    return list;
+}
+
+Json describe(const Model& model) {
+    const State& state = model.state;
+    Json json{{"file", utf8Of(model.origin.path)},
+              {"format", model.origin.format},
+              {"vertices", state.weights.size()},
+              {"max_influences", mostInfluences(state, {0, uint32_t(state.weights.size())})},
+              {"influence_limit", state.rules.influenceLimit},
+              {"meshes", Json::array()},
+              {"bones", describeBones(state)},
+              {"clips", Json::array()},
+              {"materials", namesOf(state.rig->materials)},
+              {"morph_targets", namesOf(state.surface().morphs)},
+              {"notes", model.notes}};
+    for (const Instance& instance : state.skeleton->instances) {
+        const Mesh& mesh = state.surface().meshes[instance.mesh];
+        json["meshes"].push_back({{"name", instance.name},
+                                  {"vertices", mesh.vertices.size()},
+                                  {"polygons", mesh.polygons.size()},
+                                  {"skinned", instance.skinned()},
+                                  {"max_influences", mostInfluences(state, mesh.vertices)}});
+    }
+    for (const Clip& clip : *state.clips) {
+        json["clips"].push_back({{"name", clip.name},
+                                 {"start", clip.startSeconds},
+                                 {"end", clip.endSeconds},
+                                 {"fps", clip.framesPerSecond}});
+    }
+    return json;
+}
+
+void print(const Json& json) {
+    std::cout << textOf(json, "file") << ": " << textOf(json, "format") << ", " << countedVertices(json["vertices"])
+              << ", up to " << counted(json["max_influences"], "influence", "influences") << " each\n\nMeshes ("
+              << json["meshes"].size() << ")\n";
+    for (const Json& mesh : json["meshes"]) {
+        std::cout << "  " << textOf(mesh, "name") << ": " << countedVertices(mesh["vertices"]) << ", "
+                  << counted(mesh["polygons"], "polygon", "polygons") << ", "
+                  << (mesh["skinned"] == true ? "up to " + counted(mesh["max_influences"], "influence", "influences")
+                                              : "no skin")
+                  << '\n';
+    }
+    std::cout << "\nBones (" << json["bones"].size() << ")\n";
+    std::map<std::string, size_t> depths;
+    for (const Json& bone : json["bones"]) {
+        constexpr size_t kDeepestIndent = 40;
+        const size_t depth = std::min(depths[textOf(bone, "parent")] + 1, kDeepestIndent);
+        depths[textOf(bone, "name")] = depth;
+        std::cout << std::string(depth + 1, ' ') << textOf(bone, "name") << ": " << countedVertices(bone["vertices"])
+                  << (bone["locked"] == true ? ", locked" : "") << (bone["mask"] == true ? ", a mask" : "")
+                  << (bone["mask"] == false && bone["deforms"] == false ? ", Deform off" : "") << '\n';
+    }
+    std::cout << "\nClips (" << json["clips"].size() << ")\n";
+    size_t number = 0;
+    for (const Json& clip : json["clips"]) {
+        std::cout << "  " << number++ << " " << textOf(clip, "name") << ": " << fixedText(clip["start"], 3) << " to "
+                  << fixedText(clip["end"], 3) << " s\n";
+    }
+    for (const auto& [title, key] :
+         {std::pair("Materials", "materials"), std::pair("Morph targets", "morph_targets")}) {
+        if (!json[key].empty())
+            std::cout << '\n' << title << ": " << joined(json[key].get<std::vector<std::string>>(), ", ") << '\n';
+    }
+}
+
+}  // namespace
+
+int runInfo(const std::string& file, bool json) {
+    const Json description = describe(openAndReport(file));
+    if (json) {
+        std::cout << description.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+    } else {
+        print(description);
+    }
+    return kDone;
+}
+
+}  // namespace sinew

@@ -1,0 +1,46 @@
+#include <iostream>
+
+#include "app/commands.h"
+#include "core/edit/table.h"
+
+namespace sinew {
+namespace {
+
+std::string describe(const Parameter& parameter) {
+    std::vector<std::string> facts;
+    if (!parameter.unit.empty()) facts.push_back(parameter.unit);
+    if (!parameter.preset.empty()) facts.push_back("default " + parameter.preset);
+    if (parameter.isRequired) facts.emplace_back("required");
+    return parameter.help + (facts.empty() ? "" : " (" + joined(facts, "; ") + ")");
+}
+
+void printText(const Operation& operation) {
+    std::cout << operation.name << "\n    " << operation.help << '\n';
+    for (const Parameter& parameter : operation.parameters)
+        std::cout << "      " << parameter.usage() << "\n          " << describe(parameter) << '\n';
+    std::cout << '\n';
+}
+
+void printMarkdown(const Operation& operation) {
+    std::cout << "\n## " << operation.name << "\n\n" << operation.help << '\n';
+    if (!operation.parameters.empty()) std::cout << "\n| Parameter | Meaning |\n|---|---|\n";
+    for (const Parameter& parameter : operation.parameters) {
+        std::string usage;
+        for (const char letter : parameter.usage()) usage += letter == '|' ? "\\|" : std::string(1, letter);
+        std::cout << "| `" << usage << "` | " << describe(parameter) << " |\n";
+    }
+}
+
+}  // namespace
+
+int runOps(bool markdown) {
+    if (markdown) {
+        std::cout << "# Operations\n\nEach is a step for [`sinew edit`](command-line.md), and most are in the window's "
+                     "menus.\n"
+                     "`./dev docs` writes this page from the table of operations.\n";
+    }
+    std::ranges::for_each(allOperations(), markdown ? printMarkdown : printText);
+    return kDone;
+}
+
+}  // namespace sinew

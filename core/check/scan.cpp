@@ -1,0 +1,144 @@
+#include "core/check/scan.h"
+
+#include "core/base/text.h"
+#include "core/state/summary.h"
+
+namespace sinew {
+namespace {
+
+State withNothingSetAside(State state) {
+    state.selection = Selection(state.weights.size());
+    state.rules.mask = kNone;
+    for (BoneSwitches& bone : state.rules.bones) bone.locked = false;
+    return state;
+}
+
+std::string millimetres(float metres) { return fixedText(metres / kMillimetre, 1) + " mm"; }
+
+/// The detail and the fix.
+std::pair<std::string, std::string> describe(const State& state, const Scan::Flag& worst, uint32_t mostInfluences) {
+    const auto boneName = [&] { return inQuotes(state.skeleton->bones[worst.culprit].name); };
+    const std::string sum = fixedText(state.rules.deformingSum(state.weights[worst.point]), 3);
+    switch (worst.kind) {
+        case ProblemKind::Unweighted: return {"no bone moves them", "heal"};
+        case ProblemKind::Unnormalized: return {"the worst sums to " + sum, "normalize"};
+        case ProblemKind::LostFalloff:
+            return {boneName() + " fades to " + sum + ", but as their only bone it moves them fully", "fill-with-sink"};
+        case ProblemKind::TooManyInfluences:
+            return {"up to " + fixedText(worst.severity, 0) + " bones, and the engine takes " +
+                        std::to_string(mostInfluences),
+                    "limit max=" + std::to_string(mostInfluences)};
+        case ProblemKind::TornSeam: return {"it opens by up to " + millimetres(worst.severity), "weld-seams"};
+        case ProblemKind::Spike:
+            return {"up to " + millimetres(worst.severity) + " out of line",
+                    worst.culprit == kNone ? "fix-deforms" : "heal"};
+        case ProblemKind::Island:
+            return {boneName() + " pulls them by up to " + millimetres(worst.severity),
+                    "remove-influence bone=" + boneName()};
+        case ProblemKind::Collapse:
+            return {"down to " + fixedText(100 * (1 - worst.severity), 0) + "% of the volume", ""};
+        case ProblemKind::Stretch:
+            return {"an edge grows " + fixedText(worst.severity, 1) + " times as long", "smooth iterations=3"};
+    }
+    return {};
+}
+
+}  // namespace
+
+Scan::Scan(const State& scanned, Progress& watcher)
+    : state(withNothingSetAside(scanned)),
+      progress(watcher),
+      rule(state.writeRule()),
+      fit(state, rule, testPoses(state, 18, false)),
+      points(state.reached()),
+      size(state.rig->bindBounds.diagonal()) {
+    std::erase_if(points, [&](const Reached& reached) { return state.topology->neighbours[reached.point].empty(); });
+}
+
+std::optional<size_t> Scan::mostStrainedPose(VertexId point) const {
+    const Row shares = sharesAt(point);
+    if (shares.size() < 2) return std::nullopt;
+    return fit.gap(point, shares, Row{{std::ranges::max(shares, {}, &Influence::weight).bone, 1}}).worstPose;
+}
+
+uint64_t Scan::areaOf(VertexId point) const {
+    const uint32_t mesh = state.surface().meshOf(point);
+    return uint64_t(mesh) << 32 | strongestBone(state, mesh, point);
+}
+
+Problem Scan::gather(std::span<const Flag> flags, uint32_t mostInfluences) const {
+    const Flag& worst = *std::ranges::max_element(flags, {}, &Flag::severity);
+    Problem problem{.kind = worst.kind, .worst = worst.point, .severity = worst.severity};
+    for (const Flag& flag : flags)
+        state.topology->forEachCopy(flag.point, [&](VertexId copy) { problem.vertices.push_back(copy); });
+    std::ranges::sort(problem.vertices);
+    problem.vertices.erase(std::unique(problem.vertices.begin(), problem.vertices.end()), problem.vertices.end());
+    std::tie(problem.detail, problem.fix) = describe(state, worst, mostInfluences);
+
+    Row shares = sharesAt(worst.point);
+    std::ranges::stable_sort(shares, std::greater(), [&](const Influence& share) {
+        return std::pair(share.bone == worst.culprit, share.weight);
+    });
+    for (const Influence& share : shares) problem.bones.push_back(share.bone);
+    const TestPose& pose = fit.poses()[worst.pose ? *worst.pose : mostStrainedPose(worst.point).value_or(0)];
+    problem.poseName = pose.name;
+    problem.pose = pose.stance->pose();
+    if (!pose.generated) return problem;
+    // With every joint bent, the character would be hard to read.
+    std::vector<BoneId> involved = problem.bones;
+    for (const Flag& flag : flags.first(std::min<size_t>(flags.size(), 50))) {
+        for (const VertexId nearby : state.topology->neighbours[flag.point]) {
+            for (const Influence& share : sharesAt(nearby)) {
+                if (std::ranges::count(involved, share.bone) == 0) involved.push_back(share.bone);
+            }
+        }
+    }
+    if (involved.size() > 1) problem.pose = onlyBetween(*state.skeleton, problem.pose, involved);
+    return problem;
+}
+
+std::vector<Problem> Scan::problems(uint32_t mostInfluences) const {
+    std::vector<Flag> flags = flags_;
+    const auto groupOf = [](const Flag& flag) { return std::pair(flag.kind, flag.group); };
+    std::ranges::stable_sort(flags, {}, groupOf);
+    std::vector<Problem> found;
+    for (auto first = flags.begin(); first != flags.end();) {
+        const auto last =
+            std::find_if(first, flags.end(), [&](const Flag& flag) { return groupOf(flag) != groupOf(*first); });
+        found.push_back(gather({std::exchange(first, last), last}, mostInfluences));
+    }
+    std::ranges::stable_sort(found, {},
+                             [](const Problem& problem) { return std::pair(problem.kind, -problem.severity); });
+    return found;
+}
+
+std::string Problem::title() const {
+    constexpr std::array kTitles{"Unweighted",          "Sum is not 1", "Falloff lost on a lone bone",
+                                 "Too many influences", "Torn seam",    "Spikes",
+                                 "Stray island",        "Collapse",     "Over-stretch"};
+    return kTitles[size_t(kind)];
+}
+
+std::string Problem::sentence(const State& state) const {
+    std::vector<std::string> names;
+    names.reserve(bones.size());
+    for (const BoneId bone : bones) names.push_back(state.skeleton->bones[bone].name);
+    return title() + ", " + countedVertices(vertices.size()) + ": " + detail + ". Worst at " +
+           vertexLabel(state, worst) + (names.empty() ? "" : " (" + joined(names, ", ") + ")") + ", in " + poseName +
+           ".";
+}
+
+std::vector<Problem> findProblems(const State& state, uint32_t mostInfluences, Progress& progress) {
+    Scan scan(state, progress);
+    flagInvalidWeights(scan, mostInfluences);
+    progress.reach(0.05f);
+    flagTornSeams(scan);
+    progress.reach(0.1f);
+    flagIslands(scan);
+    progress.reach(0.2f);
+    flagSpikes(scan);
+    flagCollapseAndStretch(scan);
+    return scan.problems(mostInfluences);
+}
+
+}  // namespace sinew

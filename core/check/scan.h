@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/check/problem.h"
+#include "core/solve/pose_fit.h"
+
+namespace sinew {
+
+/// What the searches for each kind of fault share. They flag points; this gathers those into problems.
+class Scan {
+public:
+    /// Both must outlive it. The whole rig is scanned, whatever is selected, hidden or locked.
+    Scan(const State& scanned, Progress& watcher);
+
+    struct Flag {
+        ProblemKind kind;
+        uint64_t group;  ///< Flags of one kind and group make one problem.
+        VertexId point;
+        float severity;
+        std::optional<size_t> pose;  ///< Into fit.poses().
+        BoneId culprit = kNone;
+    };
+    void flag(const Flag& flag) { flags_.push_back(flag); }
+    std::vector<Problem> problems(uint32_t mostInfluences) const;
+
+    Row sharesAt(VertexId point) const { return state.rules.sharesOf(state.weights[point]); }
+    /// The pose in which the point's bones pull furthest apart, if it has several.
+    std::optional<size_t> mostStrainedPose(VertexId point) const;
+    /// A number for a mesh and the strongest bone at the point.
+    uint64_t areaOf(VertexId point) const;
+
+    State state;
+    Progress& progress;
+    WriteRule rule;
+    PoseFit fit;
+    std::vector<Reached> points;  ///< Those of skinned meshes that some polygon uses.
+    float size;                   ///< The model's diagonal.
+
+private:
+    Problem gather(std::span<const Flag> flags, uint32_t mostInfluences) const;
+
+    std::vector<Flag> flags_;
+};
+
+void flagInvalidWeights(Scan& scan, uint32_t mostInfluences);
+void flagTornSeams(Scan& scan);
+void flagSpikes(Scan& scan);
+void flagIslands(Scan& scan);
+void flagCollapseAndStretch(Scan& scan);
+
+}  // namespace sinew

@@ -1,0 +1,58 @@
+#include "core/ops/bone_map.h"
+
+namespace sinew {
+namespace {
+
+std::string essenceOf(const std::string& name) {
+    std::string essence = lowerAscii(name.substr(name.find_last_of(":|") + 1));
+    std::erase_if(essence,
+                  [](char letter) { return letter == ' ' || letter == '_' || letter == '.' || letter == '-'; });
+    return essence.starts_with("mixamorig") ? essence.substr(9) : essence;
+}
+
+}  // namespace
+
+std::vector<BoneId> matchBones(std::span<const std::string> names, const Skeleton& skeleton) {
+    std::map<std::string, BoneId> exact;
+    std::multimap<std::string, BoneId> loose;
+    for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) {
+        exact[skeleton.bones[bone].name] = bone;
+        loose.emplace(essenceOf(skeleton.bones[bone].name), bone);
+    }
+    std::vector<BoneId> bones;
+    for (const std::string& name : names) {
+        const std::string essence = essenceOf(name);
+        const BoneId similar = loose.count(essence) == 1 ? loose.find(essence)->second : kNone;
+        bones.push_back(exact.contains(name) ? exact[name] : similar);
+    }
+    return bones;
+}
+
+std::vector<Parameter> withRenaming(std::vector<Parameter> parameters) {
+    parameters.push_back(
+        Parameter::of(Parameter::Type::Text, "rename", "A bone of the source that goes by another name here")
+            .repeated());
+    parameters.push_back(Parameter::bone("to", "That name: one for each rename, in order").repeated());
+    return parameters;
+}
+
+std::vector<BoneId> matchBones(std::span<const std::string> names, const State& state, const Arguments& arguments) {
+    std::vector<BoneId> bones = matchBones(names, *state.skeleton);
+    const std::vector<std::string> from = arguments.all("rename");
+    const std::vector<std::string> to = arguments.all("to");
+    if (from.size() != to.size()) throw Error("give one to=NAME for each rename=NAME");
+    const std::vector<std::string> own = namesOf(state.skeleton->bones);
+    for (size_t i = 0; i < from.size(); ++i)
+        bones[indexOfName(names, from[i], "source bone")] = BoneId(indexOfName(own, to[i], "bone"));
+    return bones;
+}
+
+std::string someNames(std::vector<std::string> names) {
+    constexpr size_t kMostNamed = 6;
+    const size_t more = names.size() - std::min(names.size(), kMostNamed);
+    names.resize(names.size() - more);
+    for (std::string& name : names) name = inQuotes(name);
+    return joined(names, ", ") + (more > 0 ? " and " + std::to_string(more) + " more" : "");
+}
+
+}  // namespace sinew

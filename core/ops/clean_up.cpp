@@ -1,0 +1,123 @@
+#include "core/ops/catalogue.h"
+#include "core/ops/whole_rows.h"
+#include "core/solve/pose_fit.h"
+
+namespace sinew {
+namespace {
+
+Report normalizeWeights(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
+    const WriteRule rule = state.writeRule();
+    return Report::of(rewrite(state.weights, *state.topology, state.reached(),
+                              [&](const Reached& reached, Row& row) { return rule.normalize(reached.point, row); }));
+}
+
+/// Half an influence cannot be removed, so these act wholly wherever they reach at least half.
+std::vector<Reached> mostlyReached(const State& state) {
+    std::vector<Reached> points = state.reached();
+    std::erase_if(points, [](const Reached& reached) { return reached.amount < 0.5f; });
+    for (Reached& reached : points) reached.amount = 1;
+    return points;
+}
+
+Report prune(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const float below = arguments.number("below");
+    const WriteRule rule = state.writeRule();
+    return Report::of(rewrite(
+        state.weights, *state.topology, mostlyReached(state),
+        [&](const Reached& reached, Row& row) { return rule.drop(reached.point, row, below, kMostInfluences); }));
+}
+
+Report quantize(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const auto steps = float(arguments.integer("steps"));
+    const std::vector<Reached> points = mostlyReached(state);
+    const WriteRule rule = state.writeRule();
+    return Report::of(proposeRows(state, points, NewJoints::Never, [&](size_t index, RowView row, Row& proposal) {
+        // Each is rounded down, and the steps that are left go to those that lost most, so the sum holds.
+        state.rules.sharesOf(row, proposal);
+        Row lost;
+        float left = 0;
+        for (auto& [bone, share] : proposal) {
+            if (!rule.isFree(points[index].point, bone)) continue;
+            const float whole = std::floor(share * steps + 1e-3f);
+            left += lost.emplace_back(Influence{bone, share * steps - whole}).weight;
+            share = whole / steps;
+        }
+        keepStrongest(lost, size_t(std::max(0L, std::lround(left))));
+        for (const Influence& gainer : lost) weightOf(proposal, gainer.bone) += 1 / steps;
+        dropZeros(proposal);
+    }));
+}
+
+Report limit(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const uint32_t most = arguments.integer("max");
+    std::vector<Reached> points = mostlyReached(state);
+    const WriteRule rule = state.writeRule();
+    Report report;
+    if (arguments.text("method") == "drop") {
+        report = Report::of(rewrite(state.weights, *state.topology, points, [&](const Reached& reached, Row& row) {
+            return rule.drop(reached.point, row, 0, most);
+        }));
+    } else {
+        std::erase_if(points, [&](const Reached& reached) {
+            return state.rules.deformingCount(state.weights[reached.point]) <= most;
+        });
+        const PoseFit fit(state, rule, testPoses(state, 12, true));
+        std::vector<float> changes(points.size() + 1);
+        const Tally tally = rewrite(
+            state.weights, *state.topology, points,
+            [&](const Reached& reached, Row& row) {
+                const Row before = state.rules.sharesOf(row);
+                rule.replace(reached.point, row, fit.reduce(reached.point, before, most), 1);
+                const Hold hold = rule.drop(reached.point, row, 0, most);
+                changes[size_t(&reached - points.data())] =
+                    fit.gap(reached.point, before, state.rules.sharesOf(row)).worst;
+                return hold;
+            },
+            64);
+        report = {countedVertices(tally.changed) + " changed; the largest change is " +
+                      fixedText(std::ranges::max(changes) / kMillimetre, 2) + " mm",
+                  tally.explanations()};
+    }
+    // Or the next stroke would bring the bones back.
+    const bool everywhere =
+        state.selection.count() == 0 && state.selection.hiddenCount() == 0 && state.rules.mask == kNone;
+    if (everywhere)
+        state.rules.influenceLimit = std::min(state.rules.influenceLimit, std::max(most, kUsualInfluenceLimit));
+    return report;
+}
+
+}  // namespace
+
+Operations cleanUpOperations() {
+    return {
+        {"normalize",
+         "Make each vertex's deforming weights sum to 1. Nothing moves.",
+         {},
+         normalizeWeights,
+         {{"Weights/Clean Up", "Normalize", "", ""}}},
+        {"prune",
+         "Remove small weights. A vertex keeps its strongest.",
+         {Parameter::number("below", 0.01, 0, 1, "Shares under this go").draggedTo(0.2)},
+         prune,
+         {{"Weights/Clean Up", "Prune", "", ""}},
+         true},
+        {"limit",
+         "Cut each vertex down to a number of bones. Used on everything, it lowers the influence limit too, to no less "
+         "than 4.",
+         {Parameter::integer("max", kUsualInfluenceLimit, 1, kMostInfluences, "The most bones to keep").draggedTo(8),
+          Parameter::choice("method", {"refit", "drop"},
+                            "refit chooses and reweights the bones to move the vertex as before, over many poses; drop "
+                            "removes the smallest")},
+         limit,
+         {{"Weights/Clean Up", "Limit", "", ""}},
+         true},
+        {"quantize",
+         "Round shares to whole steps that still sum to 1, as an engine with integer weights stores them.",
+         {Parameter::integer("steps", 255, 1, 65535, "The number of steps from 0 to 1").draggedTo(255)},
+         quantize,
+         {{"Weights/Clean Up", "Quantize", "", ""}},
+         true},
+    };
+}
+
+}  // namespace sinew

@@ -1,0 +1,170 @@
+#include <glm/gtc/quaternion.hpp>
+#include <numbers>
+
+#include "core/io/model.h"
+#include "core/ops/bone_map.h"
+#include "core/ops/catalogue.h"
+#include "core/state/summary.h"
+
+namespace sinew {
+namespace {
+
+glm::quat rotationOf(const glm::mat4& matrix) { return Transform::of(matrix).rotation; }
+
+/// Adds clips, and shows the first of them.
+void addClips(State& state, std::vector<Clip> added) {
+    std::vector<Clip> clips = *state.clips;
+    state.pose.base = {PoseBase::Kind::Clip, uint32_t(clips.size()), added.front().startSeconds};
+    std::ranges::move(added, std::back_inserter(clips));
+    makeNamesUnique(clips, "clip");
+    state.clips = std::make_shared<const std::vector<Clip>>(std::move(clips));
+}
+
+Report addRangeOfMotion(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const Skeleton& skeleton = *state.skeleton;
+    const std::vector<uint32_t> usage = countVerticesByBone(state.weights, skeleton.bones.size());
+    const bool anyWeights = std::ranges::max(usage) > 0;
+    const std::vector<BoneId> partners = oppositeBones(state, state.rig->mirror(0));
+    std::vector<BoneId> bones = arguments.ids("bone", state);
+    for (BoneId bone = 0; bone < usage.size() && !arguments.has("bone"); ++bone) {
+        if (skeleton.bones[bone].parent != kNone && (usage[bone] > 0 || !anyWeights) && partners[bone] >= bone)
+            bones.push_back(bone);
+    }
+    std::erase_if(bones, [&](BoneId bone) { return skeleton.bones[bone].isMask(); });
+    if (bones.empty()) throw Error("the skeleton has no joint to bend");
+
+    // Each joint, with its opposite, swings both ways about each of its axes in turn.
+    constexpr double kSecondsPerSwing = 1;
+    std::vector<std::pair<NodeId, NodeId>> turns;
+    turns.reserve(bones.size());
+    for (const BoneId bone : bones) turns.emplace_back(skeleton.bones[bone].node, skeleton.bones[partners[bone]].node);
+    const auto motion = [turns, radians = glm::radians(arguments.number("angle"))](
+                            double seconds, std::span<Transform> locals, std::span<float>) {
+        const double swings = std::clamp(seconds / kSecondsPerSwing, 0.0, 3.0 * double(turns.size()) - 1e-9);
+        const auto [node, opposite] = turns[size_t(swings) / 3];
+        const glm::quat turn = glm::angleAxis(radians * float(std::sin(2 * std::numbers::pi * swings)),
+                                              glm::mat3(1)[int(size_t(swings) % 3)]);
+        locals[node].rotation *= turn;
+        if (opposite != node) locals[opposite].rotation *= turn;
+    };
+    addClips(state, {{"Range of Motion", 0, 3 * kSecondsPerSwing * double(turns.size()), 24, motion, true}});
+    return {"Added a clip that bends " + counted(turns.size(), "joint", "joints") + " in turn. It is not saved."};
+}
+
+/// Turns each matched bone, in the world, as its source has turned from its own bind pose. So the two
+/// skeletons need not share their proportions or their bones' axes.
+struct Retargeting {
+    std::shared_ptr<const Skeleton> from;
+    std::shared_ptr<const Skeleton> to;
+    std::vector<NodeId> sourceOf;  // By our node.
+    size_t sourceMorphs;
+    float sizeRatio;
+
+    void apply(const Motion& motion, double seconds, std::span<Transform> locals) const {
+        std::vector<Transform> sourceLocals = savedLocals(*from);
+        std::vector<float> ignored(sourceMorphs);
+        motion(seconds, sourceLocals, ignored);
+        const std::vector<glm::mat4> source = worldMatrices(*from, sourceLocals);
+        std::vector<glm::mat4> world(sourceOf.size());
+        std::vector<bool> underMatched(sourceOf.size());
+        for (NodeId id = 0; id < sourceOf.size(); ++id) {
+            const Node& node = to->nodes[id];
+            const glm::mat4& parent = node.parent == kNone ? to->fileToWorld : world[node.parent];
+            underMatched[id] = node.parent != kNone && (underMatched[node.parent] || sourceOf[node.parent] != kNone);
+            if (sourceOf[id] != kNone) {
+                const glm::mat4& sourceBind = from->nodes[sourceOf[id]].bindWorld;
+                const glm::quat turned = rotationOf(source[sourceOf[id]]) * glm::conjugate(rotationOf(sourceBind));
+                locals[id].rotation = glm::conjugate(rotationOf(parent)) * turned * rotationOf(node.bindWorld);
+                const glm::vec3 place(node.bindWorld[3] + (source[sourceOf[id]][3] - sourceBind[3]) * sizeRatio);
+                if (!underMatched[id]) locals[id].translation = transformPoint(inverseOrIdentity(parent), place);
+            }
+            world[id] = parent * locals[id].matrix();
+        }
+    }
+};
+
+Report borrowClips(State& state, const Arguments& arguments, Progress& progress) {
+    const Motions source = openMotions(pathFromUtf8(arguments.text("from")), progress).orThrow();
+    if (source.clips.empty()) throw Error("that file has no clips");
+    const auto extentOf = [](const Skeleton& skeleton, const auto& counts) {
+        Box box;
+        for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) {
+            if (!skeleton.bones[bone].isMask() && counts(bone)) box.add(skeleton.bindHead(bone));
+        }
+        return std::max(box.diagonal(), 1e-9f);
+    };
+    const std::vector<BoneId> ours = matchBones(namesOf(source.skeleton->bones), state, arguments);
+    auto retargeting = std::make_shared<Retargeting>(Retargeting{
+        source.skeleton, state.skeleton, std::vector<NodeId>(state.skeleton->nodes.size(), kNone), source.morphCount,
+        extentOf(*state.skeleton, [&](BoneId bone) { return std::ranges::count(ours, bone) > 0; }) /
+            extentOf(*source.skeleton, [&](BoneId bone) { return ours[bone] != kNone; })});
+    size_t matched = 0;
+    for (BoneId bone = 0; bone < ours.size(); ++bone) {
+        if (ours[bone] == kNone || state.skeleton->bones[ours[bone]].isMask()) continue;
+        retargeting->sourceOf[state.skeleton->bones[ours[bone]].node] = source.skeleton->bones[bone].node;
+        ++matched;
+    }
+    if (matched == 0)
+        throw Error("none of that file's bones is here: " + someNames(namesOf(source.skeleton->bones)) +
+                    ". Map them with rename and to.");
+    std::vector<Clip> clips = source.clips;
+    for (Clip& clip : clips) {
+        clip.motion = [retargeting, motion = std::move(clip.motion)](double seconds, std::span<Transform> locals,
+                                                                     std::span<float>) {
+            retargeting->apply(motion, seconds, locals);
+        };
+    }
+    addClips(state, std::move(clips));
+    return {"Borrowed " + counted(source.clips.size(), "clip", "clips") + " for " + counted(matched, "bone", "bones") +
+            ". They are not saved."};
+}
+
+Report mirrorPose(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const Skeleton& skeleton = *state.skeleton;
+    const std::vector<BoneId> partners = oppositeBones(state, state.rig->mirror(0));
+    const Pose before = state.pose;
+    const bool flips = arguments.text("mode") == "flip";
+    glm::mat4 reflection(1);
+    reflection[0][0] = -1;
+    for (BoneId bone = 0; bone < partners.size(); ++bone) {
+        const NodeId node = skeleton.bones[bone].node;
+        if (node == kNone) continue;
+        const NodeId source = skeleton.bones[partners[bone]].node;
+        // Copying fills in the side that was not posed.
+        if (!flips && (before.offsets.contains(node) || !before.offsets.contains(source))) continue;
+        const glm::mat4 axes = glm::mat3(inverseOrIdentity(skeleton.nodes[node].bindWorld) * reflection *
+                                         skeleton.nodes[source].bindWorld);
+        state.pose.setOffset(node,
+                             before.offsets.contains(source)
+                                 ? Transform::of(axes * before.offsetOf(source).matrix() * inverseOrIdentity(axes))
+                                 : Transform{});
+    }
+    return {};
+}
+
+}  // namespace
+
+Operations clipOperations() {
+    return {
+        {"mirror-pose",
+         "Mirror what was posed by hand, from left to right and back.",
+         {Parameter::choice("mode", {"copy", "flip"},
+                            "copy poses each unposed bone like its opposite; flip swaps the sides")},
+         mirrorPose,
+         {{"Pose", "Mirror Pose", "", "Ctrl+Shift+M", true}, {"Pose", "Flip Pose", "mode=flip", ""}}},
+        {"add-range-of-motion",
+         "Add a clip that bends each joint in turn, to test weights with. It is not saved.",
+         {Parameter::bone("bone", "A joint to bend; all that carry weight if left out").repeated(),
+          Parameter::number("angle", 60, 1, 180, "How far, in degrees")},
+         addRangeOfMotion,
+         {{"Pose", "Add Range of Motion", "", "", true},
+          {"Pose", "Add Range of Motion for Selected Bones", "bone=@", ""}}},
+        {"borrow-clips",
+         "Play another file's clips on this skeleton, matching bones by name. They are not saved.",
+         withRenaming({Parameter::modelFile("from", "A file with clips; it needs no mesh").required()}),
+         borrowClips,
+         {{"Pose", "Borrow Clips…", "from=?", ""}}},
+    };
+}
+
+}  // namespace sinew

@@ -1,0 +1,101 @@
+#include "core/io/weight_sheet.h"
+#include "core/ops/bone_map.h"
+#include "core/ops/catalogue.h"
+#include "core/ops/whole_rows.h"
+
+namespace sinew {
+namespace {
+
+Report exportWeights(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const Path path = pathFromUtf8(arguments.text("file"));
+    const WeightSheet sheet = sheetOf(state);
+    return {"The weights of " + counted(sheet.parts.size(), "mesh", "meshes") + " go to " + utf8Of(path.filename()),
+            {},
+            {{path, writeSheet(sheet, path)}}};
+}
+
+uint32_t meshFor(const State& state, const WeightSheet& sheet, const WeightSheet::Part& part) {
+    const std::vector<std::string> names = namesOf(state.skeleton->instances);
+    // Maya calls the shape of "Body" "BodyShape", and that of "pCube1" "pCubeShape1".
+    std::string name = part.name;
+    if (const size_t at = name.rfind("Shape"); at != std::string::npos && std::ranges::count(names, name) == 0)
+        name.erase(at, 5);
+    const bool onlyOne = sheet.parts.size() == 1 && state.surface().meshes.size() == 1;
+    const uint32_t mesh = onlyOne ? 0 : state.skeleton->instances[indexOfName(names, name, "mesh")].mesh;
+    const uint32_t count = state.surface().meshes[mesh].vertices.size();
+    const bool inRange =
+        std::ranges::all_of(part.entries, [&](const WeightSheet::Entry& entry) { return entry.vertex < count; });
+    if (!inRange || part.vertexCount.value_or(count) != count) {
+        throw Error("the weights for " + inQuotes(part.name) + " are not for a mesh of " + countedVertices(count) +
+                    ". If the model has changed, use transfer.");
+    }
+    return mesh;
+}
+
+Report importWeights(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const WeightSheet sheet = readSheet(pathFromUtf8(arguments.text("file")));
+    const std::vector<BoneId> bones = matchBones(sheet.bones, state, arguments);
+    std::vector<std::string> missing;
+    for (size_t bone = 0; bone < bones.size(); ++bone) {
+        if (bones[bone] == kNone) missing.push_back(sheet.bones[bone]);
+    }
+    if (!missing.empty()) throw Error("no bone here matches " + someNames(missing) + ". Map them with rename and to.");
+    if (sheet.bones.empty()) throw Error("the file has no weights");
+
+    std::vector<Row> rows(state.weights.size());
+    for (const WeightSheet::Part& part : sheet.parts) {
+        const uint32_t mesh = meshFor(state, sheet, part);
+        if (!state.skeleton->instances[mesh].skinned())
+            throw Error(inQuotes(state.skeleton->instances[mesh].name) + " has no skin. Bind it first.");
+
+        for (const auto& [vertex, bone, weight] : part.entries) {
+            float& stored = weightOf(rows[state.surface().vertexOf(mesh, vertex)], bones[bone]);
+            const bool mergesBones = std::ranges::count(bones, bones[bone]) > 1;
+            if (stored > 0 && stored != weight && !mergesBones) {
+                throw Error("it gives vertex " + std::to_string(vertex) + " of " + inQuotes(part.name) +
+                            " two weights for " + inQuotes(sheet.bones[bone]));
+            }
+            stored = mergesBones ? stored + weight : weight;
+        }
+    }
+
+    const std::vector<Reached> points = state.reached();
+    return Report::of(proposeRows(state, points, NewJoints::Allowed, [&](size_t index, RowView own, Row& proposal) {
+        // Copies stay equal. Where the file tells them apart, the one that it changes most has its way.
+        float furthest = 1e-6f;
+        state.topology->forEachCopy(points[index].point, [&](VertexId copy) {
+            Row row = rows[copy];
+            dropZeros(row);
+            const float change =
+                row.empty() ? 0 : largestDifference(state.rules.sharesOf(row), state.rules.sharesOf(own));
+            if (change <= furthest) return;
+            furthest = change;
+            proposal = std::move(row);
+        });
+    }));
+}
+
+}  // namespace
+
+Operations exchangeOperations() {
+    Parameter read =
+        Parameter::of(Parameter::Type::Path, "file", "Sinew's .json, a .csv, or Maya's deformerWeights .xml")
+            .required();
+    read.choices = {"*.json", "*.csv", "*.xml"};
+    Parameter written = read;
+    written.isWritten = true;
+    return {
+        {"export-weights",
+         "Write the shares of all skinned meshes to a file of their own.",
+         {written},
+         exportWeights,
+         {{"File", "Export Weights…", "file=?", "", true}}},
+        {"import-weights",
+         "Read weights by vertex number. Vertices that the file does not list keep theirs.",
+         withRenaming({read}),
+         importWeights,
+         {{"File", "Import Weights…", "file=?", ""}}},
+    };
+}
+
+}  // namespace sinew

@@ -1,0 +1,103 @@
+#include "core/ops/catalogue.h"
+#include "core/paint/footprint.h"
+#include "core/solve/deform_fixer.h"
+
+namespace sinew {
+namespace {
+
+constexpr size_t kClipPoses = 8;
+
+Report reportOf(const FixResult& result, bool everythingCounts) {
+    Report report{countedVertices(result.tally.changed) + " moved; the error went from " +
+                      fixedText(result.errorBefore / kMillimetre, 2) + " mm to " +
+                      fixedText(result.errorAfter / kMillimetre, 2) + " mm",
+                  {}};
+    // A selected area nearly always has rigid parts, which are worth a word only if nothing else happened.
+    FixResult told = result;
+    if (!everythingCounts && result.tally.changed > 0) told.loneBone = told.unposed = 0;
+    report.warnings = told.explanations();
+    return report;
+}
+
+bool isBent(const State& state) {
+    const auto stance = state.stanceFor(state.pose);
+    const float noticeable = 1e-4f * state.rig->bindBounds.diagonal();
+    for (VertexId vertex = 0; vertex < state.weights.size(); vertex += 1 + VertexId(state.weights.size() / 20000)) {
+        const Row shares = state.rules.sharesOf(state.weights[vertex]);
+        const uint32_t mesh = state.surface().meshOf(vertex);
+        if (shares.size() > 1 && glm::distance(stance->skin(mesh, vertex, shares),
+                                               stance->skin(mesh, vertex, RowView(shares).first(1))) > noticeable)
+            return true;
+    }
+    return false;
+}
+
+Report fixDeforms(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const bool flattens = arguments.text("target") == "plane";
+    const bool currentOnly = flattens || arguments.text("poses") == "current";
+    const FixOptions options{arguments.metres("distance"), arguments.number("strength"),
+                             arguments.number("sensitivity")};
+    const WriteRule rule = state.writeRule();
+    DeformFixer fixer(state, rule, currentOnly ? currentPoseOnly(state) : testPoses(state, kClipPoses, true));
+    std::vector<Reached> points = state.reached();
+    if (state.selection.count() > 0)
+        return reportOf(flattens ? fixer.flatten(points, options) : fixer.keepShape(points, options), false);
+
+    FixResult result;
+    if (flattens) {
+        const std::vector<Spike> spikes = fixer.visibleSpikes(points, 0);
+        points.resize(spikes.size());
+        std::ranges::transform(spikes, points.begin(), &Spike::at);
+        result = fixer.flatten(points, options);
+    } else {
+        result = fixer.keepShapeOfSpikes(points, options);
+    }
+    if (result.tally.reached > 0) return reportOf(result, true);
+    if (currentOnly && !isBent(state))
+        return {"0 vertices moved",
+                {"No weight can help in the bind pose, where every weight gives the same shape. Bend a joint first."}};
+    return {"0 vertices moved; none is out of line"};
+}
+
+Report nudge(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const PosedSurface posed = state.posedSurface();
+    const Dab dab = dabAt(posed, state.selection, arguments.vector("at"), arguments.metres("radius"));
+    const WriteRule rule = state.writeRule();
+    const FixResult result = DeformFixer(state, rule, currentPoseOnly(state))
+                                 .nudge(Footprints(state, posed).ofNudge(dab), arguments.vector("by"));
+    return Report::of(result.tally, result.explanations());
+}
+
+}  // namespace
+
+Operations fixDeformsOperations() {
+    using Type = Parameter::Type;
+    return {
+        {"fix-deforms",
+         "Move vertices back into line by changing only the weights that they have. With nothing selected, it finds "
+         "the faulty ones.",
+         {Parameter::choice("target", {"shape", "plane"},
+                            "shape is where the modelled shape would put the vertex among its neighbours; plane is "
+                            "flat between them, in the current pose"),
+          Parameter::millimetres("distance", 0, 100000,
+                                 "How far from the target a vertex ends; more makes the surface more jagged")
+              .draggedTo(20),
+          Parameter::number("strength", 1, 0, 1, "The fraction of the way that it goes"),
+          Parameter::number("sensitivity", 1, 0, 1, "The most that any weight may change to get there")
+              .labelled("Change Sensitivity"),
+          Parameter::choice("poses", {"all", "current"},
+                            "For shape: also the saved poses, the clips' extremes and generated bends, or not")},
+         fixDeforms,
+         {{"Weights", "Fix Deforms", "", "Ctrl+D", true}},
+         true},
+        {"nudge",
+         "Drag the posed surface; the weights follow as far as they can. Places are in metres, with Y up.",
+         {Parameter::of(Type::Vector, "at", "Where the drag starts").required(),
+          Parameter::of(Type::Vector, "by", "The drag").required(),
+          Parameter::millimetres("radius", 50, 1000000000, "How far it reaches along the surface")},
+         nudge,
+         {}},
+    };
+}
+
+}  // namespace sinew

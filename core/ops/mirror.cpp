@@ -1,0 +1,149 @@
+#include "core/ops/catalogue.h"
+#include "core/ops/whole_rows.h"
+#include "core/solve/diffusion.h"
+#include "core/state/summary.h"
+
+namespace sinew {
+namespace {
+
+enum class From : uint8_t { Positive, Negative, Flip };
+
+class Mirroring {
+public:
+    Mirroring(State& state, int axis, From from)
+        : state_(state),
+          before_(state.weights),
+          mirror_(state.rig->mirror(axis)),
+          from_(from),
+          partners_(oppositeBones(state, mirror_)),
+          tolerance_(1e-5f * state.rig->bindBounds.diagonal()) {}
+
+    Report run(Progress& progress) {
+        std::vector<Reached> matched;
+        std::vector<Reached> unmatched;
+        for (VertexId point = 0; point < before_.size(); ++point) {
+            if (!state_.topology->isPoint(point) || sideOf(point) > 0) continue;
+            const Rig::Image& image = mirror_.images[point];
+            float amount = state_.reachOf(point);
+            // Selecting the side that is finished, or the one to be written, comes to the same.
+            if (image.found() && state_.selection.count() > 0 && state_.isSkinned(point) &&
+                !state_.selection.isHidden(point)) {
+                const glm::vec3 across(state_.reachOf(state_.topology->pointOf[image.corners[0]]),
+                                       state_.reachOf(state_.topology->pointOf[image.corners[1]]),
+                                       state_.reachOf(state_.topology->pointOf[image.corners[2]]));
+                amount = std::max(amount,
+                                  std::min(glm::dot(across, image.barycentric) * 1.001f, 1.0f) * state_.maskOf(point));
+            }
+            if (amount > 0) (image.found() ? matched : unmatched).push_back({point, amount});
+        }
+        Tally tally = proposeRows(state_, matched, NewJoints::Allowed, [&](size_t index, RowView row, Row& proposal) {
+            propose(matched[index].point, row, proposal);
+        });
+
+        // What has no twin is filled from around it. A loose part with none, such as a sword, is left alone.
+        const std::vector<VertexId> holes = pointsIn(unmatched);
+        const auto known = [&](VertexId point) { return state_.rules.sharesOf(state_.weights[point]); };
+        const Tally filled = proposeRows(state_, unmatched, NewJoints::Allowed,
+                                         inpaint(state_, holes, known, [](VertexId) { return Row{}; }, progress));
+        tally.add(filled);
+        Report report = Report::of(tally);
+        if (filled.reached > 0)
+            report.summary +=
+                "; " + std::to_string(filled.reached) + " have no twin, and were filled from around them or left";
+        return report;
+    }
+
+private:
+    /// 1 on the side that is read, -1 on the one that is written, and 0 on the centre line.
+    int sideOf(VertexId vertex) const {
+        const float offset = state_.rig->bindPositions[vertex][mirror_.axis] - mirror_.plane;
+        if (from_ == From::Flip) return -1;
+        if (std::abs(offset) <= tolerance_) return 0;
+        return (offset > 0) == (from_ == From::Positive) ? 1 : -1;
+    }
+
+    void addSwapped(RowView row, float factor, Row& sum) const {
+        for (const auto& [bone, weight] : row) weightOf(sum, partners_[bone]) += weight * factor;
+    }
+
+    void propose(VertexId point, RowView own, Row& proposal) const {
+        if (sideOf(point) == 0) {
+            addScaled(proposal, own, 0.5f);
+            addSwapped(own, 0.5f, proposal);
+            limitInPairs(proposal);
+            return;
+        }
+        // A triangle that straddles the centre has corners on the side that is being replaced.
+        const Rig::Image& image = mirror_.images[point];
+        glm::vec3 weights = image.barycentric;
+        for (int k = 0; k < 3 && from_ != From::Flip; ++k) {
+            if (sideOf(image.corners[k]) < 0 || before_[image.corners[k]].empty()) weights[k] *= 1e-4f;
+        }
+        for (int k = 0; k < 3; ++k) {
+            if (weights[k] > 0)
+                addSwapped(before_[image.corners[k]], weights[k] / (weights.x + weights.y + weights.z), proposal);
+        }
+    }
+
+    /// The write rule would drop one bone of a pair, and leave the centre line lopsided.
+    void limitInPairs(Row& row) const {
+        std::erase_if(row, [&](const Influence& influence) { return !state_.rules.bones[influence.bone].deforms; });
+        while (row.size() > std::max(state_.rules.influenceLimit, 2U)) {
+            const BoneId weakest = std::ranges::min(row, {}, &Influence::weight).bone;
+            std::erase_if(row, [&](const Influence& influence) {
+                return influence.bone == weakest || influence.bone == partners_[weakest];
+            });
+        }
+    }
+
+    State& state_;
+    Weights before_;
+    const Rig::Mirror& mirror_;
+    From from_;
+    std::vector<BoneId> partners_;
+    float tolerance_;
+};
+
+Report mirror(State& state, const Arguments& arguments, Progress& progress) {
+    return Mirroring(state, arguments.choice<int>("axis"), arguments.choice<From>("from")).run(progress);
+}
+
+Report pairBonesByHand(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const BoneId bone = arguments.id("bone", state);
+    const BoneId partner = arguments.id("with", state);
+    std::vector<BoneSwitches>& bones = state.rules.bones;
+    if (state.skeleton->bones[bone].isMask() || (partner != kNone && state.skeleton->bones[partner].isMask()))
+        throw Error("masks pair by their names alone");
+    for (const BoneId end : {bone, partner}) {
+        if (end != kNone && bones[end].opposite != kNone)
+            bones[std::exchange(bones[end].opposite, kNone)].opposite = kNone;
+    }
+    bones[bone].opposite = partner;
+    if (partner != kNone) bones[partner].opposite = bone;
+    return {};
+}
+
+}  // namespace
+
+Operations mirrorOperations() {
+    return {
+        {"mirror",
+         "Copy one side's weights to the other side's bones, in the bind pose. A selection on either side limits it.",
+         {Parameter::choice("axis", {"x", "y", "z"}, "The axis to mirror along, with Y up"),
+          Parameter::choice(
+              "from", {"positive", "negative", "flip"},
+              "The side that is read; +X is the left of a character that faces you. flip swaps the sides.")},
+         mirror,
+         {{"Weights", "Mirror", "", "Ctrl+M", true}},
+         true},
+        {"pair-bones",
+         "Say which bone is the opposite of another, for mirroring and symmetry, where names and positions get it "
+         "wrong.",
+         {Parameter::bone("bone", "One bone").required(),
+          Parameter::bone("with", "Its opposite; itself if it has none").orWord("auto").required()},
+         pairBonesByHand,
+         {}},
+    };
+}
+
+}  // namespace sinew

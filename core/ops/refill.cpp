@@ -1,0 +1,128 @@
+#include "core/ops/catalogue.h"
+#include "core/ops/whole_rows.h"
+#include "core/solve/diffusion.h"
+
+namespace sinew {
+namespace {
+
+std::vector<Reached> selectedPoints(const State& state) {
+    if (state.selection.count() == 0) throw Error("select some vertices first");
+    return state.reached();
+}
+
+Report heal(State& state, const Arguments& /*arguments*/, Progress& progress) {
+    std::vector<Reached> points = state.reached();
+    if (state.selection.count() == 0) {
+        std::erase_if(
+            points, [&](const Reached& reached) { return state.rules.deformingSum(state.weights[reached.point]) > 0; });
+    }
+    const std::vector<VertexId> unknown = pointsIn(points);
+    const auto known = [&](VertexId point) { return state.rules.sharesOf(state.weights[point]); };
+    const std::vector<Row> rows = inpaint(state, unknown, known, nearestShares(state, unknown), progress);
+    if (!rows.empty() && std::ranges::all_of(rows, &Row::empty))
+        throw Error("there is no weighted surface to heal from. Leave some unselected, or use bind.");
+    return Report::of(proposeRows(state, points, NewJoints::Never, rows));
+}
+
+/// Ring by ring from the border inward, each point takes the mean of the neighbours that are done.
+Report hammer(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
+    const std::vector<Reached> points = selectedPoints(state);
+    Weights field = state.weights;
+    std::vector<VertexId> waiting = pointsIn(points);
+    for (const VertexId point : waiting) field.set(point, {});
+    for (size_t before = 0; std::exchange(before, waiting.size()) != waiting.size();) {
+        std::vector<Row> means(waiting.size());
+        for (size_t i = 0; i < waiting.size(); ++i) {
+            for (const VertexId nearby : state.topology->neighbours[waiting[i]])
+                addScaled(means[i], state.rules.sharesOf(field[nearby]), 1);
+            normalize(means[i]);
+        }
+        for (size_t i = 0; i < waiting.size(); ++i) field.set(waiting[i], means[i]);
+        std::erase_if(waiting, [&](VertexId point) { return !field[point].empty(); });
+    }
+    if (waiting.size() == points.size()) throw Error("the selection has no unselected neighbours to take weights from");
+    return Report::of(proposeRows(state, points, NewJoints::Never, [&](size_t index, RowView, Row& proposal) {
+        addScaled(proposal, field[points[index].point], 1);
+    }));
+}
+
+Row meanShares(const State& state, std::span<const Reached> points, std::span<const uint32_t> among) {
+    Row mean;
+    for (const uint32_t i : among)
+        addScaled(mean, state.rules.sharesOf(state.weights[points[i].point]), points[i].amount);
+    keepStrongest(mean, state.rules.influenceLimit);
+    normalize(mean);
+    return mean;
+}
+
+Grouped<uint32_t> allAsOne(size_t count) {
+    Grouped<uint32_t> one{.items = std::vector<uint32_t>(count)};
+    std::iota(one.items.begin(), one.items.end(), 0);
+    one.closeGroup();
+    return one;
+}
+
+Report makeRigid(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    const BoneId bone = arguments.id("bone", state);
+    if (bone != kNone && !state.rules.bones[bone].deforms)
+        throw Error(inQuotes(arguments.text("bone")) + " does not deform");
+    if (bone != kNone && state.selection.count() > 0) skinReachedMeshes(state);
+    const std::vector<Reached> points = selectedPoints(state);
+    const Grouped<uint32_t> pieces =
+        arguments.isOn("each-piece") ? piecesOf(*state.topology, pointsIn(points)) : allAsOne(points.size());
+    std::vector<Row> rows(points.size());
+    for (size_t piece = 0; piece < pieces.size(); ++piece) {
+        const Row row = bone != kNone ? Row{{bone, 1}} : meanShares(state, points, pieces[piece]);
+        for (const uint32_t i : pieces[piece]) rows[i] = row;
+    }
+    return Report::of(proposeRows(state, points, NewJoints::Allowed, rows));
+}
+
+Report copyWeights(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
+    const std::vector<Reached> points = selectedPoints(state);
+    state.clipboard = meanShares(state, points, allAsOne(points.size())[0]);
+    if (state.clipboard.empty()) throw Error("the selection has no weights");
+    return {"Copied the weights of " + counted(state.clipboard.size(), "bone", "bones")};
+}
+
+Report pasteWeights(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
+    if (state.clipboard.empty()) throw Error("no weights have been copied");
+    return Report::of(proposeRows(state, selectedPoints(state), NewJoints::Allowed,
+                                  [&](size_t, RowView, Row& proposal) { proposal = state.clipboard; }));
+}
+
+}  // namespace
+
+Operations refillOperations() {
+    return {
+        {"heal",
+         "Refill the selection smoothly from its border. With nothing selected, fill the unweighted vertices.",
+         {},
+         heal,
+         {{"Weights", "Heal", "", "Ctrl+Shift+D"}}},
+        {"hammer",
+         "Give each selected vertex the mean of its unselected neighbours.",
+         {},
+         hammer,
+         {{"Weights", "Hammer", "", ""}}},
+        {"make-rigid",
+         "Give the selection one set of weights throughout, so that it moves without bending.",
+         {Parameter::bone("bone", "Put it wholly on this bone, instead of on the mean of its weights"),
+          Parameter::toggle("each-piece", true, "Whether each connected piece gets its own mean")},
+         makeRigid,
+         {{"Weights", "Make Rigid", "", ""}},
+         true},
+        {"copy-weights",
+         "Remember the mean weights of the selection.",
+         {},
+         copyWeights,
+         {{"Weights", "Copy Weights", "", "Ctrl+C", true}}},
+        {"paste-weights",
+         "Give the selection the weights that were copied.",
+         {},
+         pasteWeights,
+         {{"Weights", "Paste Weights", "", "Ctrl+V"}}},
+    };
+}
+
+}  // namespace sinew

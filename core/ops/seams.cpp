@@ -1,0 +1,131 @@
+#include "core/ops/catalogue.h"
+#include "core/ops/whole_rows.h"
+
+namespace sinew {
+namespace {
+
+/// For each point, a name for the place that it shares with others: exactly, or on open borders within `distance`.
+std::vector<VertexId> placesOf(const State& state, std::span<const Reached> points, float distance) {
+    std::vector<VertexId> places = state.rig->coincident;
+    if (distance <= 0) return places;
+    const std::vector<glm::vec3>& positions = state.rig->bindPositions;
+    std::vector<VertexId> border = pointsIn(points);
+    std::erase_if(border, [&](VertexId point) { return !state.topology->onOpenBorder(state.surface(), point); });
+    const auto xOf = [&](VertexId point) { return positions[point].x; };
+    std::ranges::stable_sort(border, {}, xOf);
+    std::vector<VertexId> nearest(border.size(), kNone);
+    for (size_t i = 0; i < border.size(); ++i) {
+        float best = distance;
+        for (auto other = std::ranges::lower_bound(border, xOf(border[i]) - distance, {}, xOf);
+             other != border.end() && xOf(*other) <= xOf(border[i]) + distance; ++other) {
+            const float gap = glm::distance(positions[*other], positions[border[i]]);
+            if (gap > best || *other == border[i] ||
+                std::ranges::count(state.topology->neighbours[border[i]], *other) > 0)
+                continue;
+            best = gap;
+            nearest[i] = VertexId(other - border.begin());
+        }
+    }
+    for (size_t i = 0; i < border.size(); ++i) {
+        if (nearest[i] != kNone && nearest[i] < i && nearest[nearest[i]] == i)
+            places[border[i]] = places[border[nearest[i]]];
+    }
+    return places;
+}
+
+/// The masks of a seam's two sides may differ, and copies have to agree in everything.
+void shareInertWeights(State& state, std::span<const Reached> group) {
+    const RowView first = state.weights[group.front().point];
+    const Row row(first.begin(), first.end());
+    const auto agrees = [&](const Reached& reached) {
+        bool same = true;
+        forEachOfEither(row, state.weights[reached.point], [&](BoneId bone, float a, float b) {
+            same = same &&
+                   (std::abs(a - b) < 1e-6f || (!state.rules.bones[bone].deforms && !state.rules.bones[bone].locked));
+        });
+        return same;
+    };
+    if (!std::ranges::all_of(group, agrees)) return;
+    for (const Reached& reached : group)
+        state.topology->forEachCopy(reached.point, [&](VertexId copy) { state.weights.set(copy, row); });
+}
+
+Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    std::vector<Reached> points = state.reached();
+    const std::vector<VertexId> places = placesOf(state, points, arguments.metres("distance"));
+    std::map<VertexId, std::vector<Reached>> groups;
+    for (const Reached& reached : points) {
+        if (places[reached.point] != reached.point) groups[places[reached.point]];
+    }
+    // With nothing selected, closed parts that merely touch are left apart.
+    std::erase_if(points, [&](const Reached& reached) {
+        return !groups.contains(places[reached.point]) ||
+               (state.selection.count() == 0 && !state.topology->onOpenBorder(state.surface(), reached.point));
+    });
+    for (const Reached& reached : points) groups[places[reached.point]].push_back(reached);
+    std::erase_if(points, [&](const Reached& reached) { return groups[places[reached.point]].size() < 2; });
+    for (Reached& reached : points) reached.amount = 1;
+
+    const Weights before = state.weights;
+    const Tally tally = proposeRows(state, points, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
+        for (const Reached& member : groups.at(places[points[index].point]))
+            addScaled(proposal, state.rules.sharesOf(before[member.point]), 1);
+        normalize(proposal);
+    });
+    size_t apart = 0;
+    for (const auto& [place, group] : groups) {
+        if (group.size() < 2) continue;
+        shareInertWeights(state, group);
+        apart += largestDifference(state.weights[group.front().point], state.weights[group.back().point]) > 0 ? 1 : 0;
+    }
+    std::vector<VertexId> unwelded = *state.unwelded;
+    const std::vector<VertexId> welded = pointsIn(points);
+    std::erase_if(unwelded, [&](VertexId vertex) { return std::ranges::binary_search(welded, vertex); });
+    if (!points.empty()) {
+        state.unwelded = std::make_shared<const std::vector<VertexId>>(std::move(unwelded));
+        state.weldAlike();
+    }
+    Report report{countedVertices(tally.reached) + " on seams; " + std::to_string(tally.changed) + " changed",
+                  tally.explanations()};
+    if (apart > 0)
+        report.warnings.push_back(counted(apart, "place stays", "places stay") +
+                                  " torn, since the two sides differ in a locked bone. Unlock it.");
+    return report;
+}
+
+Report unweld(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
+    if (state.selection.count() == 0) throw Error("select some vertices first");
+    std::vector<VertexId> unwelded = *state.unwelded;
+    std::ranges::copy_if(state.selection.selected(), std::back_inserter(unwelded),
+                         [&](VertexId vertex) { return state.topology->nextCopy[vertex] != vertex; });
+    const size_t parted = unwelded.size() - state.unwelded->size();
+    if (parted == 0) throw Error("none of the selected vertices has a copy");
+    std::ranges::sort(unwelded);
+    state.unwelded = std::make_shared<const std::vector<VertexId>>(std::move(unwelded));
+    state.weldAlike();
+    return {countedVertices(parted) + " parted"};
+}
+
+}  // namespace
+
+Operations seamOperations() {
+    return {
+        {"weld-seams",
+         "Give vertices at one place the mean of their weights, within and between meshes, and keep them equal from "
+         "then on.",
+         {Parameter::millimetres(
+              "distance", 0, 100000,
+              "Also match open borders this far apart; those get equal weights, but do not become copies")
+              .draggedTo(20)},
+         weldSeams,
+         {{"Weights", "Weld Seams", "", "", true}},
+         true},
+        {"unweld",
+         "Part the selected vertices from their copies, so that each can have weights of its own.",
+         {},
+         unweld,
+         {{"Weights", "Unweld", "", ""}}},
+    };
+}
+
+}  // namespace sinew

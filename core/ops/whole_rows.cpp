@@ -1,0 +1,78 @@
+#include "core/ops/whole_rows.h"
+
+namespace sinew {
+
+Tally proposeRows(State& state, std::span<const Reached> points, NewJoints joints, const Proposer& propose) {
+    WriteRule rule = state.writeRule();
+    if (joints == NewJoints::Allowed) rule.allowNewJoints();
+    return rewrite(state.weights, *state.topology, points, [&](const Reached& reached, Row& row) {
+        thread_local Row storage;
+        Row& proposal = storage;
+        proposal.clear();
+        propose(size_t(&reached - points.data()), row, proposal);
+        return proposal.empty() ? Hold::None : rule.replace(reached.point, row, proposal, reached.amount);
+    });
+}
+
+Tally proposeRows(State& state, std::span<const Reached> points, NewJoints joints, std::span<const Row> rows) {
+    return proposeRows(state, points, joints, [&](size_t index, RowView, Row& proposal) { proposal = rows[index]; });
+}
+
+std::vector<VertexId> pointsIn(std::span<const Reached> points) {
+    std::vector<VertexId> plain(points.size());
+    std::ranges::transform(points, plain.begin(), &Reached::point);
+    return plain;
+}
+
+void skinReachedMeshes(State& state) {
+    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+        if (state.skeleton->instances[mesh].skinned()) continue;
+        const Range range = state.surface().meshes[mesh].vertices;
+        const bool byDefault = state.selection.count() == 0 && mesh < state.rig->bodyMeshes &&
+                               std::ranges::count(state.skeleton->instances, mesh, &Instance::mesh) == 1;
+        size_t reached = 0;
+        for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
+            reached += state.selection.isSelected(vertex) || (byDefault && !state.selection.isHidden(vertex)) ? 1 : 0;
+        }
+        if (reached == 0 || (byDefault && (reached < range.size() || state.rules.mask != kNone))) continue;
+        // The rest would have no weight, which glTF does not allow.
+        if (reached < range.size() || state.rules.mask != kNone) {
+            throw Error(inQuotes(state.skeleton->instances[mesh].name) +
+                        " has no skin yet, so all of it must be selected, with no mask in use");
+        }
+        state.editSkeleton([&](Skeleton& skeleton) { skeleton.addSkin(mesh); });
+    }
+}
+
+Row blendAt(const Weights& weights, const Triangle& corners, glm::vec3 barycentric) {
+    Row row;
+    for (int corner = 0; corner < 3; ++corner) {
+        if (barycentric[corner] > 0) addScaled(row, weights[corners[corner]], barycentric[corner]);
+    }
+    return row;
+}
+
+std::function<Row(VertexId)> nearestShares(const State& state, std::span<const VertexId> excluded) {
+    // Most calls never need the tree.
+    const auto tree = std::make_shared<Lazy<TriangleTree>>();
+    return [&state, excluded, tree](VertexId point) {
+        const std::vector<Triangle>& triangles = state.surface().triangles;
+        const TriangleTree& known = tree->get([&] {
+            const auto isKnown = [&](VertexId at) {
+                return state.rules.deformingSum(state.weights[at]) > 0 && !std::ranges::binary_search(excluded, at);
+            };
+            std::vector<uint32_t> used;
+            for (uint32_t triangle = 0; triangle < triangles.size(); ++triangle) {
+                if (std::ranges::all_of(state.topology->pointsOf(triangles[triangle]), isKnown))
+                    used.push_back(triangle);
+            }
+            return TriangleTree(state.rig->bindPositions, triangles, std::move(used));
+        });
+        const SurfacePoint nearest = known.closest(state.rig->bindPositions[point], {}, kInfinity);
+        return nearest.found()
+                   ? state.rules.sharesOf(blendAt(state.weights, triangles[nearest.triangle], nearest.snapped()))
+                   : Row{};
+    };
+}
+
+}  // namespace sinew

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/ops/operation.h"
+
+namespace sinew {
+
+/// Proposes a whole row for each point through the write rule. `propose(index, row, proposal)` fills an
+/// empty proposal, from any thread, and leaves it empty to leave the point alone.
+using Proposer = std::function<void(size_t, RowView, Row&)>;
+
+enum class NewJoints : uint8_t { Never, Allowed };
+
+/// With `NewJoints::Allowed`, a proposal may bring a bone into a glTF skin, which a save then reports.
+Tally proposeRows(State& state, std::span<const Reached> points, NewJoints joints, const Proposer& propose);
+Tally proposeRows(State& state, std::span<const Reached> points, NewJoints joints, std::span<const Row> rows);
+
+std::vector<VertexId> pointsIn(std::span<const Reached> points);
+
+/// Gives a skin to each mesh without one that is selected or, with nothing selected, is part of the body.
+void skinReachedMeshes(State& state);
+
+/// Reads shares at the nearest place of the bind surface that has any, passing over `excluded`, which is sorted.
+std::function<Row(VertexId)> nearestShares(const State& state, std::span<const VertexId> excluded);
+
+/// The rows of a triangle's corners, blended.
+Row blendAt(const Weights& weights, const Triangle& corners, glm::vec3 barycentric);
+
+}  // namespace sinew

@@ -1,0 +1,266 @@
+#include "core/solve/deform_fixer.h"
+
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+
+namespace sinew {
+namespace {
+
+/// `fraction` of the way from one row to another, cut short where a share would change by more than
+/// `sensitivity` or go below zero.
+Row partWay(RowView from, RowView to, float fraction, float sensitivity) {
+    forEachOfEither(from, to, [&](BoneId, float start, float end) {
+        const float change = (end - start) * fraction;
+        const float most = std::min(sensitivity, change < 0 ? start : kInfinity);
+        if (std::abs(change) > most) fraction *= most / std::abs(change);
+    });
+    Row row;
+    forEachOfEither(from, to, [&](BoneId bone, float start, float end) {
+        if (const float share = start + (end - start) * fraction; share > 1e-7f || start == end)
+            row.push_back({bone, share});
+    });
+    return row;
+}
+
+/// The nearest row to `row` plus `step` times `slopes` that is not negative and has the same sum.
+Row slideOnSimplex(Row row, std::span<const float> slopes, float step) {
+    const float total = sumOf(row);
+    for (size_t i = 0; i < row.size(); ++i) row[i].weight += step * slopes[i];
+    float level = -kInfinity;
+    for (size_t pass = 0; pass < row.size(); ++pass) {
+        float sum = 0;
+        float count = 0;
+        for (const Influence& share : row) {
+            sum += share.weight > level ? share.weight : 0;
+            count += share.weight > level ? 1 : 0;
+        }
+        level = (sum - total) / count;
+    }
+    for (Influence& share : row) share.weight = std::max(share.weight - level, 0.0f);
+    return row;
+}
+
+}  // namespace
+
+std::vector<std::string> FixResult::explanations() const {
+    std::vector<std::string> sentences = tally.explanations();
+    const auto explain = [&](size_t count, const char* why) {
+        if (count > 0) sentences.push_back("No weight can help " + countedVertices(count) + ": " + why);
+    };
+    explain(loneBone, "a lone bone moves them. Paint or smooth a second one in.");
+    explain(locked, "their other bones are locked. Unlock one.");
+    explain(unposed, "their bones move as one here, as in the bind pose. Bend the joint first.");
+    if (onBorder > 0) sentences.push_back(countedVertices(onBorder) + " on an open border were skipped.");
+    return sentences;
+}
+
+DeformFixer::DeformFixer(State& state, const WriteRule& rule, std::vector<TestPose> poses)
+    : state_(state), rule_(rule), fit_(state, rule, std::move(poses)), finder_(state), chosen_(state.weights.size()) {}
+
+bool DeformFixer::isPosed(VertexId point, RowView shares) const {
+    const float noticeable = 1e-5f * state_.rig->bindBounds.diagonal();
+    for (size_t pose = 0; pose < fit_.poses().size(); ++pose) {
+        const glm::vec3 first = fit_.carriedBy(point, shares.front().bone, pose);
+        for (const Influence& share : shares.subspan(1)) {
+            if (glm::distance(fit_.carriedBy(point, share.bone, pose), first) > noticeable) return true;
+        }
+    }
+    return false;
+}
+
+/// `solve(index, shares)` is asked only about points that their weights can move.
+template <typename Solve>
+FixResult DeformFixer::apply(std::span<const Reached> points, Solve solve) {
+    struct Outcome {
+        size_t FixResult::* obstacle = nullptr;
+        float before = 0;
+        float after = 0;
+    };
+    std::vector<Outcome> outcomes(points.size());
+    FixResult result;
+    result.tally = rewrite(
+        state_.weights, *state_.topology, points,
+        [&](const Reached& reached, Row& row) {
+            const auto index = size_t(&reached - points.data());
+            const Row shares = state_.rules.sharesOf(row);
+            Outcome& outcome = outcomes[index];
+            if (shares.size() < 2) {
+                outcome.obstacle = &FixResult::loneBone;
+            } else if (std::ranges::count_if(shares, [&](const Influence& share) {
+                           return rule_.isFree(reached.point, share.bone);
+                       }) < 2) {
+                outcome.obstacle = &FixResult::locked;
+            } else if (!isPosed(reached.point, shares)) {
+                outcome.obstacle = &FixResult::unposed;
+            }
+            if (outcome.obstacle != nullptr) return Hold::None;
+            Solved solved = solve(index, shares);
+            outcome = {solved.onBorder ? &FixResult::onBorder : nullptr, solved.before, solved.after};
+            if (solved.onBorder || largestDifference(solved.shares, shares) < 1e-5f) return Hold::None;
+            const float storedSum = state_.rules.deformingSum(row);
+            for (Influence& share : solved.shares) share.weight *= storedSum;
+            return rule_.replace(reached.point, row, solved.shares, reached.amount);
+        },
+        32);
+
+    size_t measured = 0;
+    double before = 0;
+    double after = 0;
+    for (size_t i = 0; i < points.size(); ++i) {
+        const Outcome& outcome = outcomes[i];
+        state_.topology->forEachCopy(
+            points[i].point, [&](VertexId) { ++(outcome.obstacle != nullptr ? result.*outcome.obstacle : measured); });
+        if (outcome.obstacle != nullptr) continue;
+        state_.topology->forEachCopy(points[i].point, [&](VertexId) {
+            before += outcome.before;
+            after += glm::mix(outcome.before, outcome.after, points[i].amount);
+        });
+    }
+    result.errorBefore = float(before / double(std::max<size_t>(measured, 1)));
+    result.errorAfter = float(after / double(std::max<size_t>(measured, 1)));
+    return result;
+}
+
+std::vector<Spike> DeformFixer::targetsOf(std::span<const Reached> points) {
+    // A point among unchosen ones is predicted from those alone.
+    std::vector<Spike> targets(points.size());
+    for (const Reached& reached : points) chosen_[reached.point] = 1;
+    parallelFor(points.size(), 16, [&](size_t i) {
+        targets[i].at = points[i];
+        if (state_.rules.deformingCount(state_.weights[points[i].point]) < 2) return;
+        const bool walledIn = std::ranges::all_of(state_.topology->neighbours[points[i].point],
+                                                  [&](VertexId nearby) { return chosen_[nearby] != 0; });
+        if (walledIn) return;
+        if (auto expected = expectShares(state_, state_.weights, points[i].point, chosen_))
+            targets[i].expected = std::move(expected->shares);
+    });
+    Weights field = state_.weights;
+    std::vector<Reached> crowded;
+    for (const Spike& target : targets) {
+        chosen_[target.at.point] = 0;
+        pencilIn(field, target.at.point, target.expected);
+        if (target.expected.empty() && state_.rules.deformingCount(field[target.at.point]) >= 2)
+            crowded.push_back(target.at);
+    }
+    if (crowded.empty()) return targets;
+
+    // Within a chosen area, the spikes go first so that they are not smeared about. A few damped passes
+    // then take out what ripples remain, and leave the broad shape of the weights as it was painted.
+    for (const Spike& spike : finder_.find(crowded)) pencilIn(field, spike.at.point, spike.expected);
+    constexpr int kPasses = 4;
+    constexpr float kSmoothEnough = 0.003f;
+    std::vector<Row> next(crowded.size());
+    for (int pass = 0; pass < kPasses; ++pass) {
+        parallelFor(crowded.size(), 16, [&](size_t i) {
+            const VertexId point = crowded[i].point;
+            const auto expected = roughnessAt(state_, field, point) < kSmoothEnough
+                                      ? std::nullopt
+                                      : expectShares(state_, field, point, {});
+            next[i] = expected ? partWay(state_.rules.sharesOf(field[point]), expected->shares, 0.5f, 1) : Row{};
+        });
+        for (size_t i = 0; i < crowded.size(); ++i) pencilIn(field, crowded[i].point, next[i]);
+    }
+    for (Spike& target : targets) {
+        if (target.expected.empty()) state_.rules.sharesOf(field[target.at.point], target.expected);
+    }
+    return targets;
+}
+
+FixResult DeformFixer::moveToward(std::span<const Spike> targets, const FixOptions& options) {
+    std::vector<Reached> points(targets.size());
+    std::ranges::transform(targets, points.begin(), &Spike::at);
+    return apply(points, [&](size_t index, const Row& shares) {
+        const auto& [at, expected, surprise] = targets[index];
+        if (largestDifference(shares, expected) < 1e-5f) return Solved{shares};
+        const float error = fit_.gap(at.point, shares, expected).mean;
+        // Past the point itself if the distance is the larger, which makes the surface more jagged.
+        const float fraction = error > 0 ? (1 - options.distance / error) * options.strength : 0;
+        Solved solved{partWay(shares, fit_.follow(at.point, shares, expected), fraction, options.sensitivity), error};
+        solved.after = fit_.gap(at.point, solved.shares, expected).mean;
+        return solved;
+    });
+}
+
+FixResult DeformFixer::keepShape(std::span<const Reached> points, const FixOptions& options) {
+    return moveToward(targetsOf(points), options);
+}
+
+std::vector<Spike> DeformFixer::visibleSpikes(std::span<const Reached> points, float leastMetres) {
+    std::vector<Spike> spikes = finder_.find(points);
+    const float noticeable = std::max(leastMetres, 1e-4f * state_.rig->bindBounds.diagonal());
+    std::erase_if(spikes, [&](const Spike& spike) {
+        return !(fit_.gap(spike.at.point, state_.rules.sharesOf(state_.weights[spike.at.point]), spike.expected).mean >
+                 noticeable);
+    });
+    return spikes;
+}
+
+FixResult DeformFixer::keepShapeOfSpikes(std::span<const Reached> points, const FixOptions& options) {
+    return moveToward(visibleSpikes(points, options.distance), options);
+}
+
+DeformFixer::Solved DeformFixer::flattenOne(const Weights& weights, VertexId point, RowView shares,
+                                            const FixOptions& options) const {
+    const Topology& topology = *state_.topology;
+    if (topology.neighbours[point].empty() || topology.onOpenBorder(state_.surface(), point)) return {.onBorder = true};
+    const Stance& stance = *fit_.poses().front().stance;
+    const auto place = [&](VertexId vertex, RowView row) {
+        return stance.skin(state_.surface().meshOf(vertex), vertex, row);
+    };
+    glm::vec3 centre(0);
+    for (const VertexId nearby : topology.neighbours[point])
+        centre += place(nearby, weights[nearby]) / float(topology.neighbours[point].size());
+    const float height = glm::distance(place(point, shares), centre);
+    const glm::vec3 normal = unitOr(place(point, shares) - centre, glm::vec3(0));
+    const float wanted = glm::mix(height, options.distance, options.strength);
+
+    // The least change of shares that gains height runs along each bone's own height, less their mean.
+    Row free;
+    std::vector<float> slopes;
+    for (const Influence& share : shares) {
+        if (!rule_.isFree(point, share.bone)) continue;
+        free.push_back(share);
+        slopes.push_back(glm::dot(fit_.carriedBy(point, share.bone, 0) - centre, normal) *
+                         (wanted > height ? 1.0f : -1.0f));
+    }
+    const auto [lowest, highest] = std::ranges::minmax(slopes);
+    Solved solved{
+        {shares.begin(), shares.end()}, std::abs(height - options.distance), std::abs(height - options.distance)};
+    if (!(highest - lowest > 1e-6f * state_.rig->bindBounds.diagonal())) return solved;
+    for (float& slope : slopes) slope = (slope - lowest) / (highest - lowest);
+
+    const auto heightOf = [&](RowView row) { return glm::dot(place(point, row) - centre, normal); };
+    const auto rowAt = [&](float step) {
+        Row row(shares.begin(), shares.end());
+        for (const auto& [bone, share] : slideOnSimplex(free, slopes, step)) weightOf(row, bone) = share;
+        dropZeros(row);
+        return row;
+    };
+    // The height changes steadily with the step, so halving finds where it is met. That holds for dual quaternions too.
+    float step = 0;
+    for (int power = 2; power > -18; --power) {
+        const float further = step + std::ldexp(1.0f, power);
+        if ((heightOf(rowAt(further)) - wanted) * (height - wanted) >= 0 && height != wanted) step = further;
+    }
+    solved.shares = partWay(shares, rowAt(step), 1, options.sensitivity);
+    solved.after = std::abs(heightOf(solved.shares) - options.distance);
+    return solved;
+}
+
+FixResult DeformFixer::flatten(std::span<const Reached> points, const FixOptions& options) {
+    const Weights before = state_.weights;
+    return apply(points, [&](size_t index, const Row& shares) {
+        return flattenOne(before, points[index].point, shares, options);
+    });
+}
+
+FixResult DeformFixer::nudge(std::span<const Reached> points, glm::vec3 offset) {
+    // The falloff scales the drag, and not the result, so the shares at the brush's centre can go all the way.
+    std::vector<Reached> whole(points.begin(), points.end());
+    for (Reached& reached : whole) reached.amount = 1;
+    return apply(whole, [&](size_t index, const Row& shares) {
+        return Solved{fit_.shift(points[index].point, shares, offset * points[index].amount)};
+    });
+}
+
+}  // namespace sinew

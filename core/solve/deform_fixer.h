@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/solve/pose_fit.h"
+#include "core/solve/spikes.h"
+
+namespace sinew {
+
+struct FixOptions {
+    float distance = 0;     ///< Metres from the target at which a vertex stops.
+    float strength = 1;     ///< The fraction of the way that it goes.
+    float sensitivity = 1;  ///< The most that any share may change.
+};
+
+struct FixResult {
+    Tally tally;
+    /// Mean distances from the target, in metres, over the vertices that had one.
+    float errorBefore = 0;
+    float errorAfter = 0;
+    // Vertices that no weight could help.
+    size_t loneBone = 0;
+    size_t locked = 0;
+    size_t unposed = 0;
+    size_t onBorder = 0;
+
+    std::vector<std::string> explanations() const;
+};
+
+/// Moves vertices back into line by changing only the weights that they already have.
+class DeformFixer {
+public:
+    /// `state` and `rule` must outlive it. Flatten and Nudge use the first of `poses`.
+    DeformFixer(State& state, const WriteRule& rule, std::vector<TestPose> poses);
+
+    /// Toward where the modelled shape would put each point among its neighbours, in all the poses.
+    FixResult keepShape(std::span<const Reached> points, const FixOptions& options);
+    /// The same for just those of `points` that are spikes, and further than the distance from their place.
+    FixResult keepShapeOfSpikes(std::span<const Reached> points, const FixOptions& options);
+    /// Toward the plane through the centre of each point's neighbours.
+    FixResult flatten(std::span<const Reached> points, const FixOptions& options);
+    /// Along with a drag of the surface, as far as the weights allow.
+    FixResult nudge(std::span<const Reached> points, glm::vec3 offset);
+
+    /// The spikes among `points` that show in some pose.
+    std::vector<Spike> visibleSpikes(std::span<const Reached> points, float leastMetres);
+
+private:
+    struct Solved {
+        Row shares;
+        float before = 0;
+        float after = 0;
+        bool onBorder = false;
+    };
+
+    std::vector<Spike> targetsOf(std::span<const Reached> points);
+    FixResult moveToward(std::span<const Spike> targets, const FixOptions& options);
+    Solved flattenOne(const Weights& weights, VertexId point, RowView shares, const FixOptions& options) const;
+    bool isPosed(VertexId point, RowView shares) const;
+    template <typename Solve>
+    FixResult apply(std::span<const Reached> points, Solve solve);
+
+    State& state_;
+    const WriteRule& rule_;
+    PoseFit fit_;
+    SpikeFinder finder_;
+    std::vector<uint8_t> chosen_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,194 @@
+#include "core/solve/diffusion.h"
+
+#include <Eigen/SparseCholesky>
+#include <mutex>
+
+#include "core/base/parallel.h"
+
+namespace sinew {
+namespace {
+
+using Sparse = Eigen::SparseMatrix<double>;
+
+/// The unknown points, numbered first, and then the known ones within two rings of them.
+struct Region {
+    std::vector<VertexId> points;
+    std::vector<uint32_t> numberOf;
+    std::vector<Row> knownRows;  // From the first known point on.
+};
+
+Region regionAround(const State& state, std::span<const VertexId> unknown, const Diffusion& problem) {
+    Region region{{unknown.begin(), unknown.end()}, std::vector<uint32_t>(state.weights.size(), kNone), {}};
+    for (uint32_t i = 0; i < unknown.size(); ++i) region.numberOf[unknown[i]] = i;
+    std::vector<bool> seen(state.weights.size());
+    for (const VertexId point : problem.unknown) seen[point] = true;
+    for (size_t ring = 0, from = 0; ring < (problem.stiffness > 0 ? 2 : 1); ++ring) {
+        for (const size_t end = region.points.size(); from < end; ++from) {
+            for (const uint32_t triangle : state.topology->trianglesAt[region.points[from]]) {
+                for (const VertexId point : state.topology->pointsOf(state.surface().triangles[triangle])) {
+                    if (seen[point]) continue;
+                    seen[point] = true;
+                    Row row = problem.known(point);
+                    if (row.empty()) continue;
+                    region.numberOf[point] = uint32_t(region.points.size());
+                    region.points.push_back(point);
+                    region.knownRows.push_back(std::move(row));
+                }
+            }
+        }
+    }
+    return region;
+}
+
+/// The cotangent Laplacian and the points' areas, with lengths in model sizes. Every edge conducts a
+/// little and none negatively, so that slivers and flat triangles cannot make the system singular.
+std::pair<Sparse, Eigen::VectorXd> laplacianOf(const State& state, const Region& region) {
+    const auto count = Eigen::Index(region.points.size());
+    const double size = state.rig->bindBounds.diagonal();
+    Sparse laplacian(count, count);
+    laplacian.reserve(7 * count);
+    Eigen::VectorXd areas = Eigen::VectorXd::Constant(count, 1e-12);
+    std::vector<std::pair<uint32_t, double>> column;
+    for (uint32_t i = 0; i < count; ++i) {
+        const VertexId point = region.points[i];
+        column.assign(1, {i, 0});
+        const auto conduct = [&](VertexId other, double amount) {
+            const uint32_t j = region.numberOf[other];
+            if (j == kNone) return;
+            auto entry = std::ranges::find(column, j, &std::pair<uint32_t, double>::first);
+            if (entry == column.end()) entry = column.insert(entry, {j, 0});
+            entry->second += amount;
+        };
+        for (const uint32_t triangle : state.topology->trianglesAt[point]) {
+            Triangle corners = state.topology->pointsOf(state.surface().triangles[triangle]);
+            std::ranges::rotate(corners, std::ranges::find(corners, point));
+            const auto at = [&](int k) { return glm::dvec3(state.rig->bindPositions[corners[k]]) / size; };
+            const double doubleArea = std::max(glm::length(glm::cross(at(1) - at(0), at(2) - at(0))), 1e-16);
+            areas[i] += doubleArea / 6;
+            conduct(corners[1], std::clamp(glm::dot(at(0) - at(2), at(1) - at(2)) / doubleArea, -50.0, 50.0) / 2);
+            conduct(corners[2], std::clamp(glm::dot(at(0) - at(1), at(2) - at(1)) / doubleArea, -50.0, 50.0) / 2);
+        }
+        for (auto& [j, amount] : std::span(column).subspan(1)) {
+            amount = -std::max(amount, 1e-3);
+            column.front().second -= amount;
+        }
+        std::ranges::sort(column);
+        laplacian.startVec(i);
+        for (const auto& [j, amount] : column) laplacian.insertBack(j, i) = amount;
+    }
+    laplacian.finalize();
+    return {std::move(laplacian), std::move(areas)};
+}
+
+/// The positions in `problem.unknown` of the points whose island has something to go by.
+std::vector<uint32_t> anchoredPoints(const State& state, const Diffusion& problem) {
+    const Grouped<uint32_t> pieces = piecesOf(*state.topology, problem.unknown);
+    std::vector<uint32_t> anchored;
+    for (size_t piece = 0; piece < pieces.size(); ++piece) {
+        const auto isAnchor = [&](uint32_t i) {
+            if (!problem.pull.empty() && problem.pull[i] > 0) return true;
+            return !state.topology->trianglesAt[problem.unknown[i]].empty() &&
+                   std::ranges::any_of(state.topology->neighbours[problem.unknown[i]], [&](VertexId nearby) {
+                       return !std::ranges::binary_search(problem.unknown, nearby) && !problem.known(nearby).empty();
+                   });
+        };
+        if (std::ranges::any_of(pieces[piece], isAnchor))
+            anchored.insert(anchored.end(), pieces[piece].begin(), pieces[piece].end());
+    }
+    std::ranges::sort(anchored);
+    return anchored;
+}
+
+using Entries = std::vector<std::pair<uint32_t, float>>;
+
+}  // namespace
+
+Grouped<uint32_t> piecesOf(const Topology& topology, std::span<const VertexId> points) {
+    std::vector<uint32_t> waiting(topology.pointOf.size(), kNone);
+    for (uint32_t i = 0; i < points.size(); ++i) waiting[points[i]] = i;
+    Grouped<uint32_t> pieces;
+    for (const VertexId seed : points) {
+        if (waiting[seed] == kNone) continue;
+        pieces.items.push_back(std::exchange(waiting[seed], kNone));
+        for (size_t next = pieces.starts.back(); next < pieces.items.size(); ++next) {
+            for (const VertexId nearby : topology.neighbours[points[pieces.items[next]]]) {
+                if (waiting[nearby] != kNone) pieces.items.push_back(std::exchange(waiting[nearby], kNone));
+            }
+        }
+        pieces.closeGroup();
+    }
+    return pieces;
+}
+
+std::vector<Row> diffuse(const State& state, const Diffusion& problem, Progress& progress) {
+    std::vector<Row> rows(problem.unknown.size());
+    const std::vector<uint32_t> solved = anchoredPoints(state, problem);
+    if (solved.empty()) return rows;
+    std::vector<VertexId> points(solved.size());
+    std::ranges::transform(solved, points.begin(), [&](uint32_t i) { return problem.unknown[i]; });
+    const Region region = regionAround(state, points, problem);
+    const auto count = Eigen::Index(points.size());
+    const double size = state.rig->bindBounds.diagonal();
+
+    auto [energy, areas] = laplacianOf(state, region);
+    if (problem.stiffness > 0) {
+        const Eigen::VectorXd bending =
+            std::pow(problem.stiffness / size, 2) * areas.cwiseMax(1e-3 * areas.mean()).cwiseInverse();
+        energy += Sparse(energy * bending.asDiagonal() * energy);
+    }
+    // Each bone's right-hand side: what pulls toward it, and what its known border contributes.
+    std::map<BoneId, std::pair<Entries, Entries>> sources;
+    Sparse system = energy.topLeftCorner(count, count);
+    for (uint32_t i = 0; i < count; ++i) {
+        const double pull = problem.pull.empty() ? 0 : problem.pull[solved[i]] * size * size * areas[i];
+        system.coeffRef(i, i) += pull + 1e-12;
+        for (const auto& [bone, share] : pull > 0 ? RowView(problem.toward[solved[i]]) : RowView())
+            sources[bone].first.emplace_back(i, pull * share);
+    }
+    for (uint32_t k = 0; k < region.knownRows.size(); ++k) {
+        for (const auto& [bone, share] : region.knownRows[k]) sources[bone].second.emplace_back(count + k, share);
+    }
+    progress.reach(0.3f);
+    const Eigen::SimplicialLDLT<Sparse> factors(system);
+    if (factors.info() != Eigen::Success) throw Error("the surface's equations could not be solved");
+
+    const std::vector ordered(sources.begin(), sources.end());
+    std::vector<Entries> solutions(ordered.size());
+    std::atomic<size_t> done = 0;
+    parallelFor(ordered.size(), 1, [&, &coupling = energy](size_t b) {
+        progress.reach(0.5f + 0.5f * float(done++) / float(ordered.size()));
+        Eigen::VectorXd right = Eigen::VectorXd::Zero(coupling.rows());
+        for (const auto& [i, amount] : ordered[b].second.first) right[i] += amount;
+        for (const auto& [k, share] : ordered[b].second.second) right -= coupling.col(k) * double(share);
+        const Eigen::VectorXd solution = factors.solve(right.head(count));
+        constexpr double kFaintest = 1e-3;
+        for (uint32_t i = 0; i < count; ++i) {
+            if (solution[i] > kFaintest) solutions[b].emplace_back(solved[i], solution[i]);
+        }
+    });
+    for (size_t b = 0; b < ordered.size(); ++b) {
+        for (const auto& [i, share] : solutions[b]) rows[i].push_back({ordered[b].first, share});
+    }
+    for (Row& row : rows) normalize(row);
+    return rows;
+}
+
+std::vector<Row> inpaint(const State& state, std::span<const VertexId> unknown,
+                         const std::function<Row(VertexId)>& known, const std::function<Row(VertexId)>& guess,
+                         Progress& progress) {
+    std::vector<Row> rows = diffuse(state, {unknown, known, 0.02f * state.rig->bindBounds.diagonal()}, progress);
+    const Grouped<uint32_t> pieces = piecesOf(*state.topology, unknown);
+    for (size_t piece = 0; piece < pieces.size(); ++piece) {
+        Row mean;
+        for (const uint32_t i : pieces[piece]) {
+            if (rows[i].empty()) addScaled(mean, guess(unknown[i]), 1);
+        }
+        normalize(mean);
+        for (const uint32_t i : pieces[piece]) {
+            if (rows[i].empty()) rows[i] = mean;
+        }
+    }
+    return rows;
+}
+
+}  // namespace sinew

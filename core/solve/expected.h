@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "core/state/state.h"
+
+namespace sinew {
+
+/// The shares that a point would have if it were in line with the surface around it.
+struct Expected {
+    Row shares;
+    /// How far off that guess may well be, as a distance between rows. It is small where the
+    /// surroundings are regular, and large where an artist has been busy.
+    float doubt = 0;
+};
+
+/// Predicts a point's shares from those of the two rings around it, by kriging on the bind surface. That
+/// follows slopes and curves in the weights on any spacing of vertices, which their mean does not. Two
+/// guesses are blended by their doubt: one alike in all directions, and one that looks along the lines of
+/// equal weight, as edge loops run.
+///
+/// Points with a nonzero flag in `distrusted` are not read. Nothing is returned if too few others remain.
+std::optional<Expected> expectShares(const State& state, const Weights& weights, VertexId point,
+                                     std::span<const uint8_t> distrusted);
+
+/// The largest difference between a point's shares and the mean of its neighbours'. Cheap, and never small
+/// for a point that is far out of line.
+float roughnessAt(const State& state, const Weights& weights, VertexId point);
+
+}  // namespace sinew

@@ -1,0 +1,102 @@
+#include "core/solve/spikes.h"
+
+#include "core/base/parallel.h"
+
+namespace sinew {
+namespace {
+
+/// Smaller differences in a share are not looked into.
+constexpr float kLeastRoughness = 0.006f;
+const float kLeastSurprise = getenv("Z") ? float(atof(getenv("Z"))) : 5;
+/// Keeps perfectly regular surroundings from making a spike of a rounding error.
+const float kLeastDoubt = getenv("D") ? float(atof(getenv("D"))) : 0.003f;
+constexpr int kSuspectingRounds = 3;
+
+float distanceBetween(RowView a, RowView b) {
+    float sum = 0;
+    forEachOfEither(a, b, [&](BoneId, float inA, float inB) { sum += (inA - inB) * (inA - inB); });
+    return std::sqrt(sum);
+}
+
+}  // namespace
+
+void SpikeFinder::suspectRoughest(const Weights& field, std::span<const Reached> candidates,
+                                  std::vector<Spike>& suspects) {
+    parallelFor(candidates.size(), 512, [&](size_t i) {
+        const VertexId point = candidates[i].point;
+        roughness_[point] = suspected_[point] != 0 ? 0 : roughnessAt(state_, field, point);
+    });
+    for (const Reached& candidate : candidates) {
+        const VertexId point = candidate.point;
+        const auto rougher = [&](VertexId other) {
+            return std::pair(roughness_[other], other) > std::pair(roughness_[point], point);
+        };
+        if (roughness_[point] < kLeastRoughness || std::ranges::any_of(state_.topology->neighbours[point], rougher))
+            continue;
+        suspected_[point] = 1;
+        suspects.push_back({candidate, {}});
+    }
+    for (const Reached& candidate : candidates) roughness_[candidate.point] = 0;
+}
+
+void SpikeFinder::judge(std::vector<Spike>& suspects, const Weights& fallback) const {
+    parallelFor(suspects.size(), 16, [&](size_t i) {
+        Spike& suspect = suspects[i];
+        std::optional<Expected> expected = expectShares(state_, state_.weights, suspect.at.point, suspected_);
+        if (!expected) expected = expectShares(state_, fallback, suspect.at.point, {});
+        suspect.surprise = 0;
+        if (!expected) return;
+        suspect.surprise = distanceBetween(state_.rules.sharesOf(state_.weights[suspect.at.point]), expected->shares) /
+                           (expected->doubt + kLeastDoubt);
+        suspect.expected = std::move(expected->shares);
+    });
+}
+
+std::vector<Spike> SpikeFinder::find(std::span<const Reached> among) {
+    std::vector<uint8_t> isRough(among.size());
+    parallelFor(among.size(), 512, [&](size_t i) {
+        const bool enclosed = state_.topology->neighbours[among[i].point].size() >= 3;
+        isRough[i] = enclosed && roughnessAt(state_, state_.weights, among[i].point) >= kLeastRoughness ? 1 : 0;
+    });
+    std::vector<Reached> candidates;
+    for (size_t i = 0; i < among.size(); ++i) {
+        if (isRough[i] != 0) candidates.push_back(among[i]);
+    }
+
+    // Spikes that lie close together hide each other. So the roughest points are first all set aside,
+    // guilty or not, and each is then judged by the points that remain.
+    Weights field = state_.weights;
+    std::vector<Spike> suspects;
+    for (int round = 0; round < kSuspectingRounds; ++round) {
+        std::vector<Spike> fresh;
+        suspectRoughest(field, candidates, fresh);
+        judge(fresh, field);
+        for (const Spike& suspect : fresh) pencilIn(field, suspect.at.point, suspect.expected);
+        std::ranges::move(fresh, std::back_inserter(suspects));
+    }
+    const auto acquit = [&](float below) {
+        field = state_.weights;
+        for (const Spike& suspect : suspects) suspected_[suspect.at.point] = suspect.surprise >= below ? 1 : 0;
+        std::erase_if(suspects, [&](const Spike& suspect) { return !(suspect.surprise >= below); });
+        for (const Spike& suspect : suspects) pencilIn(field, suspect.at.point, suspect.expected);
+    };
+    judge(suspects, field);
+    acquit(0.6f * kLeastSurprise);
+
+    // With those out of the way, small spikes show against the curve of the weights.
+    std::vector<Spike> everyone;
+    for (const Reached& candidate : candidates) {
+        const bool stillRough =
+            suspected_[candidate.point] != 0 || roughnessAt(state_, field, candidate.point) >= kLeastRoughness;
+        if (stillRough) everyone.push_back({candidate, {}});
+    }
+    suspects = std::move(everyone);
+    judge(suspects, field);
+    acquit(0.8f * kLeastSurprise);
+    judge(suspects, field);
+    acquit(kLeastSurprise);
+    for (const Spike& spike : suspects) suspected_[spike.at.point] = 0;
+    return suspects;
+}
+
+}  // namespace sinew

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/solve/expected.h"
+
+namespace sinew {
+
+struct Spike {
+    Reached at;
+    Row expected;
+    float surprise = 0;  ///< How far out of line it is, in multiples of the doubt.
+};
+
+/// Finds the points whose shares are out of line with their surroundings by far more than those are
+/// irregular themselves. A sharp edge that an artist painted along a loop is not a spike; one vertex off it is.
+class SpikeFinder {
+public:
+    /// `state` must outlive it. It keeps its scratch space, so that a search costs what it covers.
+    explicit SpikeFinder(const State& state)
+        : state_(state), suspected_(state.weights.size()), roughness_(state.weights.size()) {}
+
+    /// In the order of `among`.
+    std::vector<Spike> find(std::span<const Reached> among);
+
+private:
+    void suspectRoughest(const Weights& field, std::span<const Reached> candidates, std::vector<Spike>& suspects);
+    void judge(std::vector<Spike>& suspects, const Weights& fallback) const;
+
+    const State& state_;
+    std::vector<uint8_t> suspected_;
+    std::vector<float> roughness_;
+};
+
+/// Stores a row for a point in a working copy that only points are read from.
+inline void pencilIn(Weights& field, VertexId point, RowView shares) {
+    if (!shares.empty()) field.set(point, shares);
+}
+
+}  // namespace sinew

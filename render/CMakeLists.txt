@@ -1,0 +1,5 @@
+add_library(sinew_render STATIC)
+sinew_layer(sinew_render render MAY_INCLUDE core)
+file(GLOB shaders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} shaders/*)
+qt_add_resources(sinew_render shaders PREFIX / FILES ${shaders})
+target_link_libraries(sinew_render PUBLIC sinew_core Qt6::OpenGL)

@@ -1,0 +1,98 @@
+#include "render/renderer.h"
+
+namespace sinew {
+
+using Run = SurfaceRenderer::Run;
+
+Renderer::Renderer(std::shared_ptr<const Rig> rig)
+    : gl_(currentGl()),
+      rig_(std::move(rig)),
+      surface_(gl_, *rig_),
+      grid_(gl_, rig_->bindBounds),
+      overlays_(gl_),
+      bounds_(rig_->surface) {}
+
+Rect Renderer::damageOf(const Frame& frame, std::span<const uint32_t> pages) {
+    const Projection projection = frame.view.projection();
+    Rect damage;
+    bounds_.update(frame.stance, drawnWeights_);
+    for (const Box& swept : bounds_.update(frame.stance, frame.state.weights)) damage.add(projection.toScreen(swept));
+    // A change of selection moves nothing.
+    std::vector<bool> changed(rig_->surface.patches.size());
+    for (const uint32_t patch : rig_->surface.patchesUsing(pages)) changed[patch] = true;
+    for (const PlacedPatch& placed : bounds_.patches()) {
+        if (changed[placed.patch]) damage.add(projection.toScreen(placed.bounds));
+    }
+    return Rect{damage.low - SurfaceRenderer::kMarkReach, damage.high + SurfaceRenderer::kMarkReach}.clippedTo(
+        projection.screen());
+}
+
+std::vector<Run> Renderer::runsIn(const Rect& area, const Projection& projection) const {
+    const Rect reach{area.low - SurfaceRenderer::kMarkReach - 1.0f, area.high + SurfaceRenderer::kMarkReach + 1.0f};
+    std::vector<Run> runs;
+    for (const auto& [instance, patch, bounds] : bounds_.patches()) {
+        if (!projection.toScreen(bounds).overlaps(reach)) continue;
+        const bool continues = !runs.empty() && runs.back().instance == instance && runs.back().patches.end == patch;
+        if (!continues) runs.push_back({instance, {patch, patch}});
+        ++runs.back().patches.end;
+    }
+    return runs;
+}
+
+void Renderer::drawScene(const Frame& frame, std::span<const Run> runs, const Rect& area) {
+    const glm::ivec2 size = frame.view.deviceSize();
+    const glm::vec2 scale = glm::vec2(size) / frame.view.sizePixels;
+    const glm::ivec2 low = glm::floor(area.low * scale);
+    const glm::ivec2 high = glm::ceil(area.high * scale);
+    Canvas& canvas = canvas_.value();
+    canvas.beginDrawing();
+    gl_.glEnable(GL_SCISSOR_TEST);
+    gl_.glScissor(low.x, size.y - high.y, high.x - low.x, high.y - low.y);
+    gl_.glEnable(GL_DEPTH_TEST);
+    gl_.glDepthFunc(GL_LEQUAL);
+    gl_.glClearColor(kBackgroundColour.r, kBackgroundColour.g, kBackgroundColour.b, 1);
+    gl_.glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    surface_.draw(runs, frame.state, frame.look, frame.view);
+    if (frame.look.grid) grid_.draw(frame.view.projection().worldToClip);
+    canvas.endDrawing();
+    gl_.glDisable(GL_DEPTH_TEST);
+    gl_.glDisable(GL_SCISSOR_TEST);
+    for (const Run& run : runs) drawnPatches_ += run.patches.size();
+}
+
+void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuffer) {
+    const State& state = frame.state;
+    const int samples = frame.look.smoothEdges ? 4 : 0;
+    if (!canvas_ || !canvas_->is(frame.view.deviceSize(), samples))
+        canvas_.emplace(gl_, frame.view.deviceSize(), samples);
+    gl_.glDisable(GL_BLEND);
+    gl_.glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+
+    const std::vector<uint32_t> pages = surface_.buffers().update(state, frame.stance, frame.look, frame.opened);
+    const Setting setting{frame.stance,
+                          frame.look,
+                          frame.view,
+                          state.rules.influenceLimit,
+                          state.selection.count() > 0,
+                          state.selection.count() <= SurfaceRenderer::kFewSelected};
+    // Finding the part takes skinning on the CPU, which does not pay when most of the mesh has changed.
+    const bool mostChanged = pages.size() > 64 + state.weights.pages.size() / 3;
+    drawnPatches_ = 0;
+    if (std::exchange(setting_, setting) != setting || mostChanged) {
+        std::vector<Run> runs;
+        for (const Instance& instance : state.skeleton->instances)
+            runs.push_back({uint32_t(runs.size()), rig_->surface.meshes[instance.mesh].patches});
+        drawScene(frame, runs, frame.view.projection().screen());
+    } else if (const Rect damage = pages.empty() ? Rect{} : damageOf(frame, pages); !damage.empty()) {
+        drawScene(frame, runsIn(damage, frame.view.projection()), damage);
+    }
+    drawnWeights_.catchUp(state.weights);
+
+    canvas_->copyTo(framebuffer);
+    gl_.glViewport(0, 0, frame.view.deviceSize().x, frame.view.deviceSize().y);
+    overlays_.draw(overlay, frame.view, *canvas_);
+    gl_.glActiveTexture(GL_TEXTURE0);
+    gl_.glBindVertexArray(0);
+}
+
+}  // namespace sinew

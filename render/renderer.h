@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/deform/posed_surface.h"
+#include "render/grid.h"
+#include "render/overlay_renderer.h"
+#include "render/surface_renderer.h"
+
+namespace sinew {
+
+struct Frame {
+    const State& state;
+    std::shared_ptr<const Stance> stance;
+    const State& opened;
+    const Look& look;
+    View view;
+};
+
+/// Draws one rig. The surface is kept as a picture, of which a dab redraws only the part that it moved;
+/// the skeleton and the cursor go on top of a copy.
+class Renderer {
+public:
+    /// Throws Error if the current context cannot do it.
+    explicit Renderer(std::shared_ptr<const Rig> rig);
+
+    void draw(const Frame& frame, const Overlay& overlay, GLuint framebuffer);
+
+    SurfaceRenderer& surface() { return surface_; }
+    /// How many patches the last frame drew.
+    size_t drawnPatches() const { return drawnPatches_; }
+
+private:
+    /// All that the whole picture depends on.
+    struct Setting {
+        std::shared_ptr<const Stance> stance;
+        Look look;
+        View view;
+        uint32_t influenceLimit = 0;
+        bool anySelected = false;
+        bool fewSelected = false;
+
+        bool operator==(const Setting&) const = default;
+    };
+
+    Rect damageOf(const Frame& frame, std::span<const uint32_t> pages);
+    std::vector<SurfaceRenderer::Run> runsIn(const Rect& area, const Projection& projection) const;
+    void drawScene(const Frame& frame, std::span<const SurfaceRenderer::Run> runs, const Rect& area);
+
+    Gl& gl_;
+    std::shared_ptr<const Rig> rig_;
+    SurfaceRenderer surface_;
+    Grid grid_;
+    OverlayRenderer overlays_;
+    std::optional<Canvas> canvas_;
+    Setting setting_;
+    Weights drawnWeights_;
+    PosedSurface bounds_;  // Kept up to date only while parts are being redrawn.
+    size_t drawnPatches_ = 0;
+};
+
+}  // namespace sinew

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/deform/stance.h"
+#include "render/overlay.h"
+
+namespace sinew {
+
+/// `chosen` are the selected bones, the active one first.
+void drawSkeleton(Overlay& overlay, const Stance& stance, const Rules& rules, const Projection& projection,
+                  std::span<const BoneId> chosen, BoneId hovered);
+
+/// The bones that are drawn at or close to a pixel, the nearest first.
+std::vector<BoneId> bonesAt(const Stance& stance, const Projection& projection, glm::vec2 pixel);
+
+}  // namespace sinew

@@ -1,0 +1,183 @@
+#include "render/skin_buffers.h"
+
+#include <glm/gtc/type_precision.hpp>
+
+#include "core/base/parallel.h"
+
+namespace sinew {
+namespace {
+
+static_assert(kPageSize == 256, "skin.glsl finds a vertex's page by shifting");
+
+uint16_t unit16(float value) { return uint16_t(std::ceil(std::min(value, 1.0f) * 65535)); }
+
+}  // namespace
+
+SkinBuffers::SkinBuffers(Gl& gl, const Surface& surface)
+    : surface_(surface),
+      vertexArray_(gl),
+      corners_(gl),
+      positions_(gl),
+      pageTable_(gl, GL_RG32UI),
+      influences_(gl, GL_RG32UI),
+      joints_(gl, GL_RGBA32F),
+      duals_(gl, GL_RGBA32F),
+      marks_(gl, GL_RGBA16) {
+    corners_.assign(surface.corners);
+    marks_.allocate(pagesFor(surface.vertexCount()) * kPageSize * sizeof(glm::u16vec4));
+    duals_.assign(std::array<JointDual, 1>{});
+    vertexArray_.attribute(0, positions_, 3, GL_FLOAT, sizeof(glm::vec3), 0);
+    vertexArray_.attribute(1, corners_, 1, GL_UNSIGNED_INT, sizeof(Corner), offsetof(Corner, vertex));
+    vertexArray_.attribute(2, corners_, 4, GL_INT_2_10_10_10_REV, sizeof(Corner), offsetof(Corner, normal));
+    vertexArray_.attribute(3, corners_, 2, GL_FLOAT, sizeof(Corner), offsetof(Corner, uv));
+}
+
+void SkinBuffers::layOutWeights() {
+    places_.resize(weights_.size());
+    roomOfPage_.resize(weights_.size());
+    usedSlots_ = 0;
+    for (size_t page = 0; page < weights_.size(); ++page) {
+        places_[page] = {uint32_t(usedSlots_), weights_[page].stride};
+        roomOfPage_[page] = weights_[page].stride;
+        usedSlots_ += weights_[page].slots.size();
+    }
+    // Pages that outgrow their place move into the spare room.
+    allocatedSlots_ = usedSlots_ + usedSlots_ / 4 + size_t(64) * kPageSize;
+    influences_.allocate(allocatedSlots_ * sizeof(Influence));
+    for (size_t page = 0; page < weights_.size(); ++page)
+        influences_.write(places_[page].firstSlot, weights_[page].slots);
+    pageTable_.assign(places_);
+    uploadedBytes_ += usedSlots_ * sizeof(Influence);
+}
+
+void SkinBuffers::uploadWeights(std::span<const uint32_t> pages) {
+    size_t needed = usedSlots_;
+    for (const uint32_t page : pages) {
+        if (places_.empty() || weights_[page].stride > roomOfPage_[page]) needed += weights_[page].slots.size();
+    }
+    if (places_.empty() || needed > allocatedSlots_) {
+        layOutWeights();
+        return;
+    }
+    for (const uint32_t page : pages) {
+        const WeightPage& content = weights_[page];
+        if (content.stride > roomOfPage_[page]) {
+            places_[page].firstSlot = uint32_t(std::exchange(usedSlots_, usedSlots_ + content.slots.size()));
+            roomOfPage_[page] = content.stride;
+        }
+        if (std::exchange(places_[page].stride, content.stride) != content.stride)
+            pageTable_.write(page, std::array{places_[page]});
+        influences_.write(places_[page].firstSlot, content.slots);
+        uploadedBytes_ += content.slots.size() * sizeof(Influence);
+    }
+}
+
+void SkinBuffers::uploadMarks(std::span<const uint32_t> pages, const State& state, const State* opened) {
+    std::vector<std::array<glm::u16vec4, kPageSize>> marks(pages.size());
+    parallelFor(pages.size(), 16, [&](size_t i) {
+        const SelectionPage& page = selection_[pages[i]];
+        Row now;
+        Row before;
+        for (uint32_t row = 0; row < kPageSize; ++row) {
+            const VertexId vertex = pages[i] * kPageSize + row;
+            glm::u16vec4& mark = marks[i][row];
+            mark = {page.strengths[row] * 257, page.hidden[row] * 65535, 0, 0};
+            if (vertex < surface_.dualQuaternionBlend.size()) mark.w = unit16(surface_.dualQuaternionBlend[vertex]);
+            if (opened == nullptr) continue;
+            state.rules.sharesOf(state.weights[vertex], now);
+            opened->rules.sharesOf(opened->weights[vertex], before);
+            if (const float difference = largestDifference(now, before); difference > 1e-6f)
+                mark.z = unit16(difference);
+        }
+    });
+    for (size_t i = 0; i < pages.size(); ++i) marks_.write(size_t(pages[i]) * kPageSize, marks[i]);
+    uploadedBytes_ += marks.size() * sizeof(marks[0]);
+}
+
+void SkinBuffers::uploadJoints(const State& state) {
+    struct Packed {
+        JointMatrix matrix;
+        glm::vec4 about;
+    };
+    const Skeleton& skeleton = *state.skeleton;
+    std::vector<BoneId> boneOfNode(skeleton.nodes.size());
+    std::vector<glm::vec4> about(skeleton.bones.size());
+    for (BoneId bone = 0; bone < about.size(); ++bone) {
+        if (!skeleton.bones[bone].isMask()) boneOfNode[skeleton.bones[bone].node] = bone;
+        // Three bytes fit a float exactly.
+        about[bone].z = glm::dot(glm::floor(boneColour(bone) * 255.0f), {1, 256, 65536});
+    }
+    for (const BoneId bone : shownBones_) {
+        if (bone < about.size()) about[bone].y = 1;
+    }
+    std::vector<Packed> packed;
+    packed.reserve(stance_->matrices().size() + 1);
+    for (const Skin& skin : skeleton.skins) {
+        for (BoneId stored = 0; stored < about.size(); ++stored) {
+            const NodeId node = skin.joints[stored].node;
+            glm::vec4 own = about[node == kNone ? stored : boneOfNode[node]];
+            own.x = state.rules.bones[stored].deforms ? 1 : 0;
+            packed.push_back({stance_->matrices()[packed.size()], own});
+        }
+    }
+    packed.emplace_back();  // A buffer may not be empty.
+    joints_.assign(packed);
+    if (!stance_->duals().empty()) duals_.assign(stance_->duals());
+    uploadedBytes_ += packed.size() * sizeof(Packed) + stance_->duals().size_bytes();
+}
+
+void SkinBuffers::uploadRestPositions() {
+    std::vector<glm::vec3> positions(surface_.corners.size());
+    const std::span<const glm::vec3> rest = stance_->restPositions();
+    std::ranges::transform(surface_.corners, positions.begin(),
+                           [&](const Corner& corner) { return rest[corner.vertex]; });
+    positions_.assign(positions);
+    uploadedBytes_ += positions.size() * sizeof(glm::vec3);
+}
+
+std::vector<uint32_t> SkinBuffers::update(const State& state, const std::shared_ptr<const Stance>& stance,
+                                          const Look& look, const State& opened) {
+    const std::shared_ptr<const Stance> previous = std::exchange(stance_, stance);
+    if (!previous || previous->restPositions().data() != stance->restPositions().data()) uploadRestPositions();
+    if (std::exchange(shownBones_, look.bones) != look.bones || previous != stance) uploadJoints(state);
+
+    const std::vector<uint32_t> reweighted = weights_.catchUp(state.weights.pages);
+    std::vector<uint32_t> marked = selection_.catchUp(state.selection.pages);
+    if (!reweighted.empty()) uploadWeights(reweighted);
+    std::vector<uint32_t> changed;
+    std::ranges::set_union(reweighted, marked, std::back_inserter(changed));
+
+    const bool difference = look.shading == Shading::Difference;
+    if (difference) marked = changed;
+    const bool switchesChanged = previous && !previous->isOf(state.skeleton, state.rules, previous->pose());
+    if (difference && (!showsDifference_ || switchesChanged)) {
+        marked.resize(selection_.size());
+        std::iota(marked.begin(), marked.end(), 0);
+    }
+    showsDifference_ = difference;
+    uploadMarks(marked, state, difference ? &opened : nullptr);
+    return changed;
+}
+
+void SkinBuffers::bind(Program& program) const {
+    vertexArray_.bind();
+    int unit = 0;
+    for (const auto& [name, buffer] :
+         {std::pair("pageTable", &pageTable_), std::pair("influences", &influences_), std::pair("joints", &joints_),
+          std::pair("duals", &duals_), std::pair("marks", &marks_)}) {
+        buffer->bind(unit);
+        program.set(name, unit++);
+    }
+    const float forAll = stance_->duals().empty() ? 0 : 1;
+    program.set("dualBlend", stance_->pose().skinning == SkinningMethod::AsInFile ? -forAll : forAll);
+}
+
+void SkinBuffers::chooseInstance(Program& program, uint32_t instance) const {
+    const Instance& placed = stance_->skeleton().instances[instance];
+    program.set("firstJoint", placed.skinned() ? int(stance_->firstJoint(instance)) : -1);
+    program.set("isProp", !placed.skinned());
+    program.set("rigidMatrix", stance_->rigidMatrix(instance));
+    program.set("placement", placed.placement);
+}
+
+}  // namespace sinew

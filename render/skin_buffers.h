@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/state/state.h"
+#include "render/gl.h"
+#include "render/look.h"
+
+namespace sinew {
+
+/// What skin.glsl reads. Each update uploads only what has changed: pages of weights after a dab, and
+/// bone matrices after posing.
+class SkinBuffers {
+public:
+    /// `surface` must outlive it.
+    SkinBuffers(Gl& gl, const Surface& surface);
+
+    /// `opened` is what Difference shading compares with. Returns the pages whose weights or marks changed.
+    std::vector<uint32_t> update(const State& state, const std::shared_ptr<const Stance>& stance, const Look& look,
+                                 const State& opened);
+    /// Sets the vertex array, and the program's samplers and skinning uniforms.
+    void bind(Program& program) const;
+    void chooseInstance(Program& program, uint32_t instance) const;
+
+    size_t uploadedBytes() const { return uploadedBytes_; }
+    static constexpr int kFirstFreeUnit = 5;
+
+private:
+    struct PagePlace {
+        uint32_t firstSlot = 0;
+        uint32_t stride = 0;
+    };
+
+    void uploadWeights(std::span<const uint32_t> pages);
+    void layOutWeights();
+    void uploadMarks(std::span<const uint32_t> pages, const State& state, const State* opened);
+    void uploadJoints(const State& state);
+    void uploadRestPositions();
+
+    const Surface& surface_;
+    VertexArray vertexArray_;
+    Buffer corners_;
+    Buffer positions_;
+    TextureBuffer pageTable_;
+    TextureBuffer influences_;
+    TextureBuffer joints_;
+    TextureBuffer duals_;
+    TextureBuffer marks_;
+
+    // What the buffers now hold.
+    Pages<WeightPage> weights_;
+    Pages<SelectionPage> selection_;
+    std::shared_ptr<const Stance> stance_;
+    std::vector<BoneId> shownBones_;
+    bool showsDifference_ = false;
+    std::vector<PagePlace> places_;
+    std::vector<uint32_t> roomOfPage_;
+    size_t usedSlots_ = 0;
+    size_t allocatedSlots_ = 0;
+    size_t uploadedBytes_ = 0;
+};
+
+}  // namespace sinew

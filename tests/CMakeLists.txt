@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+add_library(sinew_test_support STATIC)
+sinew_layer(sinew_test_support tests/support MAY_INCLUDE core)
+target_link_libraries(sinew_test_support PUBLIC sinew_core nlohmann_json::nlohmann_json Qt6::Core)
+# The project's folder is found from the program's own, so that no path is compiled in.
+file(RELATIVE_PATH to_source ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
+target_compile_definitions(sinew_test_support PRIVATE SINEW_BUILD_TO_SOURCE="${to_source}")
+
+add_library(sinew_driver STATIC)
+sinew_layer(sinew_driver tests/driver MAY_INCLUDE core render ui)
+target_link_libraries(sinew_driver PUBLIC sinew_test_support sinew_ui Qt6::Test)
+
+function(sinew_test_program name folder)
+    add_executable(${name})
+    sinew_layer(${name} tests/${folder} MAY_INCLUDE core render ui)
+    target_link_libraries(${name} PRIVATE ${ARGN})
+    # GoogleTest's macros trip the first; and nothing is gained by optimizing assertions.
+    target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-dangling-else -O1>)
+endfunction()
+
+sinew_test_program(sinew_core_tests core sinew_test_support GTest::gmock)
+sinew_test_program(sinew_quality bench/quality sinew_test_support)

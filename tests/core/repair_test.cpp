@@ -1,0 +1,143 @@
+#include "core/solve/pose_set.h"
+#include "tests/core/testing.h"
+#include "tests/support/faults.h"
+
+namespace sinew::testing {
+namespace {
+
+constexpr uint32_t kElbow = 20 * 13 + 3;
+
+/// The arm, bent, with too much of the lower arm on one vertex at the elbow.
+State bumpyArm() {
+    State state = arm().state();
+    plant(state, state.surface().vertexOf(0, kElbow), {{1, 0.2f}, {2, 0.8f}});
+    run(state, {"pose bone=lower rotate=0,50,60"});
+    return state;
+}
+
+float elbowShare(const State& state) { return shareOf(state, state.surface().vertexOf(0, kElbow), "lower"); }
+
+float afterFix(const std::string& arguments) {
+    State state = bumpyArm();
+    run(state, {"select vertices=" + std::to_string(kElbow), "fix-deforms " + arguments});
+    return elbowShare(state);
+}
+
+/// From the centre of its neighbours, along `normal`, in millimetres.
+float elbowHeight(const State& state, std::optional<glm::vec3>& normal) {
+    const glm::vec3 offset = posedAt(state, kElbow) - (posedAt(state, kElbow - 1) + posedAt(state, kElbow + 1) +
+                                                       posedAt(state, kElbow - 13) + posedAt(state, kElbow + 13)) /
+                                                          4.0f;
+    if (!normal) normal = glm::normalize(offset);
+    return 1000 * glm::dot(offset, *normal);
+}
+
+std::vector<Problem> problemsOf(const State& state) {
+    Progress unwatched;
+    return findProblems(state, 4, unwatched);
+}
+
+TEST(KeepShape, PutsASelectedVertexBackAndObeysItsControls) {
+    EXPECT_NEAR(afterFix(""), 0.5f, 0.002f);
+    EXPECT_NEAR(afterFix("strength=0.5"), 0.65f, 0.002f);
+    EXPECT_NEAR(afterFix("sensitivity=0.1"), 0.7f, 0.002f);
+    EXPECT_GT(afterFix("distance=2"), 0.52f);
+    EXPECT_LT(afterFix("distance=2"), 0.78f);
+}
+
+TEST(KeepShape, WithNothingSelectedFindsTheFaultsAndLeavesTheRest) {
+    State state = bumpyArm();
+    const Weights before = state.weights;
+    EXPECT_THAT(run(state, {"fix-deforms"}).summary,
+                ::testing::MatchesRegex("1 vertex moved; the error went from [0-9.]+ mm to 0.0[0-9] mm"));
+    EXPECT_THAT(state.weights.differingFrom(before), ElementsAre(state.surface().vertexOf(0, kElbow)));
+    EXPECT_NEAR(elbowShare(state), 0.5f, 0.002f);
+}
+
+TEST(KeepShape, RepairsScatteredDamageWithoutAddingBones) {
+    State state = humanoid();
+    const std::vector<VertexId> spoiled = damage(state, 0.05f, 3);
+    const State damaged = state;
+    run(state, {"fix-deforms"});
+    const std::array poses{bendEveryJoint(*state.skeleton, 77, 45)};
+    EXPECT_LT(meanDistance(humanoid(), state, spoiled, poses),
+              0.12 * meanDistance(humanoid(), damaged, spoiled, poses));
+    for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
+        for (const Influence& share : state.weights[vertex])
+            ASSERT_GT(weightIn(damaged.weights[vertex], share.bone), 0);
+    }
+}
+
+TEST(Flatten, MovesAVertexToTheDistanceFromItsNeighboursPlane) {
+    std::optional<glm::vec3> normal;
+    const float before = elbowHeight(bumpyArm(), normal);
+    for (const auto& [arguments, expected] :
+         {std::pair("", 0.0f), {"distance=3", 3.0f}, {"strength=0.5", before / 2}, {"distance=30", 30.0f}}) {
+        State state = bumpyArm();
+        run(state, {"select vertices=" + std::to_string(kElbow), std::string("fix-deforms target=plane ") + arguments});
+        EXPECT_NEAR(elbowHeight(state, normal), expected, 0.02f) << arguments << " from " << before;
+    }
+}
+
+TEST(FixDeforms, SaysWhenNoWeightCanHelp) {
+    const auto warningsOf = [](const std::vector<std::string>& steps) {
+        State state = bumpyArm();
+        return run(state, steps).warnings;
+    };
+    const std::string elbow = "select vertices=" + std::to_string(kElbow);
+    EXPECT_THAT(warningsOf({"select vertices=20", "fix-deforms"}), ElementsAre(HasSubstr("lone bone")));
+    EXPECT_THAT(warningsOf({elbow, "lock bone=upper", "fix-deforms"}), ElementsAre(HasSubstr("locked")));
+    EXPECT_THAT(warningsOf({elbow, "pose bind", "fix-deforms target=plane"}), ElementsAre(HasSubstr("bind pose")));
+    EXPECT_THAT(warningsOf({"pose bind", "fix-deforms poses=current"}), ElementsAre(HasSubstr("bind pose")));
+    EXPECT_THAT(warningsOf({"select vertices=3", "set bone=lower weight=0.5", "fix-deforms target=plane"}),
+                ElementsAre(HasSubstr("open border")));
+}
+
+TEST(Nudge, FollowsADragAsFarAsTheWeightsCan) {
+    State state = arm().state();
+    run(state, {"pose bone=lower move=0,0.1,0"});
+    const glm::vec3 start = posedAt(state, kElbow);
+    run(state, {Step{"nudge", {}}.with("at", start).with("by", {0.03f, 0.02f, 0}).text()});
+    EXPECT_NEAR(posedAt(state, kElbow).y - start.y, 0.02f, 5e-4f);
+    EXPECT_NEAR(posedAt(state, kElbow).x, start.x, 1e-6f);
+}
+
+TEST(Problems, ACleanRigHasNone) {
+    EXPECT_EQ(problemsOf(arm().state()).size(), 0U);
+    for (const Problem& problem : problemsOf(humanoid())) ADD_FAILURE() << problem.sentence(humanoid());
+}
+
+TEST(Problems, EachKindIsFoundAndItsFixClearsIt) {
+    const TemporaryFolder folder;
+    // As a GLB it has seams.
+    ASSERT_TRUE(exportModel(humanoid(), folder / "clean.glb"));
+    const State clean = open(folder / "clean.glb").state;
+    for (size_t index = 0; index < kProblemNames.size(); ++index) {
+        SCOPED_TRACE(kProblemNames[index]);
+        const auto kind = ProblemKind(index);
+        State state = clean;
+        const std::vector<VertexId> spoiled = plantFault(state, kind, 9);
+        ASSERT_TRUE(isFound(problemsOf(state), kind, spoiled));
+        if (kind == ProblemKind::Collapse || kind == ProblemKind::Stretch) continue;
+        run(state, {"repair problem=" + std::string(kProblemNames[index])});
+        EXPECT_FALSE(isFound(problemsOf(state), kind, spoiled));
+        EXPECT_EQ(state.selection.count(), 0U);
+    }
+}
+
+TEST(Problems, NameTheirPlaceBonesAndAPoseThatShowsThem) {
+    const std::vector<Problem> problems = problemsOf(bumpyArm());
+    ASSERT_EQ(problems.size(), 1U);
+    EXPECT_THAT(problems[0].sentence(bumpyArm()), HasSubstr("Worst at Arm 263 (lower, upper), in a test bend"));
+    ASSERT_EQ(problems[0].pose.offsets.size(), 1U);
+    EXPECT_EQ(problems[0].pose.offsets.begin()->first, 2U);
+}
+
+TEST(Problems, ACancelledScanStops) {
+    Progress progress;
+    progress.cancel();
+    EXPECT_THAT(refusalOf([&] { findProblems(humanoid(), 4, progress); }), HasSubstr("cancelled"));
+}
+
+}  // namespace
+}  // namespace sinew::testing

@@ -1,0 +1,166 @@
+#include "tests/driver/driver.h"
+
+#include <QAbstractButton>
+#include <QApplication>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QTest>
+
+#include "ui/application.h"
+#include "ui/text.h"
+
+namespace sinew::testing {
+namespace {
+
+QAbstractButton* buttonIn(const QWidget& parent, const QString& text) {
+    for (QAbstractButton* button : parent.findChildren<QAbstractButton*>()) {
+        if (button->text() == text && !button->visibleRegion().isEmpty()) return button;
+    }
+    throw Error("no button shows the text " + text.toStdString());
+}
+
+}  // namespace
+
+Sandbox::Sandbox() {
+    for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
+        qputenv(name, folder_.path().toUtf8());
+    prepareApplication();
+}
+
+Driver::Driver(QSize size) {
+    QObject::connect(&editor(), &Editor::said, &window_,
+                     [this](const QString& text, bool isWarning) { lastWarning_ = isWarning ? text : QString(); });
+    window_.setGeometry({{0, 0}, size});
+    window_.show();
+    if (!QTest::qWaitForWindowExposed(&window_, 60000)) throw Error("the window did not appear");
+}
+
+void Driver::open(const Path& path) {
+    if (!window_.files().open(qtPath(path))) throw Error("the window did not open " + utf8Of(path));
+    waitUntil([&] { return viewport().renderer() != nullptr; });
+    settle();
+}
+
+void Driver::settle() {
+    for (int turn = 0; turn < 2; ++turn) QApplication::processEvents();
+}
+
+void Driver::waitUntil(const std::function<bool()>& condition) {
+    if (!QTest::qWaitFor(condition, 120000)) throw Error("what was waited for did not happen");
+}
+
+glm::vec2 Driver::pixelOf(glm::vec3 world) { return viewport().view().projection().toScreen(world).value(); }
+
+void Driver::mouse(QEvent::Type type, QPointF inWindow, Qt::MouseButton button, Qt::KeyboardModifiers modifiers) {
+    buttons_.setFlag(button, type == QEvent::MouseButtonPress);
+    QWindow* handle = window_.windowHandle();
+    // QTest's own mouse functions round to whole pixels.
+    qt_handleMouseEvent(handle, inWindow, handle->mapToGlobal(inWindow), buttons_, button, type, modifiers,
+                        ++timestamp_);
+    settle();
+}
+
+void Driver::press(glm::vec2 pixel, Qt::KeyboardModifiers modifiers, Qt::MouseButton button) {
+    move(pixel, modifiers);
+    timestamp_ += 10000;  // Too long ago for a double click.
+    mouse(QEvent::MouseButtonPress, inWindow(pixel), button, modifiers);
+}
+
+void Driver::move(glm::vec2 pixel, Qt::KeyboardModifiers modifiers) {
+    mouse(QEvent::MouseMove, inWindow(pixel), Qt::NoButton, modifiers);
+}
+
+void Driver::release(glm::vec2 pixel, Qt::KeyboardModifiers modifiers, Qt::MouseButton button) {
+    mouse(QEvent::MouseButtonRelease, inWindow(pixel), button, modifiers);
+}
+
+void Driver::drag(const std::vector<glm::vec2>& path, Qt::KeyboardModifiers modifiers, Qt::MouseButton button) {
+    press(path.front(), modifiers, button);
+    for (const glm::vec2& pixel : std::span(path).subspan(1)) move(pixel, modifiers);
+    release(path.back(), modifiers, button);
+}
+
+void Driver::doubleClick(glm::vec2 pixel) {
+    click(pixel);
+    mouse(QEvent::MouseButtonPress, inWindow(pixel), Qt::LeftButton, {});
+    release(pixel);
+}
+
+void Driver::penStroke(const std::vector<glm::vec2>& path, float pressure, bool eraser) {
+    const QPointingDevice pen("pen", 7, QInputDevice::DeviceType::Stylus,
+                              eraser ? QPointingDevice::PointerType::Eraser : QPointingDevice::PointerType::Pen,
+                              QInputDevice::Capability::Position | QInputDevice::Capability::Pressure, 1, 1);
+    const auto send = [&](QEvent::Type type, glm::vec2 pixel) {
+        const QPointF at(pixel.x, pixel.y);
+        const bool down = type != QEvent::TabletRelease;
+        QTabletEvent event(type, &pen, at, viewport().mapToGlobal(at), down ? pressure : 0, 0, 0, 0, 0, 0, {},
+                           type == QEvent::TabletMove ? Qt::NoButton : Qt::LeftButton,
+                           down ? Qt::LeftButton : Qt::NoButton);
+        QApplication::sendEvent(&viewport(), &event);
+    };
+    send(QEvent::TabletPress, path.front());
+    for (const glm::vec2& pixel : path) send(QEvent::TabletMove, pixel);
+    send(QEvent::TabletRelease, path.back());
+    settle();
+}
+
+void Driver::keys(const QString& sequence) {
+    // With no window manager, nothing gives the focus back after a dialog.
+    if (!window_.isActiveWindow()) window_.activateWindow();
+    waitUntil([&] { return window_.isActiveWindow(); });
+    QTest::keySequence(window_.windowHandle(), QKeySequence(sequence));
+    settle();
+}
+
+void Driver::type(const QString& text) {
+    for (const QChar letter : text) QTest::keyClick(window_.windowHandle(), letter.toLatin1());
+    settle();
+}
+
+void Driver::click(QWidget* widget, QPoint place, Qt::KeyboardModifiers modifiers) {
+    const QPointF at = widget->mapTo(&window_, place.isNull() ? widget->rect().center() : place);
+    mouse(QEvent::MouseMove, at, Qt::NoButton, modifiers);
+    timestamp_ += 10000;
+    mouse(QEvent::MouseButtonPress, at, Qt::LeftButton, modifiers);
+    mouse(QEvent::MouseButtonRelease, at, Qt::LeftButton, modifiers);
+}
+
+void Driver::clickButton(const QString& text) {
+    QAbstractButton* button = buttonIn(window_, text);
+    click(button, {8, button->height() / 2});
+}
+
+void Driver::command(const QString& id) {
+    window_.commands()[id]->trigger();
+    settle();
+}
+
+void Driver::chooseBone(const QString& name) {
+    viewport().setFocus();
+    keys("/");
+    type(name);
+    keys("Return");
+    find<QLineEdit>("boneSearch")->clear();
+    if (qt(state().skeleton->bones[editor().activeBone()].name) != name)
+        throw Error("the search did not choose " + name.toStdString());
+}
+
+void Driver::onNextDialog(const std::function<void(QWidget&)>& act) {
+    auto* timer = new QTimer(&window_);
+    QObject::connect(timer, &QTimer::timeout, timer, [timer, act] {
+        QWidget* dialog = QApplication::activeModalWidget();
+        if (dialog == nullptr || dialog->objectName() == "progress" || dialog->visibleRegion().isEmpty()) return;
+        timer->stop();
+        act(*dialog);
+    });
+    timer->start(5);
+}
+
+void Driver::answerNext(const QString& buttonText) {
+    onNextDialog([this, buttonText](QWidget& dialog) {
+        lastQuestion_ = dynamic_cast<QMessageBox&>(dialog).text();
+        buttonIn(dialog, buttonText)->click();
+    });
+}
+
+}  // namespace sinew::testing

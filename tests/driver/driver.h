@@ -1,0 +1,90 @@
+#pragma once
+
+#include <QTemporaryDir>
+
+#include "ui/main_window.h"
+#include "ui/viewport/viewport.h"
+
+namespace sinew::testing {
+
+/// Call before the QApplication is made. While it lives, settings and recovery files go to a folder of their own.
+class Sandbox {
+public:
+    Sandbox();
+
+private:
+    QTemporaryDir folder_;
+};
+
+/// Works the real window as a rigger does: its events enter where the window system's do.
+class Driver {
+public:
+    explicit Driver(QSize size = {1280, 760});
+
+    /// Throws Error if the window refuses the file.
+    void open(const Path& path);
+    MainWindow& window() { return window_; }
+    Editor& editor() { return window_.editor(); }
+    Viewport& viewport() { return window_.viewport(); }
+    const State& state() { return editor().state(); }
+
+    /// In the viewport's logical pixels.
+    glm::vec2 pixelOf(glm::vec3 world);
+    glm::vec2 pixelOf(VertexId vertex) { return pixelOf(editor().surface().position(vertex)); }
+    void press(glm::vec2 pixel, Qt::KeyboardModifiers modifiers = {}, Qt::MouseButton button = Qt::LeftButton);
+    void move(glm::vec2 pixel, Qt::KeyboardModifiers modifiers = {});
+    void release(glm::vec2 pixel, Qt::KeyboardModifiers modifiers = {}, Qt::MouseButton button = Qt::LeftButton);
+    void drag(const std::vector<glm::vec2>& path, Qt::KeyboardModifiers modifiers = {},
+              Qt::MouseButton button = Qt::LeftButton);
+    void click(glm::vec2 pixel, Qt::KeyboardModifiers modifiers = {}, Qt::MouseButton button = Qt::LeftButton) {
+        drag({pixel}, modifiers, button);
+    }
+    void doubleClick(glm::vec2 pixel);
+    void penStroke(const std::vector<glm::vec2>& path, float pressure, bool eraser);
+
+    /// "Ctrl+Z".
+    void keys(const QString& sequence);
+    void type(const QString& text);
+    /// At the widget's centre unless told.
+    void click(QWidget* widget, QPoint place = {}, Qt::KeyboardModifiers modifiers = {});
+    /// Clicks the button or checkbox with this text.
+    void clickButton(const QString& text);
+    /// As from its menu.
+    void command(const QString& id);
+    /// Through the search field of the bone tree.
+    void chooseBone(const QString& name);
+    void set(const std::function<void(ToolSettings&)>& change) { editor().changeSettings(change); }
+
+    /// Runs `act` on the next modal dialog, once it is up.
+    void onNextDialog(const std::function<void(QWidget&)>& act);
+    /// Presses the button with this text in the next message box, whose text lastQuestion() then has.
+    void answerNext(const QString& buttonText);
+    const QString& lastQuestion() const { return lastQuestion_; }
+    const QString& lastWarning() const { return lastWarning_; }
+
+    /// Handles events until there are none, and so draws any frame that is due.
+    static void settle();
+    /// Throws Error if it does not come true within two minutes.
+    static void waitUntil(const std::function<bool()>& condition);
+
+    template <typename Widget>
+    Widget* find(const QString& name = {}) {
+        auto* found = window_.findChild<Widget*>(name);
+        if (found == nullptr)
+            throw Error("the window has no " + std::string(Widget::staticMetaObject.className()) + " " +
+                        name.toStdString());
+        return found;
+    }
+
+private:
+    void mouse(QEvent::Type type, QPointF inWindow, Qt::MouseButton button, Qt::KeyboardModifiers modifiers);
+    QPointF inWindow(glm::vec2 pixel) { return viewport().mapTo(&window_, QPointF(pixel.x, pixel.y)); }
+
+    MainWindow window_;
+    Qt::MouseButtons buttons_;
+    int timestamp_ = 0;
+    QString lastQuestion_;
+    QString lastWarning_;
+};
+
+}  // namespace sinew::testing

@@ -1,0 +1,162 @@
+#include "tests/support/faults.h"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "core/state/summary.h"
+#include "tests/support/rigs.h"
+
+namespace sinew::testing {
+namespace {
+
+class Planter {
+public:
+    Planter(State& state, uint32_t seed)
+        : state_(state), random_(seed), points_(state.reached()), size_(state.rig->bindBounds.diagonal()) {}
+
+    std::vector<VertexId> plantAt(ProblemKind kind) {
+        const VertexId point = points_[random_() % points_.size()].point;
+        const Row shares = state_.rules.sharesOf(state_.weights[point]);
+        if (shares.empty() || state_.topology->neighbours[point].size() < 3) return {};
+        const BoneId strongest = strongestBone(state_, state_.surface().meshOf(point), point);
+        switch (kind) {
+            case ProblemKind::Unweighted: return set({point}, {});
+            case ProblemKind::Unnormalized: return scale(point, shares);
+            case ProblemKind::LostFalloff: return loneFalloff(point, strongest);
+            case ProblemKind::TooManyInfluences: return crowd(point, shares);
+            case ProblemKind::TornSeam: return tear(point, shares, strongest);
+            case ProblemKind::Spike: return spike(point, shares, strongest);
+            case ProblemKind::Island: return island(point, strongest, 0.3f);
+            case ProblemKind::Collapse: return candyWrapper(point, shares);
+            case ProblemKind::Stretch: return island(point, strongest, 1);
+        }
+        return {};
+    }
+
+private:
+    float between(float low, float high) { return glm::mix(low, high, float(random_() % 1000) / 1000); }
+
+    std::vector<VertexId> set(std::vector<VertexId> points, const Row& row) {
+        for (const VertexId point : points) plant(state_, point, row);
+        return points;
+    }
+
+    std::vector<VertexId> withRing(VertexId point) const {
+        std::vector<VertexId> points{point};
+        std::ranges::copy(state_.topology->neighbours[point], std::back_inserter(points));
+        return points;
+    }
+
+    std::vector<VertexId> scale(VertexId point, Row shares) {
+        const float factor = between(0.5f, 0.98f);
+        for (Influence& share : shares) share.weight *= factor;
+        return set({point}, shares);
+    }
+
+    std::vector<VertexId> loneFalloff(VertexId point, BoneId bone) {
+        std::vector<VertexId> points = set(withRing(point), {{bone, between(0.1f, 0.4f)}});
+        plant(state_, point, {{bone, between(0.6f, 0.9f)}});
+        return points;
+    }
+
+    std::vector<VertexId> crowd(VertexId point, Row shares) {
+        if (state_.rules.bones.size() < 5) return {};
+        while (shares.size() < 5) weightOf(shares, BoneId(random_() % state_.rules.bones.size())) += 0.01f;
+        normalize(shares);
+        return set({point}, shares);
+    }
+
+    /// A fault has to show: its two bones must be able to take the point 0.5% of the model's size apart.
+    bool matters(VertexId point, BoneId a, BoneId b, float share) const {
+        const BoneId child = std::max(a, b);
+        return share * glm::distance(state_.rig->bindPositions[point], state_.skeleton->bindHead(child)) * 0.5f >
+               0.005f * size_;
+    }
+
+    std::vector<VertexId> tear(VertexId point, const Row& shares, BoneId bone) {
+        const BoneId parent = state_.skeleton->bones[bone].parent;
+        const auto used = [&](VertexId copy) { return std::ranges::count(state_.surface().polygons.items, copy) > 0; };
+        const VertexId other = state_.topology->nextCopy[point];
+        if (other == point || parent == kNone || !matters(point, bone, parent, 0.3f) || !used(point) || !used(other))
+            return {};
+        Row row = shares;
+        weightOf(row, parent) += 0.5f;
+        normalize(row);
+        state_.weights.set(other, row);
+        state_.weldAlike();
+        return {point, other};
+    }
+
+    std::vector<VertexId> spike(VertexId point, Row shares, BoneId strongest) {
+        if (shares.size() < 2) return {};
+        const BoneId other = shares[random_() % shares.size()].bone;
+        const float moved = between(0.3f, 0.5f);
+        if (other == strongest || weightIn(shares, strongest) <= moved || !matters(point, strongest, other, moved))
+            return {};
+        weightOf(shares, strongest) -= moved;
+        weightOf(shares, other) += moved;
+        return set({point}, shares);
+    }
+
+    /// A slip of the brush: a bone from another part of the body.
+    std::vector<VertexId> island(VertexId point, BoneId local, float share) {
+        const VertexId distant = points_[random_() % points_.size()].point;
+        const BoneId bone = strongestBone(state_, state_.surface().meshOf(distant), distant);
+        const std::vector<VertexId> points = withRing(point);
+        const auto outside = [&](VertexId at) {
+            return std::ranges::any_of(state_.topology->neighbours[at],
+                                       [&](VertexId nearby) { return std::ranges::count(points, nearby) == 0; });
+        };
+        const glm::vec3 position = state_.rig->bindPositions[point];
+        if (bone == kNone || bone == local ||
+            glm::distance(state_.skeleton->bindHead(bone), position) < 0.25f * size_ ||
+            glm::distance(state_.rig->bindPositions[distant], position) < 0.25f * size_ ||
+            std::ranges::none_of(points, outside)) {
+            return {};
+        }
+        for (const VertexId at : points) {
+            Row row;
+            addScaled(row, state_.rules.sharesOf(state_.weights[at]), 1 - share);
+            weightOf(row, bone) += share;
+            plant(state_, at, row);
+        }
+        return points;
+    }
+
+    /// A joint that is blended half and half, in a saved pose that twists it nearly all the way round.
+    std::vector<VertexId> candyWrapper(VertexId point, const Row& shares) {
+        const BoneId bone = shares.back().bone;
+        const BoneId parent = state_.skeleton->bones[bone].parent;
+        if (parent == kNone || !state_.surface().dualQuaternionBlend.empty()) return {};
+        Pose pose{.base = {PoseBase::Kind::Bind}};
+        pose.setOffset(state_.skeleton->bones[bone].node,
+                       {.rotation = glm::angleAxis(glm::radians(between(155, 180)),
+                                                   unitOr(state_.skeleton->bones[bone].tail, {0, 1, 0}))});
+        state_.namedPoses["Twist " + std::to_string(point)] = pose;
+        return set(withRing(point), {{parent, 0.5f}, {bone, 0.5f}});
+    }
+
+    State& state_;
+    std::mt19937 random_;
+    std::vector<Reached> points_;
+    float size_;
+};
+
+}  // namespace
+
+std::vector<VertexId> plantFault(State& state, ProblemKind kind, uint32_t seed) {
+    Planter planter(state, seed);
+    for (int tries = 0; tries < 300; ++tries) {
+        if (std::vector<VertexId> spoiled = planter.plantAt(kind); !spoiled.empty()) return spoiled;
+    }
+    return {};
+}
+
+bool isFound(std::span<const Problem> problems, ProblemKind kind, std::span<const VertexId> vertices) {
+    return std::ranges::any_of(problems, [&](const Problem& problem) {
+        return problem.kind == kind && std::ranges::any_of(vertices, [&](VertexId vertex) {
+                   return std::ranges::binary_search(problem.vertices, vertex);
+               });
+    });
+}
+
+}  // namespace sinew::testing

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/check/problem.h"
+
+namespace sinew::testing {
+
+/// Plants one fault of a kind at a random place of a rig, and returns the vertices that it spoiled.
+/// Empty if this place or rig cannot have that fault.
+std::vector<VertexId> plantFault(State& state, ProblemKind kind, uint32_t seed);
+
+/// True if a problem of that kind has one of the vertices.
+bool isFound(std::span<const Problem> problems, ProblemKind kind, std::span<const VertexId> vertices);
+
+}  // namespace sinew::testing

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/state/state.h"
+
+namespace sinew::testing {
+
+/// What an edit is allowed that others are not.
+struct Licence {
+    bool switchesDeform = false;  ///< Changes shares, locked ones too, anywhere.
+    bool reachesAcross = false;   ///< Writes the mirror image of the selection.
+};
+
+/// The first of the weight rules' invariants that an edit from `before` to `after` broke; empty if none.
+std::string brokenInvariant(const State& before, const State& after, Licence licence = {});
+
+}  // namespace sinew::testing

@@ -1,0 +1,107 @@
+"""Run the formatters and linters. `lint.py format` rewrites the C++ files instead.
+
+clang-tidy spends most of its time in the headers of Qt and Eigen, so each folder's sources are checked
+as one unit. A unit that has passed is not checked again until something that it includes changes.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDERS = ("app", "core", "render", "ui", "tests", "tools", "addons")
+PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "sinew" / "lint"
+TIDY = "clang-tidy-19"
+
+
+def files(*suffixes: str) -> list[Path]:
+    return sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.suffix in suffixes)
+
+
+@cache
+def includes_of(path: Path) -> frozenset[Path]:
+    """The file, and every file of the project that it brings in."""
+    names = re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE)
+    return frozenset([path]).union(*(includes_of(ROOT / name) for name in names))
+
+
+def flags_of(entry: dict[str, str]) -> list[str]:
+    words = shlex.split(entry["command"])
+    system = [word for i, word in enumerate(words) if "-isystem" in (word, words[i - 1])]
+    defines = [word for word in words if word.startswith("-D") and word != "-DNDEBUG"]
+    return ["-std=c++20", "-fPIC", f"-I{ROOT}", *system, *defines]
+
+
+def units() -> list[tuple[list[Path], list[str]]]:
+    """Sources that share a folder and flags. One with an entry point stands alone."""
+    commands = {Path(entry["file"]): entry for entry in json.loads((ROOT / "build/compile_commands.json").read_text())}
+    groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
+    for source in files(".cpp"):
+        alone = re.search(r"\bint (main|LLVMFuzzerTestOneInput)\(", source.read_text())
+        groups[source if alone else source.parent, tuple(flags_of(commands[source]))].append(source)
+    return sorted(((sources, list(flags)) for (_, flags), sources in groups.items()), key=lambda unit: -len(unit[0]))
+
+
+def tidy(sources: list[Path], flags: list[str], version: bytes) -> bool:
+    digest = hashlib.sha256(version + (ROOT / ".clang-tidy").read_bytes())
+    digest.update(" ".join(flags).replace(str(ROOT), "").encode())
+    for path in sorted(frozenset().union(*map(includes_of, sources))):
+        digest.update(path.read_bytes())
+    stamp = PASSED / digest.hexdigest()
+    if stamp.exists():
+        return True
+    unit = ROOT / "build/lint" / "_".join(sources[0].relative_to(ROOT).parts)
+    unit.parent.mkdir(exist_ok=True)
+    unit.write_text("".join(f'#include "{source}"\n' for source in sources))
+    result = subprocess.run([TIDY, "--quiet", str(unit), "--", *flags], capture_output=True, text=True)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, flush=True)
+        return False
+    stamp.touch()
+    return True
+
+
+def folders_form_no_cycle() -> bool:
+    uses: dict[str, set[str]] = defaultdict(set)
+    for path in (path for path in files(".cpp", ".h") if path.is_relative_to(ROOT / "core")):
+        folder = path.relative_to(ROOT).parts[1]
+        uses[folder] |= {other.relative_to(ROOT).parts[1] for other in includes_of(path)} - {folder}
+    while free := [folder for folder, needs in uses.items() if not needs & uses.keys()]:
+        del uses[free[0]]
+    if uses:
+        print("These folders of core/ include each other:", *sorted(uses))
+    return not uses
+
+
+def passes(*command: str | Path) -> bool:
+    return subprocess.run(command, cwd=ROOT).returncode == 0
+
+
+def main() -> int:
+    if sys.argv[1:] == ["format"]:
+        return 0 if passes("clang-format-19", "-i", *files(".cpp", ".h")) else 1
+    PASSED.mkdir(parents=True, exist_ok=True)
+    results = [
+        passes("clang-format-19", "--dry-run", "-Werror", *files(".cpp", ".h")),
+        passes("flake8", *files(".py")),
+        passes("mypy", "--no-error-summary", *files(".py")),
+        passes("shellcheck", "dev", ".ci/run", "tests/fuzz/run"),
+        folders_form_no_cycle(),
+    ]
+    version = subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results += pool.map(lambda unit: tidy(unit[0], unit[1], version), units())
+    print(f"lint: {results.count(False)} of {len(results)} checks failed")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <QObject>
+
+#include "core/edit/document.h"
+#include "core/io/model.h"
+#include "core/ops/operation.h"
+#include "ui/tool_settings.h"
+
+namespace sinew {
+
+/// The open document as the window sees it. Tools and panels change it only through here, and follow its signals.
+class Editor final : public QObject {
+    Q_OBJECT
+
+public:
+    void open(Model model);
+    bool isOpen() const { return document_ != nullptr; }
+
+    // The rest need an open model, but for the settings.
+    Document& document() { return *document_; }
+    const State& state() const { return document_->state(); }
+    const Origin& origin() const { return origin_; }
+    /// Keeps surface() as it is now until the gesture ends, so that the mesh cannot run from the brush.
+    const PosedSurface& freezeSurface() { return *(frozen_ = &surface()); }
+    /// True if surface() would not have to skin everything anew.
+    bool hasSurfaceForPose() { return frozen_ != nullptr || document_->hasSurfaceForPose(); }
+    const PosedSurface& surface() { return frozen_ != nullptr ? *frozen_ : document_->surface(); }
+    std::optional<SurfaceHit> pick(const Ray& ray);
+
+    /// The selected bones, the active one first. Never empty.
+    const std::vector<BoneId>& chosenBones() const { return chosen_; }
+    BoneId activeBone() const { return chosen_.front(); }
+    /// All the selected bones with Multi-Paint on, and otherwise the active one.
+    std::vector<BoneId> paintedBones() const;
+    void choose(std::vector<BoneId> bones);
+    /// Makes the bone active, adding it to the selection; or takes it out if it was active.
+    void extendChoice(BoneId bone);
+
+    const ToolSettings& settings() const { return settings_; }
+    void changeSettings(const std::function<void(ToolSettings&)>& change);
+
+    /// A gesture changes the draft that begin() returns, shows it with preview(), and ends in one of the last two.
+    State& begin();
+    void preview() { Q_EMIT shown(); }
+    void commit(const QString& label, Journal::Steps steps = {});
+    void cancel();
+    /// Stops any gesture. All that follows calls this itself.
+    void interrupt();
+
+    /// Each is one undo step. They return false, having said why, if the operation refuses.
+    bool perform(const QString& label, const Step& step);
+    bool perform(const QString& label, const std::vector<Step>& steps);
+    /// Does the last operation over with other arguments. Only while canAmend().
+    bool amend(const Step& step);
+    bool canAmend() const { return last_.has_value(); }
+    /// Goes up with each operation that is performed, and not when one is amended.
+    size_t operationCount() const { return operationCount_; }
+    const Report& lastReport() const { return lastReport_; }
+    std::chrono::steady_clock::duration lastDuration() const { return lastDuration_; }
+
+    void setPoseBase(const PoseBase& base);
+    void undo();
+    void redo();
+    /// Undoes or redoes until this many entries of the history are in effect.
+    void moveInHistory(size_t position);
+
+    void say(const QString& text) { Q_EMIT said(text, false); }
+    void warn(const QString& text) { Q_EMIT said(text, true); }
+    void tell(const Report& report);
+
+Q_SIGNALS:
+    void opened();
+    /// Whatever is under way must stop.
+    void interrupted();
+    void gestureBegan();
+    /// The picture needs drawing: after every change below, and after each step of a gesture.
+    void shown();
+    /// An edit was committed, undone or redone, or a model opened.
+    void edited();
+    void poseBaseMoved();
+    void chosenChanged();
+    void settingsChanged();
+    void said(const QString& text, bool isWarning);
+
+private:
+    struct LastOperation {
+        QString label;
+        State before;
+        bool recorded = false;
+    };
+
+    std::optional<State> run(const QString& label, State from, const std::vector<Step>& steps);
+    void settle();
+    void prepareSymmetry();
+
+    std::unique_ptr<Document> document_;
+    Origin origin_;
+    const PosedSurface* frozen_ = nullptr;
+    bool inGesture_ = false;
+    std::vector<BoneId> chosen_{0};
+    size_t boneCount_ = 0;
+    ToolSettings settings_;
+    std::optional<LastOperation> last_;
+    Report lastReport_;
+    std::chrono::steady_clock::duration lastDuration_{};
+    size_t operationCount_ = 0;
+};
+
+}  // namespace sinew

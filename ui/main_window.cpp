@@ -1,0 +1,206 @@
+#include "ui/main_window.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QDockWidget>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStackedWidget>
+
+#include "ui/actions/command_search.h"
+#include "ui/actions/commands.h"
+#include "ui/actions/operation_commands.h"
+#include "ui/actions/shortcut_dialog.h"
+#include "ui/job.h"
+#include "ui/panels/adjust_panel.h"
+#include "ui/panels/bone_mapping.h"
+#include "ui/panels/bone_panel.h"
+#include "ui/panels/history_panel.h"
+#include "ui/panels/pose_panel.h"
+#include "ui/panels/problems_panel.h"
+#include "ui/panels/start_page.h"
+#include "ui/panels/status_line.h"
+#include "ui/panels/timeline.h"
+#include "ui/panels/tool_options.h"
+#include "ui/panels/vertex_table.h"
+#include "ui/panels/weight_tools.h"
+#include "ui/viewport/viewport.h"
+#include "ui/widgets.h"
+
+namespace sinew {
+
+MainWindow::MainWindow() : files_(editor_, this), pages_(new QStackedWidget) {
+    editor_.changeSettings([](ToolSettings& settings) { settings.load(); });
+    actions_ = new Actions(editor_, this);
+    viewport_ = new Viewport(editor_);
+    pages_->addWidget(new StartPage(files_));
+    pages_->addWidget(viewport_);
+    setCentralWidget(pages_);
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+
+    auto* tools = new QToolBar(tr("Tools"));
+    tools->setObjectName("tools");
+    tools->setIconSize({20, 20});
+    addMenus(*tools);
+    addToolBar(Qt::LeftToolBarArea, tools);
+    addToolBar(Qt::TopToolBarArea, new ToolOptions(editor_, *actions_));
+    addToolBar(Qt::BottomToolBarArea, new Timeline(editor_, *actions_));
+    for (QToolBar* bar : findChildren<QToolBar*>()) bar->setMovable(false);
+    poseMenu_->insertSeparator(poseMenu_->actions().front());
+    for (const char* id :
+         {"time.next", "time.previous", "time.play", "pose.bind", "gizmo.scale", "gizmo.move", "gizmo.rotate"}) {
+        poseMenu_->insertAction(poseMenu_->actions().front(), commands()[id]);
+    }
+    addPanels(*windowMenu_);
+
+    auto* status = new StatusLine(editor_);
+    setStatusBar(status);
+    connect(&viewport_->gestures(), &Gestures::hintChanged, status,
+            [this, status] { status->setHint(editor_.isOpen() ? viewport_->gestures().hint() : QString()); });
+    connect(
+        viewport_, &Viewport::failed, this,
+        [this](const QString& reason) { showError(this, tr("The model cannot be drawn: %1").arg(reason)); },
+        Qt::QueuedConnection);
+    connect(&editor_, &Editor::opened, this, &MainWindow::showWorkbench);
+    connect(&editor_, &Editor::edited, this, &MainWindow::refreshTitle);
+    connect(&files_, &Files::pathChanged, this, &MainWindow::refreshTitle);
+
+    resize(QSize(1600, 1000).boundedTo(screen()->availableSize()));
+    restoreGeometry(QSettings().value("window/geometry").toByteArray());
+    defaultLayout_ = saveState();
+    for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        if (part->inherits("QToolBar") || part->inherits("QDockWidget")) part->hide();
+    }
+    actions_->refresh();
+    refreshTitle();
+}
+
+MainWindow::~MainWindow() {
+    // The parts refer to the editor, which as a member would otherwise go first.
+    editor_.disconnect();
+    viewport_->gestures().disconnect();
+    for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        if (part == pages_ || part->inherits("QToolBar") || part->inherits("QDockWidget")) delete part;
+    }
+}
+
+void MainWindow::addMenus(QToolBar& tools) {
+    QMenu* file = menuBar()->addMenu(tr("&File"));
+    files_.addCommands(*actions_, *file);
+    addEditCommands(*menuBar()->addMenu(tr("&Edit")));
+    addViewCommands(*actions_, editor_, *viewport_, *menuBar()->addMenu(tr("View")));
+    addToolCommands(*actions_, editor_, *viewport_, *menuBar()->addMenu(tr("&Brush")), tools);
+
+    auto* adjust = new AdjustPanel(editor_);
+    viewport_->addCornerPanel(adjust);
+    QMenu* select = menuBar()->addMenu(tr("&Select"));
+    QMenu* bones = menuBar()->addMenu(tr("B&ones"));
+    QMenu* weights = menuBar()->addMenu(tr("&Weights"));
+    poseMenu_ = menuBar()->addMenu(tr("&Pose"));
+    addOperationCommands(
+        *actions_, editor_, *adjust,
+        {{"File", file}, {"Select", select}, {"Bones", bones}, {"Weights", weights}, {"Pose", poseMenu_}});
+    bones->addSeparator();
+    bones->addAction(actions_->add(
+        {"bones.pairs", tr("Bone Pairs…"), tr("See and correct which bones are each other's opposites"), {}},
+        [this] { editBonePairs(editor_); }));
+    file->addSeparator();
+    file->addAction(
+        actions_->add({"file.quit", tr("Quit"), tr("Close Sinew"), "Ctrl+Q", {}, false}, [this] { close(); }));
+    windowMenu_ = menuBar()->addMenu(tr("Wi&ndow"));
+}
+
+void MainWindow::addEditCommands(QMenu& menu) {
+    menu.addAction(
+        actions_->add({"edit.undo", tr("Undo"), tr("Take back the last edit"), "Ctrl+Z"}, [this] { editor_.undo(); }));
+    menu.addAction(actions_->add({"edit.redo", tr("Redo"), tr("Do again what was undone"), "Ctrl+Shift+Z | Ctrl+Y"},
+                                 [this] { editor_.redo(); }));
+    menu.addSeparator();
+    menu.addAction(actions_->add(
+        {"edit.search", tr("Search Commands…"), tr("Find any command by its name"), "F3 | Ctrl+P", {}, false},
+        [this] { searchCommands(*menuBar()); }));
+    menu.addAction(actions_->add(
+        {"edit.shortcuts", tr("Shortcuts…"), tr("Choose Blender or Maya keys, or change any of them"), {}, {}, false},
+        [this] { editShortcuts(*actions_, editor_, this); }));
+}
+
+void MainWindow::addPanels(QMenu& menu) {
+    const auto dock = [&](const char* id, const QString& title, QWidget* content) {
+        auto* made = new QDockWidget(title, this);
+        made->setObjectName(id);
+        made->setWidget(content);
+        made->setTitleBarWidget(new QWidget);  // Its tab is title enough, and height is scarce.
+        made->setFeatures(QDockWidget::DockWidgetClosable);
+        addDockWidget(Qt::RightDockWidgetArea, made);
+        menu.addAction(actions_->add({QString("window.") + id, title, tr("Bring this panel to the front"), {}}, [made] {
+            made->show();
+            made->raise();
+        }));
+        return made;
+    };
+    setTabPosition(Qt::RightDockWidgetArea, QTabWidget::North);
+    QDockWidget* bones = dock("bones", tr("Bones"), new BonePanel(editor_, *actions_));
+    QDockWidget* pose = dock("pose", tr("Pose"), new PosePanel(editor_, *actions_));
+    tabifyDockWidget(pose, dock("vertices", tr("Vertices"), new VertexTable(editor_)));
+    tabifyDockWidget(pose, dock("problems", tr("Problems"), new ProblemsPanel(editor_, *viewport_)));
+    tabifyDockWidget(pose, dock("weight-tools", tr("Weight Tools"), new WeightTools(editor_)));
+    tabifyDockWidget(pose, dock("history", tr("History"), new HistoryPanel(editor_)));
+    pose->raise();
+    resizeDocks({bones}, {fontMetrics().averageCharWidth() * 54}, Qt::Horizontal);
+    resizeDocks({bones, pose}, {580, 420}, Qt::Vertical);
+
+    menu.addSeparator();
+    menu.addAction(commands()["bones.search"]);
+    menu.addAction(actions_->addToggle(
+        {"window.panels", tr("Panels"), tr("Show or hide the panels, to give the model all the room"), "Ctrl+Space"},
+        [bones] { return !bones->isHidden(); },
+        [this](bool on) {
+            for (QDockWidget* panel : findChildren<QDockWidget*>()) panel->setVisible(on);
+        }));
+    menu.addAction(
+        actions_->add({"window.reset", tr("Reset Layout"), tr("Put the panels back as they were at first"), {}},
+                      [this] { restoreState(defaultLayout_); }));
+    menu.addAction(
+        actions_->add({"window.about", tr("About Sinew"), tr("The version and licences"), {}, {}, false}, [this] {
+            showError(this, tr("Sinew %1, under the MIT licence.\nIt uses Qt, Assimp, Draco, Eigen, Embree, GLM, "
+                               "meshoptimizer, oneTBB and Lucide's icons.")
+                                .arg(QApplication::applicationVersion()));
+        }));
+}
+
+void MainWindow::showWorkbench() {
+    if (pages_->currentWidget() != viewport_ && !restoreState(QSettings().value("window/layout").toByteArray()))
+        restoreState(defaultLayout_);
+    pages_->setCurrentWidget(viewport_);
+    viewport_->setFocus();
+}
+
+void MainWindow::refreshTitle() {
+    setWindowTitle(editor_.isOpen() ? QFileInfo(files_.path()).fileName() + "[*] — Sinew" : "Sinew");
+    setWindowModified(editor_.isOpen() && editor_.document().isModified());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(!isJobRunning() && files_.mayDiscard());
+    if (!event->isAccepted()) return;
+    editor_.settings().store();
+    QSettings().setValue("window/geometry", saveGeometry());
+    if (editor_.isOpen()) QSettings().setValue("window/layout", saveState());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    if (event->mimeData()->urls().value(0).isLocalFile() && !isJobRunning()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    // Later, so that the program that the file came from is not kept waiting by a question.
+    QMetaObject::invokeMethod(
+        this, [this, path = event->mimeData()->urls().value(0).toLocalFile()] { files_.open(path); },
+        Qt::QueuedConnection);
+}
+
+}  // namespace sinew

@@ -1,0 +1,125 @@
+#include "ui/panels/bone_panel.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QToolButton>
+
+#include "ui/panels/bone_tree.h"
+#include "ui/text.h"
+#include "ui/theme.h"
+#include "ui/widgets.h"
+
+namespace sinew {
+
+BonePanel::BonePanel(Editor& editor, Actions& actions) : editor_(editor) {
+    auto* tree = new BoneTree(editor);
+    auto* search = new QLineEdit;
+    search->setObjectName("boneSearch");
+    search->setPlaceholderText(tr("Search bones"));
+    search->setToolTip(tr("List the bones whose names contain this. Enter picks the first."));
+    search->setClearButtonEnabled(true);
+    search->addAction(icon("search"), QLineEdit::LeadingPosition);
+    connect(search, &QLineEdit::textChanged, tree, &BoneTree::search);
+    connect(&editor, &Editor::opened, search, &QLineEdit::clear);
+    connect(search, &QLineEdit::returnPressed, tree, [tree] {
+        tree->chooseFirstShown();
+        tree->setFocus();
+    });
+    actions.add({"bones.search", tr("Search Bones"), tr("Type a bone's name to pick it"), "/"}, [search] {
+        search->setFocus();
+        search->selectAll();
+    });
+
+    auto* locks = new QHBoxLayout;
+    for (const char* id : {"bones.lock-all", "bones.unlock-all", "bones.invert-locks"}) {
+        auto* made = new QToolButton;
+        made->setDefaultAction(actions[id]);
+        made->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        locks->addWidget(made);
+    }
+    for (const char* id : {"lock", "unlock", "lock-branch", "unlock-branch", "lock-all-but-selected", "make-sink",
+                           "add-sink-bone", "add-mask", "remove-mask"}) {
+        tree->addAction(actions[QString("bones.") + id]);
+    }
+    tree->addActions({actions["select.by-bone"], actions["pose.reset-bone"]});
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(6, 4, 6, 4);
+    layout->setSpacing(3);
+    layout->addWidget(search);
+    layout->addWidget(tree, 1);
+    layout->addLayout(locks);
+    layout->addLayout(makeRules());
+    connect(&editor, &Editor::edited, this, &BonePanel::refresh);
+    connect(&editor, &Editor::settingsChanged, this,
+            [this] { multiPaint_->setChecked(editor_.settings().multiPaint); });
+}
+
+void BonePanel::setOption(const QString& label, const std::string& key, const std::string& value) {
+    editor_.perform(label, Step{"options", {}}.with(key, value));
+}
+
+QLayout* BonePanel::makeRules() {
+    autoNormalize_ =
+        checkBox(tr("Auto Normalize"), tr("Keep each edited vertex's weights summing to 1"),
+                 [this](bool on) { setOption(tr("Auto Normalize"), "auto-normalize", on ? "on" : "off"); });
+    multiPaint_ = checkBox(
+        tr("Multi-Paint"),
+        tr("Paint the selected bones as one, keeping their ratios. Shift with a right-click selects another bone."),
+        [this](bool on) { editor_.changeSettings([&](ToolSettings& settings) { settings.multiPaint = on; }); });
+    limit_ = spinBox(1, kMostInfluences, 0, tr("The most bones that an edit leaves on a vertex"),
+                     [this](double limit) { setOption(tr("Influence Limit"), "limit", std::to_string(int(limit))); });
+    limit_->setButtonSymbols(QAbstractSpinBox::UpDownArrows);
+    sink_ = comboBox({}, tr("The bone that takes weight which has nowhere else to go"), [this](int index) {
+        setOption(tr("Sink"), "sink", index == 0 ? "auto" : sink_->itemText(index).toStdString());
+    });
+    mask_ = comboBox({}, tr("The mask that scales every brush and operation. Add one from the Bones menu."),
+                     [this](int index) {
+                         setOption(tr("Mask"), "mask", index == 0 ? "none" : mask_->itemText(index).toStdString());
+                     });
+    auto* limit = new QHBoxLayout;
+    limit->addWidget(plainText(tr("Limit")));
+    limit->addWidget(limit_, 1);
+
+    auto* grid = new QGridLayout;
+    grid->setVerticalSpacing(3);
+    grid->setHorizontalSpacing(8);
+    grid->addWidget(autoNormalize_, 0, 0);
+    grid->addWidget(multiPaint_, 1, 0);
+    grid->addLayout(limit, 2, 0);
+    grid->addWidget(plainText(tr("Sink")), 0, 1);
+    grid->addWidget(sink_, 0, 2);
+    grid->addWidget(plainText(tr("Mask")), 1, 1);
+    grid->addWidget(mask_, 1, 2);
+    grid->setColumnStretch(2, 1);
+    return grid;
+}
+
+void BonePanel::refresh() {
+    const State& state = editor_.state();
+    const Rules& rules = state.rules;
+    autoNormalize_->setChecked(rules.autoNormalize);
+    showValue(limit_, rules.influenceLimit);
+    const bool sameRules = std::exchange(shownRules_, rules) == rules;
+    if (std::exchange(shownSkeleton_, state.skeleton) == state.skeleton && sameRules) return;
+
+    const auto fill = [&](QComboBox* box, const QString& first, BoneId current, auto offers) {
+        QStringList names{first};
+        int index = 0;
+        for (BoneId bone = 0; bone < rules.bones.size(); ++bone) {
+            if (bone == current) index = int(names.size());
+            if (offers(bone)) names << qt(state.skeleton->bones[bone].name);
+        }
+        box->clear();
+        box->addItems(names);
+        box->setCurrentIndex(index);
+    };
+    fill(sink_, tr("Automatic"), rules.sink, [&](BoneId bone) { return rules.bones[bone].deforms; });
+    fill(mask_, tr("None"), rules.mask, [&](BoneId bone) { return state.skeleton->bones[bone].isMask(); });
+}
+
+}  // namespace sinew

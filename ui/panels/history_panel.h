@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QListWidget>
+
+#include "ui/editor.h"
+
+namespace sinew {
+
+/// The undo steps. Choosing one goes back, or forward, to just after it.
+class HistoryPanel final : public QListWidget {
+    Q_OBJECT
+
+public:
+    explicit HistoryPanel(Editor& editor);
+
+private:
+    void refresh();
+
+    Editor& editor_;
+};
+
+}  // namespace sinew

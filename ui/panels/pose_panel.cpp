@@ -1,0 +1,111 @@
+#include "ui/panels/pose_panel.h"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QToolButton>
+
+#include "ui/text.h"
+#include "ui/value_slider.h"
+#include "ui/widgets.h"
+
+namespace sinew {
+
+PosePanel::PosePanel(Editor& editor, Actions& actions)
+    : editor_(editor), bone_(plainText({}, "heading")), morphLayout_(new QVBoxLayout) {
+    bone_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* buttons = new QHBoxLayout;
+    for (const char* id : {"pose.reset-bone", "pose.reset-all-bones"}) {
+        auto* made = new QToolButton;
+        made->setDefaultAction(actions[id]);
+        made->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        buttons->addWidget(made);
+    }
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(6, 4, 6, 4);
+    layout->setSpacing(4);
+    layout->addWidget(bone_);
+    layout->addLayout(makeFields());
+    layout->addLayout(buttons);
+    layout->addLayout(morphLayout_);
+    layout->addStretch();
+    setWidget(content);
+    setWidgetResizable(true);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+
+    connect(&editor, &Editor::opened, this, &PosePanel::rebuildMorphs);
+    connect(&editor, &Editor::shown, this, &PosePanel::refresh);
+}
+
+QLayout* PosePanel::makeFields() {
+    const std::array names{tr("Rotate"), tr("Move"), tr("Scale")};
+    const std::array tips{tr("Degrees about the bone's own %1 axis"), tr("Along the bone's own %1 axis, in its units"),
+                          tr("Along the bone's own %1 axis")};
+    constexpr std::array<std::pair<double, double>, 3> kRanges{{{-360, 360}, {-1e6, 1e6}, {0.01, 100}}};
+    auto* grid = new QGridLayout;
+    grid->setSpacing(3);
+    for (const Part part : {Rotate, Move, Scale}) {
+        grid->addWidget(plainText(names[part]), part, 0);
+        for (int axis = 0; axis < 3; ++axis) {
+            const QChar letter('X' + axis);
+            QDoubleSpinBox* field = spinBox(kRanges[part].first, kRanges[part].second, part == Rotate ? 1 : 3,
+                                            tips[part].arg(letter), [this, part](double) { type(part); });
+            field->setObjectName(QString("pose%1%2").arg(int(part)).arg(letter));
+            field->setSingleStep(part == Rotate ? 5 : 0.01);
+            field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+            grid->addWidget(fields_[part][axis] = field, part, axis + 1);
+            grid->setColumnStretch(axis + 1, 1);
+        }
+    }
+    return grid;
+}
+
+void PosePanel::type(Part part) {
+    const NodeId node = editor_.state().skeleton->bones[editor_.activeBone()].node;
+    const glm::vec3 typed(fields_[part][0]->value(), fields_[part][1]->value(), fields_[part][2]->value());
+    editor_.interrupt();
+    Pose& pose = editor_.begin().pose;
+    Transform offset = pose.offsetOf(node);
+    if (part == Rotate) offset.rotation = rotationFromDegrees(typed);
+    if (part == Move) offset.translation = typed;
+    if (part == Scale) offset.scale = typed;
+    pose.setOffset(node, offset);
+    // What was typed stays as it was typed, though other angles give the same rotation.
+    shown_ = {editor_.activeBone(), offset};
+    editor_.commit(tr("Pose Bone"));
+}
+
+void PosePanel::rebuildMorphs() {
+    qDeleteAll(std::exchange(morphs_, {}));
+    shown_.reset();
+    for (const MorphTarget& morph : editor_.state().surface().morphs) {
+        const auto index = uint32_t(morphs_.size());
+        auto* slider = morphs_.emplace_back(
+            new ValueSlider(qt(morph.name), 0, 1, 10, 2, tr("The morph target %1").arg(qt(morph.name))));
+        morphLayout_->addWidget(slider);
+        connect(slider, &ValueSlider::valueChanged, this, [this, index](double weight) {
+            editor_.begin().pose.morphs[index] = float(weight);
+            editor_.preview();
+        });
+        connect(slider, &ValueSlider::finished, this, [this] { editor_.commit(tr("Morph Target")); });
+    }
+}
+
+void PosePanel::refresh() {
+    if (!editor_.isOpen()) return;
+    for (size_t morph = 0; morph < morphs_.size(); ++morph)
+        morphs_[morph]->show(editor_.document().stance()->morphWeights()[morph]);
+    const Bone& bone = editor_.state().skeleton->bones[editor_.activeBone()];
+    const std::pair now(editor_.activeBone(), editor_.state().pose.offsetOf(bone.node));
+    if (std::exchange(shown_, now) == now) return;
+    bone_->setText(qt(bone.name));
+    const std::array values{degreesOf(now.second.rotation), now.second.translation, now.second.scale};
+    for (const Part part : {Rotate, Move, Scale}) {
+        for (int axis = 0; axis < 3; ++axis) {
+            showValue(fields_[part][axis], std::abs(values[part][axis]) < 5e-4f ? 0 : values[part][axis]);
+            fields_[part][axis]->setEnabled(!bone.isMask());
+        }
+    }
+}
+
+}  // namespace sinew

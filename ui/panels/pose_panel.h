@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QScrollArea>
+
+#include "ui/actions/actions.h"
+
+class QDoubleSpinBox;
+class QLabel;
+class QVBoxLayout;
+
+namespace sinew {
+
+class ValueSlider;
+
+/// Typed values for the active bone's pose, and a slider for each morph target.
+class PosePanel final : public QScrollArea {
+    Q_OBJECT
+
+public:
+    PosePanel(Editor& editor, Actions& actions);
+
+private:
+    enum Part : uint8_t { Rotate, Move, Scale };
+
+    QLayout* makeFields();
+    void type(Part part);
+    void rebuildMorphs();
+    void refresh();
+
+    Editor& editor_;
+    QLabel* bone_;
+    std::array<std::array<QDoubleSpinBox*, 3>, 3> fields_{};
+    QVBoxLayout* morphLayout_;
+    std::vector<ValueSlider*> morphs_;
+    std::optional<std::pair<BoneId, Transform>> shown_;
+};
+
+}  // namespace sinew

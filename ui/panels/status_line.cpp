@@ -1,0 +1,49 @@
+#include "ui/panels/status_line.h"
+
+#include <QLabel>
+
+#include "ui/text.h"
+#include "ui/widgets.h"
+
+namespace sinew {
+
+StatusLine::StatusLine(Editor& editor)
+    : editor_(editor), hint_(plainText({}, "quiet")), message_(plainText({})), facts_(plainText({}, "quiet")) {
+    setSizeGripEnabled(false);
+    for (QLabel* label : {hint_, message_}) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    facts_->setToolTip(
+        tr("Weight that is painted away goes to the vertex's other unlocked bones. Where it has none, it goes to this "
+           "bone."));
+    facts_->setAccessibleName(tr("Sink"));
+    addWidget(hint_, 5);
+    addPermanentWidget(message_, 3);
+    addPermanentWidget(facts_);
+    connect(&editor, &Editor::said, this, [this](const QString& text, bool isWarning) {
+        if (isWarning) return;
+        message_->setText(text);
+        message_->setToolTip(plainTip(text));
+    });
+    for (const auto signal : {&Editor::edited, &Editor::chosenChanged, &Editor::settingsChanged})
+        connect(&editor, signal, this, &StatusLine::refresh);
+}
+
+void StatusLine::setHint(const QString& hint) { hint_->setText(hint); }
+
+void StatusLine::refresh() {
+    if (!editor_.isOpen()) return;
+    const State& state = editor_.state();
+    QStringList facts;
+    if (state.selection.count() > 0) facts << tr("%L1 selected").arg(state.selection.count());
+    if (state.selection.hiddenCount() > 0) facts << tr("%L1 hidden").arg(state.selection.hiddenCount());
+    if (state.rules.bones[editor_.activeBone()].deforms) {
+        const BoneId taker =
+            state.writeRule()
+                .targetUnchecked(editor_.paintedBones(), usage_.of(state.weights, state.rules.bones.size()))
+                .taker();
+        facts << (taker == kNone ? tr("No bone can take weight")
+                                 : tr("Weight goes to %1").arg(qt(state.skeleton->bones[taker].name)));
+    }
+    facts_->setText(facts.join("  ·  ") + " ");
+}
+
+}  // namespace sinew

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QStatusBar>
+
+#include "ui/editor.h"
+
+class QLabel;
+
+namespace sinew {
+
+/// Says what the mouse does, what just happened, and which bone will take the weight that is painted away.
+class StatusLine final : public QStatusBar {
+    Q_OBJECT
+
+public:
+    explicit StatusLine(Editor& editor);
+    void setHint(const QString& hint);
+
+private:
+    void refresh();
+
+    Editor& editor_;
+    QLabel* hint_;
+    QLabel* message_;
+    QLabel* facts_;
+    BoneUsage usage_;
+};
+
+}  // namespace sinew

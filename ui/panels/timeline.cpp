@@ -1,0 +1,144 @@
+#include "ui/panels/timeline.h"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QSlider>
+
+#include "ui/text.h"
+#include "ui/theme.h"
+#include "ui/widgets.h"
+
+namespace sinew {
+
+Timeline::Timeline(Editor& editor, Actions& actions)
+    : QToolBar(tr("Timeline")),
+      editor_(editor),
+      clips_(comboBox({}, tr("The clip to show"), [this](int index) { chooseClip(index); })),
+      slider_(new QSlider(Qt::Horizontal)),
+      frame_(spinBox(0, 0, 0, tr("The frame"), [this](double frame) { goToFrame(frame); })),
+      seconds_(plainText({}, "quiet")) {
+    setObjectName("timeline");
+    setIconSize({18, 18});
+    clips_->setMinimumContentsLength(18);
+    slider_->setToolTip(tr("Drag to scrub the clip"));
+    slider_->setFocusPolicy(Qt::TabFocus);
+    frame_->setFixedWidth(56);
+    seconds_->setFixedWidth(fontMetrics().horizontalAdvance(" 000.00 s "));
+    seconds_->setAlignment(Qt::AlignCenter);
+    addCommands(actions);
+    addWidget(clips_);
+    addAction(play_);
+    addWidget(slider_);
+    addWidget(frame_);
+    addWidget(seconds_);
+    addSeparator();
+    for (const char* id : {"pose.bind", "gizmo.rotate", "gizmo.move", "gizmo.scale"}) addAction(actions[id]);
+
+    timer_.setTimerType(Qt::PreciseTimer);
+    connect(&timer_, &QTimer::timeout, this, &Timeline::advance);
+    connect(slider_, &QSlider::valueChanged, this, &Timeline::goToFrame);
+    connect(&editor, &Editor::gestureBegan, this, [this] { setPlaying(false); });
+    connect(&editor, &Editor::interrupted, this, [this] { setPlaying(false); });
+    connect(&editor, &Editor::poseBaseMoved, this, &Timeline::refresh);
+    connect(&editor, &Editor::edited, this, &Timeline::refresh);
+    connect(&editor, &Editor::opened, this, [this] { beforeBind_ = {}; });
+}
+
+void Timeline::addCommands(Actions& actions) {
+    play_ = actions.addToggle(
+        {"time.play", tr("Play"), tr("Play or pause the clip"), "Space", "play"}, [this] { return timer_.isActive(); },
+        [this](bool on) { setPlaying(on); });
+    actions.add({"time.previous", tr("Previous Frame"), tr("Go back one frame"), "Left"},
+                [this] { goToFrame(frame_->value() - 1); });
+    actions.add({"time.next", tr("Next Frame"), tr("Go on one frame"), "Right"},
+                [this] { goToFrame(frame_->value() + 1); });
+    actions.addToggle(
+        {"pose.bind", tr("Bind Pose"),
+         tr("Show the pose that the mesh was bound in; switch it off to get your pose back"), "T"},
+        [this] { return editor_.state().pose.base.kind == PoseBase::Kind::Bind; },
+        [this](bool on) { setBindPose(on); });
+}
+
+const Clip* Timeline::currentClip() const {
+    const State& state = editor_.state();
+    return state.clips->empty() ? nullptr : &(*state.clips)[state.pose.base.clip];
+}
+
+void Timeline::chooseClip(int index) {
+    const auto clip = uint32_t(index - 1);
+    if (index == 0) setPlaying(false);
+    editor_.setPoseBase(index == 0 ? PoseBase{}
+                                   : PoseBase{PoseBase::Kind::Clip, clip, (*editor_.state().clips)[clip].startSeconds});
+}
+
+void Timeline::goToFrame(double frame) {
+    const Clip* clip = currentClip();
+    if (clip == nullptr) return;
+    setPlaying(false);
+    editor_.setPoseBase({PoseBase::Kind::Clip, editor_.state().pose.base.clip,
+                         std::clamp(frame / clip->framesPerSecond, clip->startSeconds, clip->endSeconds)});
+}
+
+void Timeline::setPlaying(bool playing) {
+    if (playing == timer_.isActive()) return;
+    playing ? timer_.start(16) : timer_.stop();
+    clock_.start();
+    play_->setChecked(playing);
+    play_->setIcon(icon(playing ? "pause" : "play"));
+}
+
+void Timeline::advance() {
+    const Clip* clip = currentClip();
+    if (clip == nullptr || clip->endSeconds <= clip->startSeconds) {
+        setPlaying(false);
+        editor_.warn(tr("This clip has no length. Choose another one."));
+        return;
+    }
+    const PoseBase& base = editor_.state().pose.base;
+    const double played = std::max(base.seconds - clip->startSeconds, 0.0) + double(clock_.restart()) / 1000;
+    editor_.setPoseBase({PoseBase::Kind::Clip, base.clip,
+                         clip->startSeconds + std::fmod(played, clip->endSeconds - clip->startSeconds)});
+}
+
+void Timeline::setBindPose(bool on) {
+    editor_.interrupt();
+    Pose& pose = editor_.begin().pose;
+    if (on) beforeBind_ = pose;
+    // What it refers to may have been undone since.
+    if (beforeBind_.base.clip >= editor_.state().clips->size()) beforeBind_.base = {};
+    std::erase_if(beforeBind_.offsets,
+                  [&](const auto& entry) { return entry.first >= editor_.state().skeleton->nodes.size(); });
+    pose = on ? Pose{.base = {PoseBase::Kind::Bind}, .skinning = pose.skinning} : beforeBind_;
+    editor_.commit(tr("Bind Pose"));
+}
+
+void Timeline::refresh() {
+    const State& state = editor_.state();
+    if (std::exchange(listed_, state.clips) != state.clips) {
+        clips_->clear();
+        clips_->addItems(QStringList{tr("Pose in the file")} + qt(namesOf(*state.clips)));
+    }
+    const PoseBase& base = state.pose.base;
+    const bool inClip = base.kind == PoseBase::Kind::Clip;
+    clips_->setPlaceholderText(tr("Bind pose"));
+    clips_->setCurrentIndex(inClip ? int(base.clip) + 1 : -int(base.kind == PoseBase::Kind::Bind));
+
+    const Clip* clip = currentClip();
+    const auto frameAt = [&](double seconds) {
+        return int(std::clamp(std::round(seconds * clip->framesPerSecond), -1e9, 1e9));
+    };
+    const QSignalBlocker quietSlider(slider_);
+    const QSignalBlocker quietFrame(frame_);
+    slider_->setEnabled(clip != nullptr);
+    frame_->setEnabled(clip != nullptr);
+    slider_->setRange(clip == nullptr ? 0 : frameAt(clip->startSeconds),
+                      clip == nullptr ? 0 : frameAt(clip->endSeconds));
+    slider_->setValue(inClip ? frameAt(base.seconds) : slider_->minimum());
+    if (frame_->minimum() != slider_->minimum() || frame_->maximum() != slider_->maximum())
+        frame_->setRange(slider_->minimum(), slider_->maximum());
+    frame_->setValue(slider_->value());
+    seconds_->setText(inClip ? tr("%L1 s").arg(base.seconds, 0, 'f', 2) : QString());
+}
+
+}  // namespace sinew

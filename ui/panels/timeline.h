@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QElapsedTimer>
+#include <QTimer>
+#include <QToolBar>
+
+#include "ui/actions/actions.h"
+
+class QComboBox;
+class QDoubleSpinBox;
+class QLabel;
+class QSlider;
+
+namespace sinew {
+
+/// Chooses, plays and scrubs clips, and switches the bind pose on and off.
+class Timeline final : public QToolBar {
+    Q_OBJECT
+
+public:
+    Timeline(Editor& editor, Actions& actions);
+
+private:
+    void addCommands(Actions& actions);
+    const Clip* currentClip() const;
+    void chooseClip(int index);
+    void goToFrame(double frame);
+    void setPlaying(bool playing);
+    void advance();
+    void setBindPose(bool on);
+    void refresh();
+
+    Editor& editor_;
+    QAction* play_ = nullptr;
+    QComboBox* clips_;
+    QSlider* slider_;
+    QDoubleSpinBox* frame_;
+    QLabel* seconds_;
+    std::shared_ptr<const std::vector<Clip>> listed_;
+    QTimer timer_;
+    QElapsedTimer clock_;
+    /// What the bind pose gives way to when it is switched off.
+    Pose beforeBind_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,146 @@
+#include "ui/panels/vertex_table.h"
+
+#include <QHeaderView>
+#include <QLabel>
+#include <QTableView>
+
+#include "core/state/summary.h"
+#include "ui/text.h"
+#include "ui/widgets.h"
+
+namespace sinew {
+
+void VertexModel::clear() {
+    beginResetModel();
+    vertices_.clear();
+    bones_.clear();
+    endResetModel();
+}
+
+void VertexModel::refresh() {
+    const State& state = editor_.state();
+    std::vector<VertexId> vertices;
+    std::vector<bool> listed(state.weights.size());
+    std::vector<float> totals(state.rules.bones.size());
+    for (const VertexId vertex : state.surface().byFileIndex) {
+        if (!state.selection.isSelected(vertex) || !state.isSkinned(vertex) || listed[state.topology->pointOf[vertex]])
+            continue;
+        listed[state.topology->pointOf[vertex]] = true;
+        vertices.push_back(vertex);
+        for (const auto& [bone, weight] : state.weights[vertex]) totals[bone] += weight;
+    }
+    // While the rows are the same, columns only come, so that none moves from under the rigger's typing.
+    const bool sameRows =
+        vertices == vertices_ && std::ranges::all_of(bones_, [&](BoneId bone) { return bone < totals.size(); });
+    std::vector<BoneId> more;
+    for (BoneId bone = 0; bone < totals.size(); ++bone) {
+        const bool wanted = totals[bone] > 0 || bone == editor_.activeBone();
+        if (wanted && (!sameRows || std::ranges::count(bones_, bone) == 0)) more.push_back(bone);
+    }
+    std::ranges::stable_sort(more, std::greater(), [&](BoneId bone) { return totals[bone]; });
+    if (!sameRows) {
+        beginResetModel();
+        vertices_ = std::move(vertices);
+        bones_ = std::move(more);
+        endResetModel();
+        return;
+    }
+    if (!more.empty()) {
+        beginInsertColumns({}, int(bones_.size()), int(bones_.size() + more.size()) - 1);
+        bones_.insert(bones_.end(), more.begin(), more.end());
+        endInsertColumns();
+    }
+    Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
+}
+
+QVariant VertexModel::data(const QModelIndex& index, int role) const {
+    const State& state = editor_.state();
+    const RowView row = state.weights[vertices_[size_t(index.row())]];
+    const BoneId bone = boneOf(index.column());
+    float weight = weightIn(row, bone);
+    // The number that typing would replace.
+    if (weight > 0 && state.rules.autoNormalize && state.rules.bones[bone].deforms)
+        weight /= state.rules.deformingSum(row);
+    switch (role) {
+        case Qt::DisplayRole: return weight == 0 ? QString() : QLocale().toString(weight, 'f', 4);
+        case Qt::EditRole: return QLocale().toString(weight, 'g', 4);
+        case Qt::TextAlignmentRole: return int(Qt::AlignRight | Qt::AlignVCenter);
+        case Qt::ForegroundRole: return state.rules.bones[bone].locked ? QColor(0xe0, 0x8a, 0x85) : QVariant();
+        default: return {};
+    }
+}
+
+QVariant VertexModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (role != Qt::DisplayRole && role != Qt::ToolTipRole) return {};
+    const State& state = editor_.state();
+    if (orientation == Qt::Horizontal) {
+        const QString name = qt(state.skeleton->bones[boneOf(section)].name);
+        return role == Qt::ToolTipRole ? plainTip(name) : name;
+    }
+    const VertexId vertex = vertices_[size_t(section)];
+    return role == Qt::ToolTipRole ? plainTip(qt(vertexLabel(state, vertex)))
+                                   : QString::number(state.surface().fileIndex[vertex]);
+}
+
+bool VertexModel::setData(const QModelIndex& index, const QVariant& value, int role) {
+    if (role != Qt::EditRole || value == data(index, role)) return false;
+    // No weight has thousands, so a comma can only be a decimal one.
+    const std::optional<double> weight = parseNumber(value.toString().trimmed().replace(',', '.').toStdString());
+    if (!weight || *weight < 0 || *weight > 1) {
+        editor_.warn(tr("A weight is a number from 0 to 1."));
+        return false;
+    }
+    Q_EMIT typed(index, float(*weight));
+    return true;
+}
+
+void VertexModel::setWeight(const QModelIndexList& cells, BoneId bone, float weight) {
+    const State& state = editor_.state();
+    std::vector<VertexId> typedInto;
+    for (const QModelIndex& cell : cells) typedInto.push_back(vertices_[size_t(cell.row())]);
+    editor_.perform(tr("Type Weight"),
+                    stepsOn(state, typedInto,
+                            Step{"set", {}}.with("bone", state.skeleton->bones[bone].name).with("weight", weight)));
+}
+
+VertexTable::VertexTable(Editor& editor) : editor_(editor), model_(new VertexModel(editor, this)) {
+    QLabel* empty = paragraph(tr("Select vertices to see their weights here, and to type new ones."));
+    empty->setAlignment(Qt::AlignCenter);
+    empty->setMargin(12);
+    addWidget(empty);
+
+    auto* view = new QTableView;
+    view->setModel(model_);
+    view->setAccessibleName(tr("Vertex weights"));
+    view->setToolTip(tr("Type a weight. It goes to every selected cell of that column."));
+    view->setAlternatingRowColors(true);
+    view->setCornerButtonEnabled(false);
+    view->setShowGrid(false);
+    view->horizontalHeader()->setDefaultSectionSize(76);
+    view->horizontalHeader()->setTextElideMode(Qt::ElideLeft);
+    view->verticalHeader()->setMinimumSectionSize(10);
+    view->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+    view->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    addWidget(view);
+
+    // Queued, so that the cell's editor has closed before the table changes under it.
+    connect(model_, &VertexModel::typed, this, [this, view](const QModelIndex& index, float weight) {
+        QModelIndexList cells = view->selectionModel()->selectedIndexes() << index;
+        cells.removeIf([&](const QModelIndex& cell) { return cell.column() != index.column(); });
+        const BoneId bone = model_->boneOf(index.column());
+        QMetaObject::invokeMethod(
+            this, [this, cells, bone, weight] { model_->setWeight(cells, bone, weight); }, Qt::QueuedConnection);
+    });
+    connect(&editor, &Editor::opened, model_, &VertexModel::clear);
+    connect(&editor, &Editor::edited, this, &VertexTable::refresh);
+    connect(&editor, &Editor::chosenChanged, this, &VertexTable::refresh);
+}
+
+void VertexTable::refresh() {
+    // Behind another tab it keeps nothing, and costs nothing.
+    const bool shown = editor_.isOpen() && !visibleRegion().isEmpty() && editor_.state().selection.count() > 0;
+    shown ? model_->refresh() : model_->clear();
+    setCurrentIndex(shown ? 1 : 0);
+}
+
+}  // namespace sinew

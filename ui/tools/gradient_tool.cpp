@@ -1,0 +1,64 @@
+#include "ui/tools/gradient_tool.h"
+
+#include "core/ops/strokes.h"
+#include "core/paint/stroke.h"
+#include "ui/text.h"
+
+namespace sinew {
+
+void GradientTool::press(const Pointer& pointer) {
+    editor_.begin();
+    const PosedSurface& posed = editor_.freezeSurface();
+    const auto hit = editor_.pick(pointer.ray());
+    const glm::vec3 from = hit ? hit->position : pointer.view.unproject(pointer.pixel, posed.bounds().centre());
+    const Brush brush = editor_.settings().brushOf(BrushKind::Draw);
+    drag_ = {pointer.pixel,
+             pointer.control != pointer.eraser ? brush.inverted() : brush,
+             {from, from, editor_.settings().radialGradient, pointer.ray().direction},
+             {}};
+}
+
+void GradientTool::move(const Pointer& pointer) {
+    if (!drag_) return;
+    drag_->gradient.to = pointer.view.unproject(pointer.pixel, drag_->gradient.from);
+    State& draft = editor_.begin();
+    draft.weights = editor_.document().committed().weights;
+    const auto tally = attempt("", [&, &drag = *drag_] {
+        Stroke stroke(draft, &editor_.surface(), drag.brush, editor_.paintedBones());
+        stroke.gradient(drag.gradient);
+        return stroke.tally();
+    });
+    if (!tally) {
+        editor_.interrupt();
+        editor_.warn(qt(tally.error()));
+        return;
+    }
+    drag_->tally = *tally;
+    editor_.preview();
+}
+
+void GradientTool::release(const Pointer& /*pointer*/) {
+    const std::optional<Drag> drag = std::exchange(drag_, std::nullopt);
+    if (!drag) return;
+    editor_.commit(tr("Gradient"),
+                   Journal::just(gradientStep(editor_.state(), drag->brush, editor_.paintedBones(), drag->gradient)));
+    editor_.tell(Report::of(drag->tally));
+}
+
+void GradientTool::draw(Overlay& overlay, const Pointer& pointer, const std::optional<SurfaceHit>& /*hit*/) const {
+    if (!drag_) return;
+    const glm::vec4 white(1);
+    overlay.outlinedPath(std::array{drag_->start, pointer.pixel}, false, white);
+    overlay.dot(drag_->start, 4, white);
+    const float length = glm::distance(drag_->start, pointer.pixel);
+    if (drag_->gradient.radial) {
+        overlay.outlinedPath(Overlay::circle(drag_->start, length), true, white);
+    } else if (length > 0) {
+        const glm::vec2 along = (pointer.pixel - drag_->start) / length;
+        const glm::vec2 across = glm::vec2(-along.y, along.x) * 60.0f;
+        for (const glm::vec2 end : {drag_->start, pointer.pixel})
+            overlay.outlinedPath(std::array{end - across, end + across}, false, white);
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/paint/footprint.h"
+#include "ui/tools/tool.h"
+
+namespace sinew {
+
+/// Draws a fade from where the drag starts to where it ends.
+class GradientTool final : public Tool {
+    Q_DECLARE_TR_FUNCTIONS(GradientTool)
+
+public:
+    using Tool::Tool;
+
+    void press(const Pointer& pointer) override;
+    void move(const Pointer& pointer) override;
+    void release(const Pointer& pointer) override;
+    void cancel() override { drag_.reset(); }
+    void draw(Overlay& overlay, const Pointer& pointer, const std::optional<SurfaceHit>& hit) const override;
+    QString hint() const override { return tr("Drag: fade from full to none   Ctrl: invert"); }
+
+private:
+    struct Drag {
+        glm::vec2 start;
+        Brush brush;
+        Gradient gradient;
+        Tally tally;
+    };
+    std::optional<Drag> drag_;
+};
+
+}  // namespace sinew

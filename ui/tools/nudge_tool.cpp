@@ -1,0 +1,44 @@
+#include "ui/tools/nudge_tool.h"
+
+namespace sinew {
+
+void NudgeTool::press(const Pointer& pointer) {
+    const auto hit = editor_.pick(pointer.ray());
+    if (!hit) return;
+    State& draft = editor_.begin();
+    drag_ = std::make_unique<Drag>(draft);
+    drag_->dab = {.centre = hit->position,
+                  .radius = editor_.settings().radiusPixels * pointer.view.metresPerPixel(hit->position),
+                  .hit = hit};
+    drag_->points = Footprints(draft, editor_.freezeSurface()).ofNudge(drag_->dab);
+    drag_->start = pointer.pixel;
+}
+
+void NudgeTool::move(const Pointer& pointer) {
+    if (!drag_) return;
+    editor_.begin().weights = editor_.document().committed().weights;
+    drag_->offset = pointer.view.unproject(pointer.pixel, drag_->dab.centre) - drag_->dab.centre;
+    drag_->result = drag_->fixer.nudge(drag_->points, drag_->offset);
+    editor_.preview();
+}
+
+void NudgeTool::release(const Pointer& /*pointer*/) {
+    const std::unique_ptr<Drag> drag = std::move(drag_);
+    if (!drag) return;
+    editor_.commit(tr("Nudge"), Journal::just(Step{"nudge", {}}
+                                                  .with("at", drag->dab.centre)
+                                                  .with("by", drag->offset)
+                                                  .with("radius", drag->dab.radius / kMillimetre)));
+    editor_.tell(Report::of(drag->result.tally, drag->result.explanations()));
+}
+
+void NudgeTool::draw(Overlay& overlay, const Pointer& pointer, const std::optional<SurfaceHit>& hit) const {
+    if (!drag_) {
+        drawBrushRing(overlay, pointer, hit, editor_.settings().radiusPixels);
+        return;
+    }
+    overlay.outlinedPath(std::array{drag_->start, pointer.pixel}, false, glm::vec4(1));
+    overlay.dot(pointer.pixel, 3, glm::vec4(1));
+}
+
+}  // namespace sinew

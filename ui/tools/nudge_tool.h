@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/solve/deform_fixer.h"
+#include "ui/tools/brush_cursor.h"
+
+namespace sinew {
+
+/// Drags the posed surface, and solves for the weights that follow the drag best.
+class NudgeTool final : public Tool {
+    Q_DECLARE_TR_FUNCTIONS(NudgeTool)
+
+public:
+    using Tool::Tool;
+
+    void press(const Pointer& pointer) override;
+    void move(const Pointer& pointer) override;
+    void release(const Pointer& pointer) override;
+    void cancel() override { drag_.reset(); }
+    void draw(Overlay& overlay, const Pointer& pointer, const std::optional<SurfaceHit>& hit) const override;
+    QString hint() const override { return tr("Drag: pull the surface where it should be"); }
+
+private:
+    struct Drag {
+        explicit Drag(State& state) : rule(state.writeRule()), fixer(state, rule, currentPoseOnly(state)) {}
+
+        WriteRule rule;
+        DeformFixer fixer;
+        Dab dab;
+        std::vector<Reached> points;
+        glm::vec2 start{0};
+        glm::vec3 offset{0};
+        FixResult result;
+    };
+    std::unique_ptr<Drag> drag_;
+};
+
+}  // namespace sinew

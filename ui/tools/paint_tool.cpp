@@ -1,0 +1,80 @@
+#include "ui/tools/paint_tool.h"
+
+#include "core/ops/strokes.h"
+#include "ui/text.h"
+
+namespace sinew {
+
+Brush PaintTool::brushFor(const Pointer& pointer) const {
+    const ToolSettings& settings = editor_.settings();
+    const Brush brush = settings.brushOf(pointer.shift ? BrushKind::Smooth : settings.brush.kind);
+    return pointer.control != pointer.eraser ? brush.inverted() : brush;
+}
+
+void PaintTool::press(const Pointer& pointer) {
+    State& draft = editor_.begin();
+    const PosedSurface& posed = editor_.freezeSurface();
+    auto started = attempt(
+        "", [&] { return std::make_unique<Painting>(draft, posed, brushFor(pointer), editor_.paintedBones()); });
+    if (!started) {
+        editor_.cancel();
+        editor_.warn(qt(started.error()));
+        return;
+    }
+    painting_ = std::move(*started);
+    move(pointer);
+}
+
+void PaintTool::move(const Pointer& pointer) {
+    if (!painting_) return;
+    for (const Dab& dab : painting_->path.advanceTo(pointer, editor_)) {
+        if (!dab.hit && painting_->brush.reach == Reach::Surface) continue;
+        painting_->stroke.dab(dab);
+        painting_->dabs.push_back(dab);
+    }
+    editor_.preview();
+}
+
+void PaintTool::release(const Pointer& /*pointer*/) {
+    const std::unique_ptr<Painting> painting = std::move(painting_);
+    if (!painting) return;
+    const Tally tally = painting->stroke.tally();
+    editor_.commit(titled(kBrushNames[size_t(painting->brush.kind)]),
+                   Journal::just(strokeStep(editor_.state(), painting->brush, editor_.paintedBones(), painting->dabs)));
+    editor_.tell(Report::of(tally, painting->stroke.obstacles()));
+    explainNoEffect(*painting, tally);
+}
+
+void PaintTool::explainNoEffect(const Painting& painting, const Tally& tally) {
+    const State& state = editor_.state();
+    const auto onMesh = std::ranges::find_if(painting.dabs, [](const Dab& dab) { return dab.hit.has_value(); });
+    if (tally.reached > 0 || onMesh == painting.dabs.end()) return;
+    const Instance& instance = state.skeleton->instances[onMesh->hit.value().instance];
+    if (!instance.skinned()) {
+        editor_.warn(tr("\"%1\" has no skin, so it has no weights to paint. Select it and choose Weights > Bind.")
+                         .arg(qt(instance.name)));
+    } else if (state.selection.count() > 0) {
+        editor_.warn(tr("The stroke was outside the selection. Choose Select > None to paint everywhere."));
+    } else if (state.rules.mask != kNone) {
+        editor_.warn(tr("The stroke was outside the mask \"%1\". Set Mask to None to paint everywhere.")
+                         .arg(qt(state.skeleton->bones[state.rules.mask].name)));
+    } else {
+        editor_.warn(painting.brush.strength > 0 ? tr("No vertex was inside the brush. Make its radius larger.")
+                                                 : tr("The brush's strength is 0."));
+    }
+}
+
+void PaintTool::draw(Overlay& overlay, const Pointer& pointer, const std::optional<SurfaceHit>& hit) const {
+    const Brush brush = painting_ ? painting_->brush : brushFor(pointer);
+    const bool wholeRow = brush.kind == BrushKind::Smooth || brush.kind == BrushKind::Fix;
+    glm::vec3 colour = brush.kind == BrushKind::Smooth ? glm::vec3(0.6f, 0.95f, 1) : glm::vec3(1);
+    if (brush.kind == BrushKind::Subtract || (brush.kind == BrushKind::Draw && brush.weight == 0))
+        colour = {1, 0.8f, 0.45f};
+    if (!wholeRow && editor_.state().rules.bones[editor_.activeBone()].locked) colour = {1, 0.35f, 0.3f};
+    drawBrushRing(overlay, pointer, brush.reach == Reach::Projected ? std::nullopt : hit,
+                  editor_.settings().radiusPixels, colour);
+}
+
+QString PaintTool::hint() const { return tr("Drag: paint   Ctrl: invert   Shift: smooth"); }
+
+}  // namespace sinew

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/paint/stroke.h"
+#include "ui/tools/brush_cursor.h"
+
+namespace sinew {
+
+class PaintTool final : public Tool {
+    Q_DECLARE_TR_FUNCTIONS(PaintTool)
+
+public:
+    using Tool::Tool;
+
+    void press(const Pointer& pointer) override;
+    void move(const Pointer& pointer) override;
+    void release(const Pointer& pointer) override;
+    void cancel() override { painting_.reset(); }
+    void draw(Overlay& overlay, const Pointer& pointer, const std::optional<SurfaceHit>& hit) const override;
+    QString hint() const override;
+
+private:
+    struct Painting {
+        Painting(State& state, const PosedSurface& posed, const Brush& used, const std::vector<BoneId>& bones)
+            : brush(used), stroke(state, &posed, used, bones), path(used.piles()) {}
+
+        Brush brush;
+        Stroke stroke;
+        DabPath path;
+        std::vector<Dab> dabs;
+    };
+
+    Brush brushFor(const Pointer& pointer) const;
+    void explainNoEffect(const Painting& painting, const Tally& tally);
+
+    std::unique_ptr<Painting> painting_;
+};
+
+}  // namespace sinew

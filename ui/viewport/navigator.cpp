@@ -1,0 +1,87 @@
+#include "ui/viewport/navigator.h"
+
+namespace sinew {
+
+Navigator::Motion Navigator::motionFor(Qt::MouseButton button, Qt::KeyboardModifiers modifiers) const {
+    const bool alt = modifiers.testFlag(Qt::AltModifier);
+    if (alt && button == Qt::RightButton) return Motion::Zoom;
+    if (alt && button == Qt::MiddleButton && editor_.settings().keymap == Keymap::Maya) return Motion::Pan;
+    if (button != Qt::MiddleButton && !(alt && button == Qt::LeftButton)) return Motion::None;
+    if (modifiers.testFlag(Qt::ShiftModifier)) return Motion::Pan;
+    return modifiers.testFlag(Qt::ControlModifier) ? Motion::Zoom : Motion::Orbit;
+}
+
+void Navigator::drag(Motion motion, glm::vec2 pixels, const View& view) {
+    if (motion == Motion::Orbit) camera.orbit(pixels);
+    if (motion == Motion::Pan) camera.pan(pixels, view);
+    if (motion == Motion::Zoom) camera.zoom(std::exp((pixels.y - pixels.x) * 0.005f), camera.target, sceneSize());
+}
+
+void Navigator::zoomAt(glm::vec2 pixel, float steps, const View& view) {
+    const auto hit = editor_.pick(view.projection().rayThrough(pixel));
+    camera.zoom(std::pow(0.85f, steps), hit ? hit->position : view.unproject(pixel, camera.target), sceneSize());
+}
+
+Box Navigator::boundsWhere(const std::function<bool(VertexId)>& counts) {
+    const PosedSurface& posed = editor_.surface();
+    Box box;
+    for (VertexId vertex = 0; vertex < posed.surface().vertexCount(); ++vertex) {
+        if (!editor_.state().selection.isHidden(vertex) && counts(vertex)) box.add(posed.position(vertex));
+    }
+    return box;
+}
+
+void Navigator::frameAll(glm::vec2 sizePixels) {
+    const State& state = editor_.state();
+    if (state.selection.hiddenCount() > 0) {
+        camera.frame(boundsWhere([](VertexId) { return true; }), sizePixels);
+        return;
+    }
+    Box character;
+    for (const PlacedPatch& patch : editor_.surface().patches()) {
+        if (state.skeleton->instances[patch.instance].skinned()) character.add(patch.bounds);
+    }
+    // Props belong in the picture, but a floor or a backdrop would push the character into the distance.
+    const Box all = editor_.surface().bounds();
+    camera.frame(character.empty() || all.diagonal() < 4 * character.diagonal() ? all : character, sizePixels);
+}
+
+void Navigator::turnToward(VertexId vertex) {
+    const State& state = editor_.state();
+    const PosedSurface& posed = editor_.surface();
+    glm::vec3 normal(0);
+    for (const uint32_t triangle : state.topology->trianglesAt[state.topology->pointOf[vertex]]) {
+        normal += posed.normalAt({{triangle}, state.surface().meshOf(state.surface().triangles[triangle][0])});
+    }
+    normal = unitOr(normal, {0, 0, 1});
+    // Of the directions from which nothing hides the vertex, the one nearest to its normal.
+    float best = -kInfinity;
+    for (int pitch = -60; pitch <= 60; pitch += 30) {
+        for (int yaw = -180; yaw < 180; yaw += 30) {
+            const Camera candidate{.yawDegrees = float(yaw), .pitchDegrees = float(pitch)};
+            const glm::vec3 outward = candidate.axes()[2];
+            const bool hidden =
+                editor_.pick({posed.position(vertex) + outward * 0.004f * sceneSize(), outward}).has_value();
+            const float score = glm::dot(outward, normal) - (hidden ? 3.0f : 0.0f) - std::abs(float(pitch)) / 300;
+            if (score <= best) continue;
+            best = score;
+            camera.yawDegrees = candidate.yawDegrees;
+            camera.pitchDegrees = candidate.pitchDegrees;
+        }
+    }
+}
+
+void Navigator::frameSelected(glm::vec2 sizePixels) {
+    const State& state = editor_.state();
+    const BoneId bone = editor_.activeBone();
+    Box box = boundsWhere([&](VertexId vertex) {
+        return state.selection.count() > 0 ? state.selection.isSelected(vertex)
+                                           : weightIn(state.weights[vertex], bone) > 0.05f;
+    });
+    if (box.empty() && !state.skeleton->bones[bone].isMask()) box.add(editor_.document().stance()->head(bone));
+    if (box.empty()) return;
+    const float margin = std::max(0.1f * box.diagonal(), 0.04f * sceneSize() - 0.5f * box.diagonal());
+    camera.frame({box.low - margin, box.high + margin}, sizePixels);
+}
+
+}  // namespace sinew

@@ -1,0 +1,305 @@
+#include "ui/viewport/viewport.h"
+
+#include <QApplication>
+#include <QGridLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QOpenGLFunctions>
+#include <QSettings>
+#include <QTimer>
+
+#include "render/renderer.h"
+#include "render/skeleton_overlay.h"
+#include "ui/text.h"
+#include "ui/tools/pick_tools.h"
+#include "ui/viewport/legend.h"
+#include "ui/widgets.h"
+
+namespace sinew {
+namespace {
+
+constexpr int kMargin = 10;
+
+void drawAxes(Overlay& overlay, const View& view) {
+    constexpr std::array<glm::vec3, 3> kColours{{{0.9f, 0.35f, 0.38f}, {0.52f, 0.8f, 0.3f}, {0.35f, 0.58f, 0.95f}}};
+    const glm::vec2 centre = view.sizePixels - 36.0f;
+    std::array order{0, 1, 2};
+    std::ranges::sort(order, {}, [&](int axis) { return view.worldToView[axis].z; });
+    for (const int axis : order) {
+        const glm::vec2 tip = centre + glm::vec2(view.worldToView[axis]) * glm::vec2(22, -22);
+        overlay.line(centre, tip, 2, {kColours[axis], 0.9f});
+        overlay.dot(tip, 3.5f, {kColours[axis], 1});
+    }
+}
+
+/// The present state with the weights that the file was opened with.
+State asOpened(const State& state, const State& opened) {
+    State shown = state;
+    shown.weights = opened.weights;
+    // A mask may have been removed since.
+    if (opened.skeleton->bones.size() > state.skeleton->bones.size()) shown.weights = state.weights;
+    return shown;
+}
+
+}  // namespace
+
+Viewport::Viewport(Editor& editor)
+    : editor_(editor),
+      navigator_(editor),
+      gestures_(editor, navigator_),
+      legend_(new Legend(editor, this)),
+      readout_(new Readout(editor, this)),
+      notice_(paragraph({}, "notice")),
+      noticeTimer_(new QTimer(this)) {
+    setMouseTracking(true);
+    setTabletTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setContextMenuPolicy(Qt::PreventContextMenu);
+    setCursor(Qt::CrossCursor);
+    setMinimumSize(320, 240);
+    setAccessibleName(tr("Viewport"));
+    setUpdateBehavior(PartialUpdate);  // Every frame covers it all, so Qt need not clear it.
+    legend_->move(kMargin, kMargin);
+    readout_->move(kMargin, legend_->geometry().bottom() + 6);
+    notice_->setParent(this);
+    notice_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    notice_->hide();
+    noticeTimer_->setSingleShot(true);
+
+    connect(noticeTimer_, &QTimer::timeout, notice_, &QWidget::hide);
+    connect(&editor, &Editor::shown, this, &Viewport::refresh);
+    connect(&editor, &Editor::said, this, &Viewport::showNotice);
+    connect(&gestures_, &Gestures::boneListRequested, this, &Viewport::listBones, Qt::QueuedConnection);
+    connect(&editor, &Editor::opened, this, [this] {
+        navigator_.camera = {.pitchDegrees = 4};
+        frameAll();
+        needsFraming_ = true;
+        notice_->hide();
+    });
+}
+
+Viewport::~Viewport() {
+    if (context() != nullptr) context()->disconnect(this);
+    releaseRenderer();
+}
+
+void Viewport::releaseRenderer() {
+    makeCurrent();
+    renderer_.reset();
+    doneCurrent();
+}
+
+View Viewport::view() const {
+    return navigator_.camera.view(sizePixels(), float(devicePixelRatioF()), editor_.state().rig->bindBounds);
+}
+
+Pointer Viewport::pointer() const {
+    Pointer now = pointer_;
+    now.view = view();
+    if (!pointerInside_) now.pixel = sizePixels() / 2.0f;
+    return now;
+}
+
+void Viewport::frameAll() {
+    navigator_.frameAll(sizePixels());
+    update();
+}
+
+void Viewport::frameSelected() {
+    navigator_.frameSelected(sizePixels());
+    needsFraming_ = false;
+    update();
+}
+
+void Viewport::setShowsOpened(bool opened) {
+    showsOpened_ = opened;
+    legend_->setShowsOpened(opened);
+    update();
+}
+
+void Viewport::addCornerPanel(QWidget* panel) {
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(kMargin, kMargin, kMargin, kMargin);
+    grid->setSizeConstraint(QLayout::SetNoConstraint);
+    grid->addWidget(panel, 0, 0, Qt::AlignLeft | Qt::AlignBottom);
+}
+
+void Viewport::listBones() {
+    const Pointer at = pointer();
+    Row bones = bonesOfSurfaceAt(editor_, at);
+    for (const BoneId bone : bonesAt(*editor_.document().stance(), at.view.projection(), at.pixel)) {
+        if (weightIn(bones, bone) == 0) bones.push_back({bone, 0});
+    }
+    if (bones.empty()) return;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const Influence& entry : bones) {
+        const QString share = entry.weight > 0 ? "\t" + locale().toString(entry.weight, 'f', 3) : QString();
+        menu->addAction(plainLabel(qt(editor_.state().skeleton->bones[entry.bone].name)) + share, this,
+                        [this, bone = entry.bone] {
+                            QApplication::keyboardModifiers() == Qt::ShiftModifier ? editor_.extendChoice(bone)
+                                                                                   : editor_.choose({bone});
+                        });
+    }
+    menu->popup(mapToGlobal(QPoint(int(at.pixel.x), int(at.pixel.y))));
+}
+
+void Viewport::showNotice(const QString& text, bool isWarning) {
+    notice_->setText(text);
+    notice_->setVisible(isWarning);
+    if (!isWarning) return;
+    placeNotice();
+    noticeTimer_->start(4000 + 50 * int(text.size()));
+}
+
+void Viewport::placeNotice() {
+    const int left = legend_->geometry().right() + kMargin;
+    const int wanted = std::clamp(fontMetrics().size(0, notice_->text()).width() + 30, 100,
+                                  std::clamp(width() - left - kMargin, 100, 560));
+    notice_->setGeometry(std::max(left, (width() - wanted) / 2), kMargin, wanted, notice_->heightForWidth(wanted));
+}
+
+void Viewport::initializeGL() {
+    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Viewport::releaseRenderer);
+    const QByteArray name(reinterpret_cast<const char*>(context()->functions()->glGetString(GL_RENDERER)));
+    // Multisampling is next to free on a GPU, and costs a software renderer most of its speed.
+    const bool software = name.contains("llvmpipe") || name.contains("softpipe") || name.contains("NOOP");
+    if (!QSettings().contains("view/smoothEdges") && !software) {
+        QTimer::singleShot(0, this, [this] {
+            editor_.changeSettings([](ToolSettings& settings) { settings.look.smoothEdges = true; });
+        });
+    }
+}
+
+Overlay Viewport::overlayFor(const View& view) {
+    const Pointer now = pointer();
+    const bool hovers = pointerInside_ && !gestures_.isNavigating();
+    Overlay overlay;
+    if (editor_.settings().showSkeleton) {
+        const bool picks = hovers && editor_.settings().tool == ToolKind::PickBone && !gestures_.isBusy() &&
+                           !gestures_.gizmo().handleAt(now);
+        drawSkeleton(overlay, *editor_.document().stance(), editor_.state().rules, view.projection(),
+                     editor_.chosenBones(), picks ? boneAt(editor_, now) : kNone);
+    }
+    gestures_.draw(overlay, view, pointerInside_ ? &now : nullptr, hit_);
+    drawAxes(overlay, view);
+    return overlay;
+}
+
+void Viewport::paintGL() {
+    if (!editor_.isOpen() || broken_) return;
+    const State& state = editor_.state();
+    if (!renderer_ || renderedRig_.lock() != state.rig) {
+        renderer_.reset();
+        auto made = attempt("", [&] { return std::make_unique<Renderer>(state.rig); });
+        if (!made) {
+            broken_ = true;
+            Q_EMIT failed(qt(made.error()));
+            return;
+        }
+        renderer_ = std::move(*made);
+        renderedRig_ = state.rig;
+    }
+    Look look = editor_.settings().look;
+    look.bones = editor_.paintedBones();
+    look.vertices = editor_.settings().selects();
+    const View now = view();
+    const State& opened = editor_.document().opened();
+    const std::optional<State> earlier = showsOpened_ ? std::optional(asOpened(state, opened)) : std::nullopt;
+    renderer_->draw({earlier ? *earlier : state, editor_.document().stance(), opened, look, now}, overlayFor(now),
+                    defaultFramebufferObject());
+}
+
+void Viewport::refresh() {
+    if (!editor_.isOpen()) return;
+    // Picking skins the mesh on the CPU, which a pose that is still moving should not wait for.
+    const bool picks = pointerInside_ && !gestures_.isNavigating() && editor_.hasSurfaceForPose();
+    hit_ = picks ? editor_.pick(pointer().ray()) : std::nullopt;
+    readout_->showVertex(hit_ ? hit_->instance : 0, hit_ ? editor_.surface().nearestVertex(*hit_) : kNone);
+    update();
+}
+
+void Viewport::noteModifiers(Qt::KeyboardModifiers modifiers) {
+    pointer_.shift = modifiers.testFlag(Qt::ShiftModifier);
+    pointer_.control = modifiers.testFlag(Qt::ControlModifier);
+}
+
+void Viewport::handle(QSinglePointEvent* event, float pressure, bool eraser) {
+    event->accept();
+    if (!editor_.isOpen()) return;
+    pointerInside_ = true;
+    pointer_.pixel = {event->position().x(), event->position().y()};
+    pointer_.pressure = pressure;
+    pointer_.eraser = eraser;
+    noteModifiers(event->modifiers());
+    const bool again = event->type() == QEvent::MouseButtonDblClick;
+    if (event->isBeginEvent() || again) {
+        needsFraming_ = false;
+        setFocus(Qt::MouseFocusReason);
+        gestures_.press(pointer(), event->button(), event->modifiers(), again);
+    } else if (event->isEndEvent()) {
+        gestures_.release(pointer(), event->button());
+    } else {
+        gestures_.move(pointer());
+    }
+    if (!gestures_.isBusy()) editor_.surface();
+    refresh();
+}
+
+void Viewport::tabletEvent(QTabletEvent* event) {
+    // Accepting it keeps it from arriving again as a mouse event.
+    handle(event, float(event->pressure()), event->pointerType() == QPointingDevice::PointerType::Eraser);
+}
+
+void Viewport::wheelEvent(QWheelEvent* event) {
+    if (!editor_.isOpen() || gestures_.isBusy()) return;
+    needsFraming_ = false;
+    const bool trackpad = event->phase() != Qt::NoScrollPhase && !event->modifiers().testFlag(Qt::ControlModifier);
+    if (trackpad) {
+        const bool pans = event->modifiers().testFlag(Qt::ShiftModifier);
+        navigator_.drag(pans ? Navigator::Motion::Pan : Navigator::Motion::Orbit,
+                        {event->pixelDelta().x(), event->pixelDelta().y()}, view());
+    } else {
+        navigator_.zoomAt({event->position().x(), event->position().y()}, float(event->angleDelta().y()) / 120, view());
+    }
+    refresh();
+}
+
+void Viewport::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape) gestures_.cancel();
+    if (event->key() == Qt::Key_Shift || event->key() == Qt::Key_Control)
+        noteModifiers(QApplication::queryKeyboardModifiers());
+    refresh();
+    QOpenGLWidget::keyPressEvent(event);
+}
+
+void Viewport::keyReleaseEvent(QKeyEvent* event) {
+    if (event->isAutoRepeat()) return;
+    if (event->key() == Qt::Key_Shift || event->key() == Qt::Key_Control) {
+        noteModifiers(QApplication::queryKeyboardModifiers());
+    } else {
+        gestures_.keyReleased();
+    }
+    refresh();
+}
+
+bool Viewport::event(QEvent* event) {
+    const QEvent::Type type = event->type();
+    if (type == QEvent::FocusOut || type == QEvent::WindowDeactivate) gestures_.cancel();
+    if (type == QEvent::Leave && !gestures_.isBusy()) {
+        pointerInside_ = false;
+        refresh();
+    }
+    // The window's layout settles after a model opens; the picture follows until the rigger takes over.
+    if (type == QEvent::Resize && needsFraming_) navigator_.frameAll(sizePixels());
+    if (type == QEvent::Resize) placeNotice();
+    if (type == QEvent::NativeGesture && editor_.isOpen()) {
+        const auto* pinch = static_cast<QNativeGestureEvent*>(event);
+        if (pinch->gestureType() == Qt::ZoomNativeGesture)
+            navigator_.zoomAt({pinch->position().x(), pinch->position().y()}, float(pinch->value()) * 6, view());
+        refresh();
+    }
+    return QOpenGLWidget::event(event);
+}
+
+}  // namespace sinew

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <QOpenGLWidget>
+
+#include "ui/viewport/gestures.h"
+
+class QLabel;
+class QTimer;
+
+namespace sinew {
+
+class Legend;
+class Readout;
+class Renderer;
+
+/// Shows the model, and turns Qt's mouse and pen events into Pointers for the gestures.
+class Viewport final : public QOpenGLWidget {
+    Q_OBJECT
+
+public:
+    explicit Viewport(Editor& editor);
+    ~Viewport() override;
+
+    View view() const;
+    Camera& camera() { return navigator_.camera; }
+    Gestures& gestures() { return gestures_; }
+    /// Where the pointer last was over the viewport.
+    Pointer pointer() const;
+    Renderer* renderer() { return renderer_.get(); }
+
+    void frameAll();
+    void frameSelected();
+    /// Orbits until the vertex faces the camera.
+    void turnToward(VertexId vertex) { navigator_.turnToward(vertex); }
+    void setShowsOpened(bool opened);
+    /// A menu of the bones at the pointer.
+    void listBones();
+    /// Gives a floating panel its place in the lower left corner.
+    void addCornerPanel(QWidget* panel);
+
+Q_SIGNALS:
+    void failed(const QString& reason);
+
+protected:
+    void initializeGL() override;
+    void paintGL() override;
+    bool event(QEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override { handle(event); }
+    void mouseDoubleClickEvent(QMouseEvent* event) override { handle(event); }
+    void mouseMoveEvent(QMouseEvent* event) override { handle(event); }
+    void mouseReleaseEvent(QMouseEvent* event) override { handle(event); }
+    void tabletEvent(QTabletEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void keyReleaseEvent(QKeyEvent* event) override;
+
+private:
+    glm::vec2 sizePixels() const { return {std::max(width(), 1), std::max(height(), 1)}; }
+    void handle(QSinglePointEvent* event, float pressure = 1, bool eraser = false);
+    void noteModifiers(Qt::KeyboardModifiers modifiers);
+    void refresh();
+    void showNotice(const QString& text, bool isWarning);
+    void placeNotice();
+    Overlay overlayFor(const View& view);
+    void releaseRenderer();
+
+    Editor& editor_;
+    Navigator navigator_;
+    Gestures gestures_;
+    std::unique_ptr<Renderer> renderer_;
+    std::weak_ptr<const Rig> renderedRig_;
+    Pointer pointer_;
+    std::optional<SurfaceHit> hit_;
+    bool pointerInside_ = false;
+    bool needsFraming_ = false;
+    bool showsOpened_ = false;
+    bool broken_ = false;
+    Legend* legend_;
+    Readout* readout_;
+    QLabel* notice_;
+    QTimer* noticeTimer_;
+};
+
+}  // namespace sinew
