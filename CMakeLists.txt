@@ -10,6 +10,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(SINEW_TESTS "Build the tests and benchmarks" ON)
+option(SINEW_FUZZERS "Instrument core for libFuzzer, and link the fuzz targets" OFF)
 
 include(cmake/libraries.cmake)
 include(cmake/layers.cmake)
@@ -18,6 +19,7 @@ add_subdirectory(core)
 add_subdirectory(render)
 add_subdirectory(ui)
 add_subdirectory(app)
+include(cmake/package.cmake)
 
 if(SINEW_TESTS)
     enable_testing()

@@ -4,3 +4,6 @@ target_link_libraries(sinew_core
     PUBLIC glm::glm
     PRIVATE assimp::assimp draco::draco Eigen3::Eigen embree meshoptimizer::meshoptimizer
             nlohmann_json::nlohmann_json Qt6::Core TBB::tbb ZLIB::ZLIB)
+if(SINEW_FUZZERS)
+    target_compile_options(sinew_core PRIVATE -fsanitize=fuzzer-no-link)
+endif()

@@ -77,7 +77,7 @@ void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuff
                           state.selection.count() <= SurfaceRenderer::kFewSelected};
     // Finding the part takes skinning on the CPU, which does not pay when most of the mesh has changed.
     const bool mostChanged = pages.size() > 64 + state.weights.pages.size() / 3;
-    drawnPatches_ = 0;
+    
     if (std::exchange(setting_, setting) != setting || mostChanged) {
         std::vector<Run> runs;
         for (const Instance& instance : state.skeleton->instances)

@@ -25,7 +25,7 @@ public:
     void draw(const Frame& frame, const Overlay& overlay, GLuint framebuffer);
 
     SurfaceRenderer& surface() { return surface_; }
-    /// How many patches the last frame drew.
+    /// How many patches all frames so far have drawn.
     size_t drawnPatches() const { return drawnPatches_; }
 
 private:

@@ -22,3 +22,25 @@ endfunction()
 
 sinew_test_program(sinew_core_tests core sinew_test_support GTest::gmock)
 sinew_test_program(sinew_quality bench/quality sinew_test_support)
+sinew_test_program(sinew_window_tests window sinew_driver GTest::gmock)
+sinew_test_program(sinew_bench bench/window sinew_driver)
+sinew_test_program(sinew_pictures pictures sinew_driver)
+
+# The fuzz targets need clang's libFuzzer to link. Elsewhere they are only compiled.
+foreach(parser fbx gltf steps)
+    if(SINEW_FUZZERS)
+        sinew_test_program(sinew_fuzz_${parser} fuzz/${parser} sinew_test_support -fsanitize=fuzzer)
+    else()
+        add_library(sinew_fuzz_${parser} OBJECT)
+        sinew_layer(sinew_fuzz_${parser} tests/fuzz/${parser} MAY_INCLUDE core)
+        target_link_libraries(sinew_fuzz_${parser} PRIVATE sinew_test_support)
+    endif()
+endforeach()
+
+add_test(NAME core COMMAND sinew_core_tests --gtest_brief=1)
+add_test(NAME window COMMAND sinew_window_tests --gtest_brief=1)
+add_test(NAME window-at-scale-2 COMMAND sinew_window_tests --gtest_brief=1 "--gtest_filter=*Selecting*:Drawing.A*Dab*:Drawing.Exactly*:*OpenPosePaint*")
+set_tests_properties(window-at-scale-2 PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=2)
+# Two windows would take the keyboard from each other.
+set_tests_properties(window window-at-scale-2 PROPERTIES RESOURCE_LOCK screen)
+set_tests_properties(core window window-at-scale-2 PROPERTIES TIMEOUT 3000)

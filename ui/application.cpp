@@ -46,7 +46,7 @@ int runWindow(char* program, const std::string& file, bool sample, const char* v
     int count = 1;
     QApplication application(count, &program);
     QApplication::setApplicationVersion(version);
-    QApplication::setDesktopFileName("io.github.sinew.Sinew");
+    QApplication::setDesktopFileName("sinew");
     QTranslator translator;
     const QString translations = QStandardPaths::locate(QStandardPaths::GenericDataLocation, "sinew/translations",
                                                         QStandardPaths::LocateDirectory);

@@ -24,6 +24,7 @@ public:
     /// How many entries are in effect.
     size_t position() const { return position_; }
     const std::string& label(size_t index) const { return entries_[index].label; }
+    const State& before(size_t index) const { return entries_[index].before; }
     size_t bytes() const;
 
 private:

@@ -1,0 +1,29 @@
+include(GNUInstallDirs)
+set(desktop ${PROJECT_SOURCE_DIR}/assets/desktop)
+set(docs ${CMAKE_INSTALL_DATADIR}/doc/sinew)
+
+install(TARGETS sinew BUNDLE DESTINATION .)
+install(FILES ${desktop}/sinew.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES ${desktop}/sinew.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+install(FILES ${desktop}/sinew.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES assets/sinew.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES README.md CHANGELOG.md DESTINATION ${docs})
+install(DIRECTORY docs addons DESTINATION ${docs})
+install(FILES LICENSE DESTINATION ${docs} RENAME copyright)
+
+# What is compiled into the program. The shared libraries bring their licences in their own packages.
+install(FILES assets/icons/LICENSE DESTINATION ${docs}/licences RENAME lucide)
+foreach(package libcli11-dev libeigen3-dev libglm-dev nlohmann-json3-dev)
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION ${docs}/licences RENAME ${package} OPTIONAL)
+endforeach()
+
+set(CPACK_PACKAGE_NAME sinew)
+set(CPACK_PACKAGE_CONTACT "The Sinew authors")
+set(CPACK_PACKAGE_DESCRIPTION "Pose a character, paint its weights, and save a file in which nothing else has changed.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# These are loaded at run time, so nothing else finds them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libgl1-mesa-dri, fonts-dejavu-core")
+include(CPack)

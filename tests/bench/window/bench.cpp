@@ -1,0 +1,296 @@
+#include "tests/bench/window/bench.h"
+
+#include <QApplication>
+#include <QOpenGLFunctions>
+#include <fstream>
+#include <iostream>
+#include <numbers>
+
+#include "core/check/problem.h"
+#include "core/paint/stroke.h"
+#include "tests/support/places.h"
+#include "tests/support/rigs.h"
+#include "ui/text.h"
+
+namespace sinew::testing {
+namespace {
+
+constexpr int kDabs = 16;
+constexpr int kEngineDabs = 256;
+constexpr float kRadiusPixels = 50;
+constexpr float kSelectPixels = 100;
+constexpr QSize kViewport(1280, 720);
+
+double peakMegabytes() {
+    std::ifstream status("/proc/self/status");
+    double kilobytes = 0;
+    for (std::string word; status >> word;) {
+        if (word == "VmHWM:") status >> kilobytes;
+    }
+    return kilobytes / 1024;
+}
+
+}  // namespace
+
+Bench::Bench(Path rig) : Driver({1690, 860}), rig_(std::move(rig)) {
+    QObject::connect(&viewport(), &QOpenGLWidget::frameSwapped, &window(), [this] { ++frames_; });
+}
+
+void Bench::steps(const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+        if (!editor().perform("Step", parseStep(text))) throw Error(text + ": " + lastWarning().toStdString());
+    }
+}
+
+double Bench::toFrame(const std::function<void()>& action) {
+    settle();
+    const size_t before = frames_;
+    const Clock::time_point start = Clock::now();
+    action();
+    while (frames_ == before && since(start) < 5000) QApplication::processEvents();
+    if (frames_ == before) throw Error("an action drew no frame");
+    viewport().makeCurrent();
+    viewport().context()->functions()->glFinish();
+    return since(start);
+}
+
+void Bench::record(const std::string& name, double milliseconds, size_t effect) {
+    effects_[name] = effect;
+    if (effect > 0) samples_[name].push_back(milliseconds);
+}
+
+void Bench::layOutWorkload() {
+    if (!editor().isOpen()) open(rig_);
+    window().resize(window().size() + kViewport - viewport().size());
+    waitUntil([&] { return viewport().size() == kViewport; });
+    reset({});
+    hits_.clear();
+    pixels_.clear();
+    const Stance& stance = *editor().document().stance();
+    for (int dab = 0; dab < kEngineDabs; ++dab) {
+        const glm::vec3 inside = glm::mix(stance.head(boneNamed(state(), "spine1")),
+                                          stance.head(boneNamed(state(), "neck")), float(dab) / (kEngineDabs - 1));
+        hits_.push_back(editor().pick({{inside.x, inside.y, 5}, {0, 0, -1}}).value());
+        if (dab % ((kEngineDabs - 1) / (kDabs - 1)) == 0) pixels_.push_back(pixelOf(hits_.back().position));
+    }
+}
+
+void Bench::reset(const Painting& painting) {
+    editor().moveInHistory(0);
+    // The history may have dropped its oldest steps.
+    editor().begin() = editor().document().opened();
+    editor().commit("Reset");
+    editor().setPoseBase({PoseBase::Kind::Clip, 0, 1});
+    viewport().frameSelected();
+    viewport().camera() = {.target = {0, 1.2f, 0}, .height = 2, .perspective = false};
+    steps({painting.normalizes ? "options auto-normalize=on" : "options auto-normalize=off"});
+    if (painting.multiPaint) steps({"lock bone=spine1"});
+    editor().choose({boneNamed(state(), "spine2"), boneNamed(state(), "chest")});
+    set([&](ToolSettings& settings) {
+        settings = {.brush = {.kind = painting.kind}, .radiusPixels = kRadiusPixels, .multiPaint = painting.multiPaint};
+        settings.strength() = 0.5f;
+    });
+    settle();
+}
+
+void Bench::load() {
+    if (editor().isOpen()) editor().document().markSaved(state());
+    const Clock::time_point start = Clock::now();
+    open(rig_);
+    editor().surface();
+    record("import", since(start), state().weights.size());
+    hits_.clear();
+}
+
+void Bench::save() {
+    reset({.normalizes = true});
+    steps({"add bone=head weight=0.1", "add bone=toe.L weight=0.1"});
+    const TemporaryFolder folder;
+    const Clock::time_point start = Clock::now();
+    window().files().saveTo(qtPath(folder / utf8Of(rig_.filename())));
+    const double milliseconds = since(start);
+    record("export", milliseconds,
+           changedSince(editor().origin().weights) == state().weights.size() ? folder.files().size() : 0);
+}
+
+void Bench::engineStroke(const std::string& name, const Painting& painting) {
+    const auto paint = [&](int dabs) {
+        reset(painting);
+        // The surface is as a pose change leaves it: not yet skinned on the CPU.
+        editor().document().setPoseBase({PoseBase::Kind::Clip, 0, 1 + 1e-7 * double(++frames_)});
+        if (dabs > 1) editor().surface();
+        const Weights before = state().weights;
+        const Clock::time_point start = Clock::now();
+        State& draft = editor().begin();
+        Stroke stroke(draft, &editor().freezeSurface(), editor().settings().brushOf(painting.kind),
+                      editor().paintedBones());
+        for (const SurfaceHit& hit : std::span(hits_).first(size_t(dabs))) {
+            stroke.dab({.centre = hit.position,
+                        .radius = kRadiusPixels * viewport().view().metresPerPixel(hit.position),
+                        .hit = hit});
+        }
+        const std::pair result(since(start), changedSince(before));
+        editor().cancel();
+        return result;
+    };
+    const auto [first, changedByOne] = paint(1);
+    record(name + ".engine_start", first, changedByOne);
+    const auto [all, changed] = paint(kEngineDabs);
+    record(name + ".engine_per_dab", all / kEngineDabs, changed);
+}
+
+void Bench::mouseStroke(const std::string& name, const Painting& painting) {
+    reset(painting);
+    press(pixels_.front());
+    for (const glm::vec2& pixel : std::span(pixels_).subspan(1)) {
+        const Weights before = state().weights;
+        const double milliseconds = toFrame([&] { move(pixel); });
+        // A brush whose dabs pile up lays them at even distances, and so not at every move.
+        if (const size_t changed = changedSince(before); changed > 0 || !effects_.contains(name + ".loop_per_dab"))
+            record(name + ".loop_per_dab", milliseconds, changed);
+    }
+    release(pixels_.back());
+}
+
+void Bench::pose() {
+    reset({});
+    keys("R");
+    const std::vector<glm::vec2> ring = viewport().gestures().gizmo().outlineOf(Gizmo::kFree, viewport().view());
+    press(ring.front());
+    for (const glm::vec2& pixel : std::span(ring).subspan(1, 3)) {
+        const Pose before = state().pose;
+        const double milliseconds = toFrame([&] { move(pixel); });
+        record("pose", milliseconds, state().pose == before ? 0 : 1);
+    }
+    release(ring[3]);
+    const double next = state().pose.base.seconds + 1.0 / 24;
+    record("playback", toFrame([&] { editor().setPoseBase({PoseBase::Kind::Clip, 0, next}); }), 1);
+}
+
+void Bench::undo() {
+    reset({.normalizes = true});
+    const Weights before = state().weights;
+    press(pixels_.front());
+    for (const glm::vec2& pixel : pixels_) move(pixel);
+    const size_t painted = changedSince(before);
+    record("undo.push", toFrame([&] { release(pixels_.back()); }), painted);
+    const double milliseconds = toFrame([&] { command("edit.undo"); });
+    record("undo", milliseconds, changedSince(before) == 0 ? painted : 0);
+}
+
+void Bench::select(const std::string& shape) {
+    reset({});
+    command("tool." + qt(shape));
+    set([](ToolSettings& settings) { settings.radiusPixels = kSelectPixels; });
+    const glm::vec2 centre = pixels_[kDabs / 2];
+    std::vector<glm::vec2> path{centre - kSelectPixels, centre + kSelectPixels};
+    if (shape == "circle") path = {centre};
+    if (shape == "lasso") path = Overlay::circle(centre, kSelectPixels);
+    Gestures& gestures = viewport().gestures();
+    const auto at = [&](glm::vec2 pixel) { return Pointer{viewport().view(), pixel}; };
+    move(path.front());
+    double alone = 0;
+    const double milliseconds = toFrame([&] {
+        const Clock::time_point start = Clock::now();
+        gestures.press(at(path.front()), Qt::LeftButton, {}, false);
+        for (const glm::vec2& pixel : std::span(path).subspan(1)) gestures.move(at(pixel));
+        gestures.release(at(path.back()), Qt::LeftButton);
+        alone = since(start);
+    });
+    record("select_" + shape, alone, state().selection.count());
+    record("select_" + shape + ".to_frame", milliseconds, state().selection.count());
+}
+
+void Bench::edit(const std::string& name, const std::vector<std::string>& spoil, const std::string& step) {
+    reset({.normalizes = name != "normalize_all"});
+    steps(spoil);
+    settle();
+    const Weights before = state().weights;
+    const Clock::time_point start = Clock::now();
+    steps({step});
+    const double milliseconds = since(start);
+    record(name, milliseconds, changedSince(before));
+}
+
+void Bench::scan() {
+    reset({.normalizes = true});
+    steps({"select vertices=500", "set bone=toe.R weight=0.5"});
+    Progress unwatched;
+    const Clock::time_point start = Clock::now();
+    const size_t found = findProblems(state(), 4, unwatched).size();
+    record("problems", since(start), found);
+}
+
+std::vector<Bench::Case> Bench::cases() {
+    std::vector<Case> all{{"import", [this] { load(); }}, {"export", [this] { save(); }}};
+    const auto stroke = [&](const std::string& name, Painting painting, bool engineToo) {
+        all.emplace_back(name, [=, this] {
+            if (engineToo) engineStroke(name, painting);
+            mouseStroke(name, painting);
+        });
+    };
+    const auto editing = [&](const std::string& name, const std::vector<std::string>& spoil, const std::string& step) {
+        all.emplace_back(name, [=, this] { edit(name, spoil, step); });
+    };
+    all.emplace_back("redraw", [this] { record("redraw", toFrame([&] { viewport().update(); }), 1); });
+    stroke("draw", {}, true);
+    stroke("draw_normalize", {.normalizes = true}, true);
+    stroke("draw_multi", {.normalizes = true, .multiPaint = true}, true);
+    stroke("blur", {BrushKind::Smooth}, true);
+    for (const BrushKind kind : {BrushKind::Add, BrushKind::Subtract, BrushKind::Scale, BrushKind::Sharpen,
+                                 BrushKind::Smear, BrushKind::Average}) {
+        stroke("brush_" + std::string(kBrushNames[size_t(kind)]), {kind, true}, false);
+    }
+    all.emplace_back("pose", [this] { pose(); });
+    all.emplace_back("undo", [this] { undo(); });
+    for (const char* shape : {"box", "lasso", "circle"})
+        all.emplace_back(std::string("select_") + shape, [=, this] { select(shape); });
+
+    const std::vector<std::string> lopsided{"scale bone=thigh.L bone=shin.L bone=forearm.L factor=0.5"};
+    const std::vector<std::string> wiped{"set bone=hips weight=1"};
+    editing("normalize_all", {"add bone=head weight=0.2"}, "normalize");
+    editing("smooth", {}, "smooth iterations=5");
+    editing("smooth_active", {}, "smooth iterations=5 bone=spine2");
+    editing("limit_total", {}, "limit max=2 method=drop");
+    editing("clean", {}, "prune below=0.05");
+    editing("mirror", lopsided, "mirror");
+    editing("transfer", wiped, Step{"transfer", {}}.with("from", utf8Of(rig_)).with("method", "closest").text());
+    editing("fix_deforms", {"select vertices=500-599", "scale bone=hips factor=0.5"}, "fix-deforms");
+    editing("bone_heat", wiped, "bind bones=all");
+    editing("limit_refit", {}, "limit max=2");
+    editing("heal", {"select bone=forearm.L above=0.5"}, "heal");
+    editing("quantize", {}, "quantize");
+    editing("set_weight", {}, "set bone=spine2 weight=0.3");
+    all.emplace_back("problems", [this] { scan(); });
+    return all;
+}
+
+Json Bench::run(const std::vector<std::string>& only) {
+    constexpr int kRepeats = 5;
+    constexpr double kMillisecondsToACase = 3000;
+    for (const auto& [name, sample] : cases()) {
+        if (!only.empty() && std::ranges::count(only, name) == 0) continue;
+        if (name != "import" && hits_.empty()) layOutWorkload();
+        const Clock::time_point start = Clock::now();
+        // Only the first mirror has to match the two sides.
+        for (int repeat = 0; repeat < (name == "mirror" ? 1 : kRepeats) && since(start) < kMillisecondsToACase;
+             ++repeat)
+            sample();
+        std::cerr << name << " done\n";
+    }
+    Json report{{"rig", utf8Of(rig_.filename())},
+                {"ms", Json::object()},
+                {"effect", effects_},
+                {"no_effect", Json::array()},
+                {"peak_memory_mb", std::round(peakMegabytes())}};
+    for (auto& [name, times] : samples_) {
+        std::ranges::sort(times);
+        report["ms"][name] = std::round(1000 * times[times.size() / 2]) / 1000;
+    }
+    for (const auto& [name, effect] : effects_) {
+        if (effect == 0) report["no_effect"].push_back(name);
+    }
+    return report;
+}
+
+}  // namespace sinew::testing

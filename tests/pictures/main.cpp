@@ -1,0 +1,86 @@
+#include <QApplication>
+#include <QListWidget>
+#include <QScreen>
+#include <QSlider>
+
+#include "tests/driver/driver.h"
+#include "tests/support/rigs.h"
+#include "ui/panels/problems_panel.h"
+#include "ui/text.h"
+#include "ui/theme.h"
+
+namespace sinew::testing {
+namespace {
+
+/// Goes through the tutorial on the sample rig.
+void takePictures(const Path& folder) {
+    Driver driver({1366, 768});
+    const auto take = [&](const char* name) {
+        Driver::settle();
+        driver.window().screen()->grabWindow(driver.window().winId()).save(qtPath(folder / "pictures" / name));
+    };
+    const auto headOf = [&](const char* bone) {
+        return driver.editor().document().stance()->head(boneNamed(driver.state(), bone));
+    };
+    driver.window().files().openSample();
+    Driver::waitUntil([&] { return driver.viewport().renderer() != nullptr; });
+    driver.command("view.smooth-edges");
+    driver.find<QSlider>()->setValue(24);
+    driver.chooseBone("upper_arm.R");
+    driver.command("view.wireframe");
+    driver.viewport().frameSelected();
+    driver.viewport().camera() = {
+        .target = headOf("spine2") + glm::vec3(0, 0.17f, 0), .yawDegrees = -8, .pitchDegrees = 8, .height = 1.25f};
+    driver.move(driver.pixelOf(glm::mix(headOf("upper_arm.R"), headOf("chest"), 0.35f)));
+    take("painting.png");
+
+    driver.command("window.problems");
+    auto* problems = driver.find<ProblemsPanel>();
+    Driver::waitUntil([&] { return problems->isUpToDate(); });
+    auto* list = problems->findChild<QListWidget*>();
+    driver.click(list->viewport(), list->visualItemRect(list->item(0)).center());
+    take("problems.png");
+
+    driver.command("select.none");
+    driver.command("window.weight-tools");
+    driver.clickButton("Keep Shape");
+    take("fix-deforms.png");
+}
+
+/// The manual's table of keys, from the commands themselves.
+std::string shortcutTable() {
+    MainWindow window;
+    QString text =
+        "# Shortcuts\n\nEdit > Shortcuts switches the preset and changes any key. The mouse is in "
+        "[Painting](painting.md).\n"
+        "`./dev docs` writes this page.\n\n| Command | Blender | Maya |\n|---|---|---|\n";
+    for (const QAction* action : window.commands().all()) {
+        const auto keysIn = [&](Keymap keymap) {
+            QStringList keys;
+            for (const QKeySequence& key : window.commands().presetKeys(action->objectName(), keymap))
+                keys << "`" + key.toString() + "`";
+            return keys.join(", ");
+        };
+        const QString family = titled(action->objectName().section('.', 0, 0).toStdString());
+        if (!keysIn(Keymap::Blender).isEmpty())
+            text += "| " + family + ": " + action->iconText() + " | " + keysIn(Keymap::Blender) + " | " +
+                    keysIn(Keymap::Maya) + " |\n";
+    }
+    return text.toStdString();
+}
+
+}  // namespace
+}  // namespace sinew::testing
+
+// sinew_pictures DOCS writes the manual's pictures and its page of shortcuts.
+int main(int argc, char** argv) {
+    if (argc != 2) return 2;
+    const sinew::Path docs = sinew::pathFromUtf8(argv[1]);
+    const sinew::testing::Sandbox sandbox;
+    const QApplication application(argc, argv);
+    sinew::applyTheme();
+    std::filesystem::create_directories(docs / "pictures");
+    sinew::testing::takePictures(docs);
+    sinew::writeFile(docs / "shortcuts.md", sinew::testing::shortcutTable());
+    return 0;
+}

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "tests/core/testing.h"
+#include "tests/driver/driver.h"
+#include "ui/text.h"
+
+namespace sinew::testing {
+
+/// A window, and a folder for its files.
+class Window : public ::testing::Test, public Driver {
+protected:
+    /// Opens these bytes from a file of that name, which path() then gives.
+    void openBytes(const std::string& name, const std::string& bytes) {
+        writeFile(folder / name, bytes);
+        Driver::open(folder / name);
+    }
+    void openHumanoid() { openBytes("hero.fbx", readFile(projectPath("tests/data/humanoid.fbx"))); }
+    Path path() { return pathOf(window().files().path()); }
+
+    /// Saves with Ctrl+S, and reads the file again.
+    State saved() {
+        keys("Ctrl+S");
+        return testing::open(path()).state;
+    }
+    void perform(const std::string& step) {
+        ASSERT_TRUE(editor().perform("Step", parseStep(step))) << lastWarning().toStdString();
+    }
+    /// The middle of a bone, on the screen.
+    glm::vec2 pixelOfBone(const std::string& name) {
+        const Stance& stance = *editor().document().stance();
+        return pixelOf(glm::mix(stance.head(boneNamed(state(), name)), stance.tail(boneNamed(state(), name)), 0.5f));
+    }
+    VertexId vertexAt(glm::vec2 pixel) {
+        return editor().surface().nearestVertex(
+            editor().pick(viewport().view().projection().rayThrough(pixel)).value());
+    }
+    size_t undoSteps() { return editor().document().history().position(); }
+    size_t changedVertices() { return state().weights.differingFrom(editor().document().opened().weights).size(); }
+
+    TemporaryFolder folder;
+};
+
+}  // namespace sinew::testing
