@@ -2,12 +2,20 @@
 #include <csignal>
 
 #include "app/commands.h"
+#include "core/io/trial_read.h"
 #include "ui/application.h"
 
 namespace sinew {
 namespace {
 
 int run(int argc, char** argv) {
+    if (argc == 3 && std::string_view(argv[1]) == kTrialCommand) {
+        // A refusal is for the program that asked to find and report.
+        Progress unwatched;
+        static_cast<void>(openModel(argv[2], unwatched));
+        return kDone;
+    }
+    useTrialProgram(argv[0]);
     CLI::App app("Paints skin weights on FBX and glTF characters. With no subcommand, opens the window.", "sinew");
     app.set_version_flag("--version", "Sinew " SINEW_VERSION);
     app.require_subcommand(0, 1);

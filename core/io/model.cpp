@@ -8,6 +8,7 @@
 #include "core/io/obj_export.h"
 #include "core/io/side_file.h"
 #include "core/io/skeleton_builder.h"
+#include "core/io/trial_read.h"
 
 namespace sinew {
 namespace {
@@ -33,6 +34,7 @@ Scene readScene(std::string bytes, Origin& origin) {
     } else if (extension == ".fbx" || extension == ".glb" || extension == ".gltf" || extension == ".vrm") {
         throw Error("its content is neither FBX nor glTF");
     } else {
+        requireTrialRead(origin.path);
         scene = readWithAssimp(origin.path);
     }
     origin.format = origin.source ? origin.source->format() : extension + ", which can be converted to GLB";

@@ -97,7 +97,7 @@ TEST(Nudge, FollowsADragAsFarAsTheWeightsCan) {
     State state = arm().state();
     run(state, {"pose bone=lower move=0,0.1,0"});
     const glm::vec3 start = posedAt(state, kElbow);
-    run(state, {Step{"nudge", {}}.with("at", start).with("by", {0.03f, 0.02f, 0}).text()});
+    run(state, {Step{"nudge", {}}.with("at", start).with("by", glm::vec3(0.03f, 0.02f, 0)).text()});
     EXPECT_NEAR(posedAt(state, kElbow).y - start.y, 0.02f, 5e-4f);
     EXPECT_NEAR(posedAt(state, kElbow).x, start.x, 1e-6f);
 }

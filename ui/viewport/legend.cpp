@@ -1,5 +1,6 @@
 #include "ui/viewport/legend.h"
 
+#include <QLocale>
 #include <QPainter>
 
 #include "ui/text.h"

@@ -14,8 +14,8 @@ int main(int argc, char** argv) {
     }
     Scoreboard board;
     for (const auto& [name, measure] :
-         {std::pair("fix", measureFixDeforms), std::pair("check", measureCheck), std::pair("mirror", measureMirror),
-          std::pair("bind", measureBind), std::pair("transfer", measureTransfer), std::pair("limit", measureLimit)}) {
+         {std::pair("fix", &measureFixDeforms), std::pair("check", &measureCheck), std::pair("mirror", &measureMirror),
+          std::pair("bind", &measureBind), std::pair("transfer", &measureTransfer), std::pair("limit", &measureLimit)}) {
         if (arguments.size() > 1 && std::ranges::count(arguments, name) == 0) continue;
         std::cout << "\n" << name << "\n";
         measure(board, arguments.front());

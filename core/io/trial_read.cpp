@@ -1,0 +1,39 @@
+#include "core/io/trial_read.h"
+
+#include <QFileInfo>
+#include <QProcess>
+
+#include "core/base/error.h"
+
+namespace sinew {
+namespace {
+
+QString& trialProgram() {
+    static QString program;
+    return program;
+}
+
+}  // namespace
+
+void useTrialProgram(const std::string& program) { trialProgram() = QString::fromLocal8Bit(program); }
+
+void requireTrialRead(const Path& path) {
+    if (trialProgram().isEmpty()) return;
+    const QFileInfo file(path);
+    QProcess trial;
+    trial.setStandardErrorFile(QProcess::nullDevice());
+    trial.start(trialProgram(), {kTrialCommand, file.absoluteFilePath()});
+    if (!trial.waitForStarted()) throw Error("its reader could not be started: " + trial.errorString().toStdString());
+
+    const int seconds = 10 + int(file.size() >> 20);
+    if (!trial.waitForFinished(1000 * seconds)) {
+        trial.kill();
+        trial.waitForFinished();
+        throw Error("it is damaged: Assimp's reader was still busy with it after " + std::to_string(seconds) +
+                    " seconds");
+    }
+    if (trial.exitStatus() != QProcess::NormalExit || trial.exitCode() != 0)
+        throw Error("it is damaged: Assimp's reader crashed on it");
+}
+
+}  // namespace sinew
