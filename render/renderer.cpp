@@ -47,13 +47,19 @@ void Renderer::drawScene(const Frame& frame, std::span<const Run> runs, const Re
     Canvas& canvas = canvas_.value();
     canvas.beginDrawing();
     gl_.glEnable(GL_SCISSOR_TEST);
-    gl_.glScissor(low.x, size.y - high.y, high.x - low.x, high.y - low.y);
+    const auto cutTo = [&](int margin) {
+        gl_.glScissor(low.x - margin, size.y - high.y - margin, high.x - low.x + 2 * margin,
+                      high.y - low.y + 2 * margin);
+    };
+    // Mesa's scissor cuts through the samples of the outermost pixels, so those are drawn but not kept.
+    cutTo(frame.look.smoothEdges ? 1 : 0);
     gl_.glEnable(GL_DEPTH_TEST);
     gl_.glDepthFunc(GL_LEQUAL);
     gl_.glClearColor(kBackgroundColour.r, kBackgroundColour.g, kBackgroundColour.b, 1);
     gl_.glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     surface_.draw(runs, frame.state, frame.look, frame.view);
     if (frame.look.grid) grid_.draw(frame.view.projection().worldToClip);
+    cutTo(0);
     canvas.endDrawing();
     gl_.glDisable(GL_DEPTH_TEST);
     gl_.glDisable(GL_SCISSOR_TEST);
@@ -77,7 +83,7 @@ void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuff
                           state.selection.count() <= SurfaceRenderer::kFewSelected};
     // Finding the part takes skinning on the CPU, which does not pay when most of the mesh has changed.
     const bool mostChanged = pages.size() > 64 + state.weights.pages.size() / 3;
-    
+
     if (std::exchange(setting_, setting) != setting || mostChanged) {
         std::vector<Run> runs;
         for (const Instance& instance : state.skeleton->instances)

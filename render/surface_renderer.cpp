@@ -90,7 +90,8 @@ void SurfaceRenderer::drawFaces(std::span<const Run> runs, const State& state, c
     program.set("oneColour", kOneColour);
     program.set("faultColour", kFaultColour);
     gl_.glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, triangles_.id());
-    gl_.glEnable(GL_POLYGON_OFFSET_FILL);
+    // It makes room for the edges, but lets back faces peep through along the outline.
+    if (look.wireframe) gl_.glEnable(GL_POLYGON_OFFSET_FILL);
     gl_.glPolygonOffset(1.5f, 2);
 
     const std::vector<Patch>& patches = rig_.surface.patches;

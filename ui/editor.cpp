@@ -58,8 +58,8 @@ void Editor::changeSettings(const std::function<void(ToolSettings&)>& change) {
 void Editor::prepareSymmetry() {
     if (!isOpen() || settings_.brush.symmetry == Symmetry::Off) return;
     // Now, so that the first stroke does not stall on it.
-    runWithProgress(tr("Matching the two sides"),
-                    [rig = state().rig, axis = int(settings_.brush.symmetry) - 1](Progress&) { rig->mirror(axis); });
+    runWithProgress(tr("Matching the two sides"), [rig = state().rig, axis = int(settings_.brush.symmetry) - 1](
+                                                      Progress&) { rig->mirror(axis).findAll(); });
 }
 
 State& Editor::begin() {

@@ -45,6 +45,7 @@ public:
     void preview() { Q_EMIT shown(); }
     void commit(const QString& label, Journal::Steps steps = {});
     void cancel();
+    bool isInGesture() const { return inGesture_; }
     /// Stops any gesture. All that follows calls this itself.
     void interrupt();
 

@@ -4,14 +4,13 @@
 namespace sinew {
 
 void flagSpikes(Scan& scan) {
-    static const float kSurprise = getenv("SZ") ? float(atof(getenv("SZ"))) : 6;
     // Of the model's size: about 3 mm on a person.
     const float noticeable = 0.0015f * scan.size;
-    for (const Spike& spike : SpikeFinder(scan.state).find(scan.points)) {
+    for (const Spike& spike : SpikeFinder(scan.state, 2).find(scan.points)) {
         const VertexId point = spike.at.point;
         const Row shares = scan.sharesAt(point);
         const PoseFit::Gap gap = scan.fit.gap(point, shares, spike.expected);
-        if (gap.worst < noticeable || spike.surprise < kSurprise) continue;
+        if (gap.worst < noticeable) continue;
         // Fix Deforms adds no bone, so a vertex that lacks one of its neighbours' needs healing instead.
         const bool lacksBones =
             scan.fit.gap(point, scan.fit.follow(point, shares, spike.expected), spike.expected).worst >

@@ -7,10 +7,10 @@ namespace sinew {
 namespace {
 
 /// Linear skinning leaves a quarter of the volume at an elbow bent by 120 degrees, which riggers live with.
-const float kCollapsedVolume = getenv("CV") ? float(atof(getenv("CV"))) : 0.08f;
-const float kOverStretch = getenv("OS") ? float(atof(getenv("OS"))) : 6;
+constexpr float kCollapsedVolume = 0.08f;
+constexpr float kOverStretch = 6;
 /// Of the model's size. A tiny edge may grow many times over and show nothing.
-const float kNoticeableGrowth = getenv("OG") ? float(atof(getenv("OG"))) : 0.03f;
+constexpr float kNoticeableGrowth = 0.03f;
 
 struct Worst {
     float severity = 0;

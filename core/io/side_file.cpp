@@ -8,7 +8,7 @@
 namespace sinew {
 namespace {
 
-bool exists(const Path& path) {
+bool isPresent(const Path& path) {
     std::error_code ignored;
     return std::filesystem::exists(path, ignored);
 }
@@ -16,6 +16,12 @@ bool exists(const Path& path) {
 std::string checksumOf(std::string_view bytes) {
     return std::to_string(bytes.size()) + "-" +
            std::to_string(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+/// A save that was killed between its two renames left the model's side file one step short of its place.
+bool isLeftStaged(const Path& side, std::string_view modelBytes) {
+    const auto header = attempt("", [&] { return readWorkHeader(readFile(StagedFile::stagingPath(side))); });
+    return header && header->model == checksumOf(modelBytes);
 }
 
 /// The vertices whose stored weights the saved model will not give back, and the most bones on any vertex.
@@ -42,12 +48,8 @@ Path sideFilePath(const Path& model) { return Path(model) += ".sinew"; }
 
 std::vector<std::string> loadSideFile(State& state, const Path& model, std::string_view modelBytes) {
     Path path = sideFilePath(model);
-    // A save that was killed between its two renames left the side file one step short of its place.
-    if (const Path staged = StagedFile::stagingPath(path); sinew::exists(staged)) {
-        const auto header = attempt("", [&] { return readWorkHeader(readFile(staged)); });
-        if (header && header->model == checksumOf(modelBytes)) path = staged;
-    }
-    if (!sinew::exists(path)) return {};
+    if (isLeftStaged(path, modelBytes)) path = StagedFile::stagingPath(path);
+    if (!isPresent(path)) return {};
     try {
         return applyWork(state, WorkKind::SideFile, readTextFile(path));
     } catch (const Error& error) {
@@ -58,6 +60,13 @@ std::vector<std::string> loadSideFile(State& state, const Path& model, std::stri
 
 StagedSideFile::StagedSideFile(const Changes& changes, const Path& model, std::string_view modelBytes)
     : path_(sideFilePath(model)) {
+    // Staging would write over it, and this save may be killed too.
+    if (const Path staged = StagedFile::stagingPath(path_);
+        isPresent(staged) && isPresent(model) && isLeftStaged(path_, readFile(model))) {
+        std::error_code error;
+        std::filesystem::rename(staged, path_, error);
+        if (error) throw Error(error.message());
+    }
     const State& state = changes.state();
     const auto [vertices, mostInfluences] = surveyRows(changes);
     Rules usual{.bones = std::vector<BoneSwitches>(state.rules.bones.size()), .influenceLimit = mostInfluences};
@@ -66,7 +75,7 @@ StagedSideFile::StagedSideFile(const Changes& changes, const Path& model, std::s
         usual.influenceLimit = state.rules.influenceLimit;
     needed_ = !vertices.empty() || state.rules != usual || !state.namedSelections.empty() ||
               !state.namedPoses.empty() || !state.unwelded->empty();
-    if (needed_ || sinew::exists(path_))
+    if (needed_ || isPresent(path_))
         staged_.emplace(path_, encodeWork(state, WorkKind::SideFile, vertices, {checksumOf(modelBytes)}));
     if (staged_) staged_->backUpTarget();
 }

@@ -59,7 +59,24 @@ Json encodeMesh(const State& state, uint32_t mesh, std::span<const VertexId> ver
     return json;
 }
 
-Json encodePose(const State& state, const Pose& pose) {
+/// The same pose without a clip that the file will not have when it is next opened.
+Pose withoutAddedClip(const State& state, Pose pose) {
+    if (pose.base.kind != PoseBase::Kind::Clip || !(*state.clips)[pose.base.clip].added) return pose;
+    std::vector<Transform> locals = savedLocals(*state.skeleton);
+    std::vector<float> morphs(state.surface().morphs.size());
+    (*state.clips)[pose.base.clip].motion(pose.base.seconds, locals, morphs);
+    for (NodeId node = 0; node < locals.size(); ++node) {
+        const Transform& saved = state.skeleton->nodes[node].saved;
+        if (locals[node] == saved) continue;
+        pose.setOffset(node, Transform::of(inverseOrIdentity(saved.matrix()) * locals[node].matrix() *
+                                           pose.offsetOf(node).matrix()));
+    }
+    pose.base = {};
+    return pose;
+}
+
+Json encodePose(const State& state, const Pose& given) {
+    const Pose pose = withoutAddedClip(state, given);
     Json json{{"base", kBases[size_t(pose.base.kind)]}};
     if (pose.base.kind == PoseBase::Kind::Clip) {
         json["clip"] = (*state.clips)[pose.base.clip].name;

@@ -14,6 +14,7 @@ Report normalizeWeights(State& state, const Arguments& /*arguments*/, Progress& 
 /// Half an influence cannot be removed, so these act wholly wherever they reach at least half.
 std::vector<Reached> mostlyReached(const State& state) {
     std::vector<Reached> points = state.reached();
+    if (state.reachesEverything()) return points;
     std::erase_if(points, [](const Reached& reached) { return reached.amount < 0.5f; });
     for (Reached& reached : points) reached.amount = 1;
     return points;
@@ -61,7 +62,8 @@ Report limit(State& state, const Arguments& arguments, Progress& /*progress*/) {
         std::erase_if(points, [&](const Reached& reached) {
             return state.rules.deformingCount(state.weights[reached.point]) <= most;
         });
-        const PoseFit fit(state, rule, testPoses(state, 12, true));
+        // Choosing among bones would learn the accidents of a few bends.
+        const PoseFit fit(state, rule, testPoses(state, 12, true, 16));
         std::vector<float> changes(points.size() + 1);
         const Tally tally = rewrite(
             state.weights, *state.topology, points,
@@ -79,9 +81,7 @@ Report limit(State& state, const Arguments& arguments, Progress& /*progress*/) {
                   tally.explanations()};
     }
     // Or the next stroke would bring the bones back.
-    const bool everywhere =
-        state.selection.count() == 0 && state.selection.hiddenCount() == 0 && state.rules.mask == kNone;
-    if (everywhere)
+    if (state.reachesEverything())
         state.rules.influenceLimit = std::min(state.rules.influenceLimit, std::max(most, kUsualInfluenceLimit));
     return report;
 }

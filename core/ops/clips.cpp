@@ -15,7 +15,7 @@ glm::quat rotationOf(const glm::mat4& matrix) { return Transform::of(matrix).rot
 void addClips(State& state, std::vector<Clip> added) {
     std::vector<Clip> clips = *state.clips;
     state.pose.base = {PoseBase::Kind::Clip, uint32_t(clips.size()), added.front().startSeconds};
-    std::ranges::move(added, std::back_inserter(clips));
+    for (Clip& clip : added) clips.emplace_back(std::move(clip)).added = true;
     makeNamesUnique(clips, "clip");
     state.clips = std::make_shared<const std::vector<Clip>>(std::move(clips));
 }
@@ -47,7 +47,7 @@ Report addRangeOfMotion(State& state, const Arguments& arguments, Progress& /*pr
         locals[node].rotation *= turn;
         if (opposite != node) locals[opposite].rotation *= turn;
     };
-    addClips(state, {{"Range of Motion", 0, 3 * kSecondsPerSwing * double(turns.size()), 24, motion, true}});
+    addClips(state, {{"Range of Motion", 0, 3 * kSecondsPerSwing * double(turns.size()), 24, motion, {}, true}});
     return {"Added a clip that bends " + counted(turns.size(), "joint", "joints") + " in turn. It is not saved."};
 }
 

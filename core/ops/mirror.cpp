@@ -1,3 +1,4 @@
+#include "core/base/parallel.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/diffusion.h"
@@ -19,22 +20,14 @@ public:
           tolerance_(1e-5f * state.rig->bindBounds.diagonal()) {}
 
     Report run(Progress& progress) {
+        std::vector<float> amounts(before_.size());
+        parallelFor(amounts.size(), 4096, [&](size_t point) { amounts[point] = amountAt(VertexId(point)); });
         std::vector<Reached> matched;
         std::vector<Reached> unmatched;
-        for (VertexId point = 0; point < before_.size(); ++point) {
-            if (!state_.topology->isPoint(point) || sideOf(point) > 0) continue;
-            const Rig::Image& image = mirror_.images[point];
-            float amount = state_.reachOf(point);
-            // Selecting the side that is finished, or the one to be written, comes to the same.
-            if (image.found() && state_.selection.count() > 0 && state_.isSkinned(point) &&
-                !state_.selection.isHidden(point)) {
-                const glm::vec3 across(state_.reachOf(state_.topology->pointOf[image.corners[0]]),
-                                       state_.reachOf(state_.topology->pointOf[image.corners[1]]),
-                                       state_.reachOf(state_.topology->pointOf[image.corners[2]]));
-                amount = std::max(amount,
-                                  std::min(glm::dot(across, image.barycentric) * 1.001f, 1.0f) * state_.maskOf(point));
-            }
-            if (amount > 0) (image.found() ? matched : unmatched).push_back({point, amount});
+        matched.reserve(amounts.size());
+        for (VertexId point = 0; point < amounts.size(); ++point) {
+            if (amounts[point] > 0)
+                (mirror_.imageOf(point).found() ? matched : unmatched).push_back({point, amounts[point]});
         }
         Tally tally = proposeRows(state_, matched, NewJoints::Allowed, [&](size_t index, RowView row, Row& proposal) {
             propose(matched[index].point, row, proposal);
@@ -54,6 +47,18 @@ public:
     }
 
 private:
+    float amountAt(VertexId point) const {
+        if (!state_.topology->isPoint(point) || sideOf(point) > 0) return 0;
+        const Mirror::Image& image = mirror_.imageOf(point);
+        const float own = state_.reachOf(point);
+        if (!image.found() || state_.selection.count() == 0 || !state_.isSkinned(point) ||
+            state_.selection.isHidden(point))
+            return own;
+        // Selecting the side that is finished, or the one to be written, comes to the same.
+        const auto [a, b, c] = state_.topology->pointsOf(image.corners);
+        const glm::vec3 across(state_.reachOf(a), state_.reachOf(b), state_.reachOf(c));
+        return std::max(own, std::min(glm::dot(across, image.barycentric) * 1.001f, 1.0f) * state_.maskOf(point));
+    }
     /// 1 on the side that is read, -1 on the one that is written, and 0 on the centre line.
     int sideOf(VertexId vertex) const {
         const float offset = state_.rig->bindPositions[vertex][mirror_.axis] - mirror_.plane;
@@ -74,7 +79,7 @@ private:
             return;
         }
         // A triangle that straddles the centre has corners on the side that is being replaced.
-        const Rig::Image& image = mirror_.images[point];
+        const Mirror::Image& image = mirror_.imageOf(point);
         glm::vec3 weights = image.barycentric;
         for (int k = 0; k < 3 && from_ != From::Flip; ++k) {
             if (sideOf(image.corners[k]) < 0 || before_[image.corners[k]].empty()) weights[k] *= 1e-4f;
@@ -98,7 +103,7 @@ private:
 
     State& state_;
     Weights before_;
-    const Rig::Mirror& mirror_;
+    const Mirror& mirror_;
     From from_;
     std::vector<BoneId> partners_;
     float tolerance_;

@@ -153,11 +153,19 @@ std::vector<VertexId> byClosestPoint(const State& state, const Donor& donor, std
                          (touches || (matches[i].distance <= nearby && sign * matches[i].cosine >= agrees));
         }
     }
+    // Loose cloth lies over one leg and then, at a stroke, over the other. So a match only draws the cloth toward
+    // it, the less the further off it is, and the weights blend over about that distance.
+    const float loose = 0.015f * state.rig->bindBounds.diagonal();
     std::vector<VertexId> doubtful;
+    std::vector<VertexId> solved;
+    std::vector<float> pull;
     rows.resize(points.size());
     for (size_t i = 0; i < points.size(); ++i) {
         rows[i] = std::move(matches[i].shares);
         if (!trusted[i]) doubtful.push_back(points[i]);
+        if (trusted[i] && matches[i].distance <= loose) continue;
+        solved.push_back(points[i]);
+        pull.push_back(trusted[i] ? std::pow(matches[i].distance - 0.9f * loose, -2.0f) : 0);
     }
     const auto indexOf = [&](VertexId point) {
         return size_t(std::ranges::lower_bound(points, point) - points.begin());
@@ -166,8 +174,8 @@ std::vector<VertexId> byClosestPoint(const State& state, const Donor& donor, std
         return std::ranges::binary_search(points, point) ? rows[indexOf(point)]
                                                          : state.rules.sharesOf(state.weights[point]);
     };
-    std::vector<Row> filled = inpaint(state, doubtful, rowAt, rowAt, progress);
-    for (size_t i = 0; i < doubtful.size(); ++i) rows[indexOf(doubtful[i])] = std::move(filled[i]);
+    std::vector<Row> filled = inpaint(state, solved, rowAt, rowAt, progress, pull);
+    for (size_t i = 0; i < solved.size(); ++i) rows[indexOf(solved[i])] = std::move(filled[i]);
     return doubtful;
 }
 

@@ -81,18 +81,18 @@ std::vector<Reached> Footprints::of(const Gradient& gradient, Falloff falloff) c
     return footprint;
 }
 
-std::vector<Reached> Footprints::mirrored(std::span<const Reached> footprint, const Rig::Mirror& mirror) {
+std::vector<Reached> Footprints::mirrored(std::span<const Reached> footprint, const Mirror& mirror) {
     const Topology& topology = *state_.topology;
     amounts_.resize(state_.weights.size());
     seen_.resize(state_.weights.size());
-    const auto imageCorners = [&](VertexId point) { return topology.pointsOf(mirror.images[point].corners); };
+    const auto imageCorners = [&](VertexId point) { return topology.pointsOf(mirror.imageOf(point).corners); };
     std::vector<VertexId> candidates;
     const auto consider = [&](VertexId point) {
-        if (mirror.images[point].found() && std::exchange(seen_[point], 1) == 0) candidates.push_back(point);
+        if (mirror.imageOf(point).found() && std::exchange(seen_[point], 1) == 0) candidates.push_back(point);
     };
     for (const auto& [point, amount] : footprint) {
         amounts_[point] = amount;
-        if (mirror.images[point].found()) std::ranges::for_each(imageCorners(point), consider);
+        if (mirror.imageOf(point).found()) std::ranges::for_each(imageCorners(point), consider);
     }
     // Where the far side is the denser, some of its points are nobody's image; they are found as neighbours.
     std::vector<Reached> image;
@@ -100,7 +100,7 @@ std::vector<Reached> Footprints::mirrored(std::span<const Reached> footprint, co
         const VertexId point = candidates[next];
         const auto [a, b, c] = imageCorners(point);
         const float amount =
-            glm::dot(mirror.images[point].barycentric, glm::vec3(amounts_[a], amounts_[b], amounts_[c]));
+            glm::dot(mirror.imageOf(point).barycentric, glm::vec3(amounts_[a], amounts_[b], amounts_[c]));
         if (amount <= 0) continue;
         image.push_back({point, std::min(amount, 1.0f)});
         std::ranges::for_each(topology.neighbours[point], consider);

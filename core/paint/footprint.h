@@ -38,7 +38,7 @@ public:
     std::vector<Reached> ofNudge(const Dab& dab);
     /// The mirror image of `footprint`. Each point reads it where its own image lies on the bind surface,
     /// so neither the pose nor the mesh need be symmetric.
-    std::vector<Reached> mirrored(std::span<const Reached> footprint, const Rig::Mirror& mirror);
+    std::vector<Reached> mirrored(std::span<const Reached> footprint, const Mirror& mirror);
 
 private:
     std::vector<PointDistance> inVolume(const Dab& dab, bool projected) const;

@@ -4,15 +4,22 @@ namespace sinew {
 
 void neighbourMean(const Weights& weights, const WriteRule& rule, VertexId point, Row& mean) {
     const Rules& rules = rule.rules();
-    mean.clear();
+
     float count = 0;
     for (const VertexId neighbour : rule.topology().neighbours[point]) {
         const RowView row = weights[neighbour];
         const float sum = rules.deformingSum(row);
         if (sum == 0) continue;
-        addScaled(mean, row, rules.autoNormalize ? 1 / sum : 1);
+        const float factor = rules.autoNormalize ? 1 / sum : 1;
+        if (count == 0) {
+            mean.resize(row.size());
+            for (size_t i = 0; i < row.size(); ++i) mean[i] = {row[i].bone, row[i].weight * factor};
+        } else {
+            addScaled(mean, row, factor);
+        }
         ++count;
     }
+    if (count == 0) mean.clear();
     for (Influence& influence : mean) influence.weight /= count;
 }
 

@@ -94,9 +94,10 @@ void Stroke::apply(std::vector<Reached> footprint, glm::vec3 travel, bool withMi
     }
     sortByPage(pending);
 
-    // One pass carries weight across one edge, so a brush that spans more edges makes more passes.
+    // One pass carries weight across one edge, so a dab makes a second where that cannot hold up the frame.
+    constexpr size_t kMostSmoothedTwice = 4000;
     const bool smooths = brush_.kind == BrushKind::Smooth && withMirror;
-    const int passes = smooths ? std::clamp(int(std::sqrt(footprint.size()) / 12), 1, 3) : 1;
+    const int passes = smooths && pending.size() > 500 && pending.size() <= kMostSmoothedTwice ? 2 : 1;
     if (fixer_) {
         for (Reached& reached : pending) reached.amount = std::ranges::max(visit(reached.point).amounts);
         lastFix_ = fixer_->keepShape(pending, {});

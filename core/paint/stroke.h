@@ -58,7 +58,7 @@ private:
     std::optional<Footprints> footprints_;
     std::optional<DeformFixer> fixer_;
     FixResult lastFix_;
-    const Rig::Mirror* mirror_ = nullptr;
+    const Mirror* mirror_ = nullptr;
     /// By side. Empty when all bones are smoothed together.
     std::vector<WriteRule::Target> targets_;
     bool sidesDiffer_ = false;

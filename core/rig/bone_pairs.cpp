@@ -18,22 +18,25 @@ bool isWordBoundary(std::string_view name, size_t at) {
     return isUpper(after) ? at + 1 < name.size() && isLower(name[at + 1]) : !isLower(after);
 }
 
-void pairByPosition(const Skeleton& skeleton, const Rig::Mirror& mirror, float tolerance,
-                    std::vector<BoneId>& partner) {
+void pairByPosition(const Skeleton& skeleton, const Mirror& mirror, float tolerance, std::vector<BoneId>& partner) {
     const auto isFree = [&](BoneId bone) { return partner[bone] == bone && !skeleton.bones[bone].isMask(); };
+    const auto gap = [&](BoneId a, BoneId b) {
+        return glm::distance(mirror.reflect(skeleton.bindHead(a)), skeleton.bindHead(b));
+    };
+    // Tails are guesses, so they only tell apart bones that start at one joint.
     const auto mismatch = [&](BoneId a, BoneId b) {
-        return glm::distance(mirror.reflect(skeleton.bindHead(a)), skeleton.bindHead(b)) +
-               0.25f * glm::distance(mirror.reflect(skeleton.bindTail(a)), skeleton.bindTail(b));
+        return gap(a, b) + 0.25f * glm::distance(mirror.reflect(skeleton.bindTail(a)), skeleton.bindTail(b));
     };
     for (BoneId bone = 0; bone < partner.size(); ++bone) {
         if (!isFree(bone)) continue;
         const BoneId parent = skeleton.bones[bone].parent;
         const BoneId oppositeParent = parent == kNone ? kNone : partner[parent];
         // A bone on the centre line is its own best match.
-        float best = std::min(tolerance, 0.5f * mismatch(bone, bone));
+        float best = 0.5f * mismatch(bone, bone);
         BoneId found = bone;
         for (BoneId other = bone + 1; other < partner.size(); ++other) {
-            if (!isFree(other) || skeleton.bones[other].parent != oppositeParent) continue;
+            if (!isFree(other) || skeleton.bones[other].parent != oppositeParent || gap(bone, other) > tolerance)
+                continue;
             if (const float distance = mismatch(bone, other); distance < best) {
                 best = distance;
                 found = other;
@@ -60,7 +63,7 @@ std::vector<std::string> oppositeNames(const std::string& name) {
     return names;
 }
 
-std::vector<BoneId> pairBones(const Skeleton& skeleton, const Rig::Mirror& mirror, float modelSize) {
+std::vector<BoneId> pairBones(const Skeleton& skeleton, const Mirror& mirror, float modelSize) {
     std::unordered_map<std::string_view, BoneId> byName;
     for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) byName[skeleton.bones[bone].name] = bone;
 

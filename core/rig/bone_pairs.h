@@ -8,6 +8,6 @@ namespace sinew {
 std::vector<std::string> oppositeNames(const std::string& name);
 
 /// Each bone's partner across the mirror, or itself: by name, and failing that by position.
-std::vector<BoneId> pairBones(const Skeleton& skeleton, const Rig::Mirror& mirror, float modelSize);
+std::vector<BoneId> pairBones(const Skeleton& skeleton, const Mirror& mirror, float modelSize);
 
 }  // namespace sinew

@@ -56,6 +56,10 @@ Clip keyedClip(std::string name, std::vector<Track> tracks) {
         if (!std::ranges::is_sorted(track.seconds)) throw Error("an animation's keys are out of order");
         clip.startSeconds = std::min<double>(clip.startSeconds, track.seconds.front());
         clip.endSeconds = std::max<double>(clip.endSeconds, track.seconds.back());
+        if (std::ranges::includes(clip.keySeconds, track.seconds)) continue;
+        std::vector<float> both;
+        std::ranges::set_union(clip.keySeconds, track.seconds, std::back_inserter(both));
+        clip.keySeconds = std::move(both);
     }
     clip.motion = [kept = std::make_shared<const std::vector<Track>>(std::move(tracks))](
                       double seconds, std::span<Transform> locals, std::span<float> morphs) {

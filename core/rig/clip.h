@@ -19,7 +19,9 @@ struct Clip {
     double endSeconds = 0;
     double framesPerSecond = 30;
     Motion motion;
-    bool generated = false;  ///< Made by Sinew, so its poses say nothing about how the rig is used.
+    std::vector<float> keySeconds;  ///< Sorted; empty where the keys are not known.
+    bool generated = false;         ///< Made by Sinew, so its poses say nothing about how the rig is used.
+    bool added = false;             ///< Generated or borrowed, and so gone when the file is closed.
 };
 
 /// Keys for one property, as glTF has them.

@@ -5,6 +5,7 @@
 #include "core/base/geometry.h"
 #include "core/base/lazy.h"
 #include "core/rig/clip.h"
+#include "core/rig/mirror.h"
 #include "core/rig/skeleton.h"
 #include "core/rig/surface.h"
 #include "core/rig/triangle_tree.h"
@@ -39,25 +40,6 @@ public:
     /// Points out of the surface in the bind pose; zero for a vertex that no polygon uses.
     const std::vector<glm::vec3>& bindNormals() const;
 
-    /// A blend of up to three vertices.
-    struct Image {
-        Triangle corners{kNone, kNone, kNone};
-        glm::vec3 barycentric{0};
-
-        bool found() const { return corners[0] != kNone; }
-    };
-    /// Where each vertex's mirror image lies on the body in the bind pose, if anywhere near it.
-    struct Mirror {
-        int axis;
-        float plane;  ///< Its coordinate on the axis.
-        std::vector<Image> images;
-
-        glm::vec3 reflect(glm::vec3 point) const {
-            point[axis] = 2 * plane - point[axis];
-            return point;
-        }
-    };
-    /// Slow on first use for each axis.
     const Mirror& mirror(int axis) const;
 
 private:

@@ -64,6 +64,8 @@ SurfacePoint TriangleTree::closest(glm::vec3 point, glm::vec3 normal, float maxD
         const uint32_t triangle = tree->used_[arguments->primID];
         const auto [a, b, c] = tree->triangles_[triangle];
         const auto& at = tree->positions_;
+        const Box bounds{glm::min(at[a], glm::min(at[b], at[c])), glm::max(at[a], glm::max(at[b], at[c]))};
+        if (bestScore == 0 || bounds.distanceTo(from) > arguments->query->radius) return false;
         const TriangleHit hit = closestOnTriangle(from, at[a], at[b], at[c]);
         if (hit.distance > bestScore) return false;
         float score = hit.distance;

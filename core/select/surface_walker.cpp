@@ -6,7 +6,7 @@ namespace {
 /// The distance to `c` from a source that is `toA` from `a` and `toB` from `b`, with the source laid flat
 /// on the far side of that edge. Exact on a plane, so the brush is round whatever the edges do.
 /// Infinite if the straight way does not pass between `a` and `b`.
-float acrossEdge(glm::vec3 a, glm::vec3 b, glm::vec3 c, float toA, float toB) {
+inline float acrossEdge(glm::vec3 a, glm::vec3 b, glm::vec3 c, float toA, float toB) {
     const glm::vec3 edge = b - a;
     const float lengthSquared = glm::dot(edge, edge);
     const float inverse = 1 / lengthSquared;
@@ -30,45 +30,62 @@ SurfaceWalker::SurfaceWalker(const Surface& surface, const Topology& topology, c
       topology_(topology),
       selection_(selection),
       distances_(surface.vertexCount(), kInfinity),
-      settled_(surface.vertexCount()) {}
+      settled_(surface.vertexCount()),
+      bins_(512) {}
 
-void SurfaceWalker::offer(VertexId point, float distance) {
+void SurfaceWalker::begin(float limit) {
+    binsPerMetre_ = float(bins_.size() - 1) / limit;
+    bin_ = 0;
+}
+
+inline void SurfaceWalker::offer(VertexId point, float distance) {
     float& known = distances_[point];
     // A settled point is reopened only for a real gain, which obtuse triangles do bring.
-    if (!(distance < known * (settled_[point] != 0 ? 0.995f : 0.9999f))) return;
+    if (!(distance < known * (settled_[point] != 0 ? 0.995f : 1.0f))) return;
     if (known == kInfinity) touched_.push_back(point);
+    const float bin = distance * binsPerMetre_;
+    const bool waitsThere = settled_[point] == 0 && known * binsPerMetre_ < float(int(std::min(bin, 1e6f)) + 1);
     known = distance;
-    front_.emplace_back(distance, point);
-    std::ranges::push_heap(front_, std::greater());
+    settled_[point] = 0;
+    if (bin < float(bins_.size()) && !waitsThere) bins_[std::max(size_t(int(bin)), bin_)].push_back(point);
+}
+
+template <typename Position>
+void SurfaceWalker::advanceFrom(VertexId point, Position position) {
+    const glm::vec3 here = position(point);
+    const float toHere = distances_[point];
+    for (const uint32_t triangle : topology_.trianglesAt[point]) {
+        const auto [a, b, c] = topology_.pointsOf(surface_.triangles[triangle]);
+        const VertexId first = a == point ? b : a;
+        const VertexId second = c == point ? b : c;
+        const VertexId further = distances_[first] < distances_[second] ? second : first;
+        const VertexId nearer = first ^ second ^ further;
+        if (distances_[further] <= toHere || !selection_.shows(surface_.triangles[triangle])) continue;
+
+        const glm::vec3 atNear = position(nearer);
+        const glm::vec3 atFar = position(further);
+        const bool nearIsKnown = settled_[nearer] != 0;
+        if (!nearIsKnown) offer(nearer, toHere + glm::distance(here, atNear));
+        // An obtuse corner can be settled before both of the others are, so it cannot wait for that.
+        const bool crosses = nearIsKnown || glm::dot(here - atFar, atNear - atFar) < 0;
+        const float straight = crosses ? acrossEdge(here, atNear, atFar, toHere, distances_[nearer]) : kInfinity;
+        offer(further, straight < kInfinity ? straight : toHere + glm::distance(here, atFar));
+        if (!nearIsKnown && glm::dot(here - atNear, atFar - atNear) < 0)
+            offer(nearer, acrossEdge(here, atFar, atNear, toHere, distances_[further]));
+    }
 }
 
 // Fast marching (Kimmel and Sethian, 1998) with a point source.
 template <typename Position>
-std::vector<PointDistance> SurfaceWalker::march(Position position, float radius, float limit) {
-    while (!front_.empty() && front_.front().first <= limit) {
-        const auto [distance, point] = front_.front();
-        std::ranges::pop_heap(front_, std::greater());
-        front_.pop_back();
-        if (distance != distances_[point]) continue;
-        settled_[point] = 1;
-        const glm::vec3 here = position(point);
-        const auto advance = [&, toHere = distance](VertexId to, VertexId beside) {
-            if (distances_[to] <= toHere) return;
-            const glm::vec3 there = position(to);
-            const float straight = distances_[beside] < kInfinity
-                                       ? acrossEdge(here, position(beside), there, toHere, distances_[beside])
-                                       : kInfinity;
-            offer(to, std::min(straight, toHere + glm::distance(here, there)));
-        };
-        for (const uint32_t triangle : topology_.trianglesAt[point]) {
-            if (!selection_.shows(surface_.triangles[triangle])) continue;
-            const auto [a, b, c] = topology_.pointsOf(surface_.triangles[triangle]);
-            const VertexId first = a == point ? b : a;
-            const VertexId second = c == point ? b : c;
-            advance(first, second);
-            advance(second, first);
+std::vector<PointDistance> SurfaceWalker::march(Position position, float radius) {
+    for (; bin_ < bins_.size(); ++bin_) {
+        std::vector<VertexId>& waiting = bins_[bin_];
+        for (size_t next = 0; next < waiting.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
+            if (std::exchange(settled_[waiting[next]], 1) == 0) advanceFrom(waiting[next], position);
         }
+        waiting.clear();
     }
+
     std::vector<PointDistance> reached;
     reached.reserve(touched_.size());
     for (const VertexId point : touched_) {
@@ -77,7 +94,7 @@ std::vector<PointDistance> SurfaceWalker::march(Position position, float radius,
         settled_[point] = 0;
     }
     touched_.clear();
-    front_.clear();
+
     return reached;
 }
 
@@ -86,14 +103,15 @@ std::vector<PointDistance> SurfaceWalker::around(const PosedSurface& posed, cons
     // On a coarse mesh the nearest vertex may lie beyond a triangle whose own corners are all out of reach,
     // so the neighbouring triangles start with straight distances too.
     const Triangle points = topology_.pointsOf(surface_.triangles[start.triangle]);
-    float farthest = 0;
+    const auto distanceTo = [&](VertexId point) { return glm::distance(position(point), start.position); };
+    begin(radius + std::max({distanceTo(points[0]), distanceTo(points[1]), distanceTo(points[2])}));
     for (int side = 0; side < 3; ++side) {
         const VertexId a = points[side];
         const VertexId b = points[(side + 1) % 3];
-        const float toA = glm::distance(position(a), start.position);
-        const float toB = glm::distance(position(b), start.position);
+        const float toA = distanceTo(a);
+        const float toB = distanceTo(b);
         offer(a, toA);
-        farthest = std::max(farthest, toA);
+
         for (const uint32_t triangle : topology_.trianglesAt[a]) {
             const Triangle other = topology_.pointsOf(surface_.triangles[triangle]);
             if (triangle == start.triangle || std::ranges::count(other, b) == 0 || a == b) continue;
@@ -102,13 +120,14 @@ std::vector<PointDistance> SurfaceWalker::around(const PosedSurface& posed, cons
             offer(opposite, acrossEdge(position(a), position(b), position(opposite), toA, toB));
         }
     }
-    return march(position, radius, radius + farthest);
+    return march(position, radius);
 }
 
 std::vector<PointDistance> SurfaceWalker::around(std::span<const glm::vec3> positions, std::span<const VertexId> starts,
                                                  float radius) {
+    begin(radius);
     for (const VertexId vertex : starts) offer(topology_.pointOf[vertex], 0);
-    return march([&](VertexId point) { return positions[point]; }, radius, radius);
+    return march([&](VertexId point) { return positions[point]; }, radius);
 }
 
 }  // namespace sinew

@@ -25,9 +25,12 @@ public:
                                       float radius);
 
 private:
+    void begin(float limit);
     void offer(VertexId point, float distance);
     template <typename Position>
-    std::vector<PointDistance> march(Position position, float radius, float limit);
+    void advanceFrom(VertexId point, Position position);
+    template <typename Position>
+    std::vector<PointDistance> march(Position position, float radius);
 
     const Surface& surface_;
     const Topology& topology_;
@@ -35,7 +38,10 @@ private:
     std::vector<float> distances_;
     std::vector<uint8_t> settled_;
     std::vector<VertexId> touched_;
-    std::vector<std::pair<float, VertexId>> front_;
+    /// The points that wait, binned by distance. Within a bin their order hardly matters, so nothing is sorted.
+    std::vector<std::vector<VertexId>> bins_;
+    float binsPerMetre_ = 0;
+    size_t bin_ = 0;
 };
 
 }  // namespace sinew

@@ -131,8 +131,17 @@ std::vector<Spike> DeformFixer::targetsOf(std::span<const Reached> points) {
         const bool walledIn = std::ranges::all_of(state_.topology->neighbours[points[i].point],
                                                   [&](VertexId nearby) { return chosen_[nearby] != 0; });
         if (walledIn) return;
-        if (auto expected = expectShares(state_, state_.weights, points[i].point, chosen_))
-            targets[i].expected = std::move(expected->shares);
+        const VertexId point = points[i].point;
+        std::optional<Expected> expected = expectShares(state_, state_.weights, point, chosen_);
+        if (!expected) return;
+        // The rigger has said that this side is the faulty one, unless both are chosen.
+        if (const auto twin = finder_.twins().of(point))
+            consultTwin(state_, *twin, point, chosen_[twin->point] != 0 ? 0 : 3, *expected);
+        // Where the guess is hardly surer than the point is off, the point's own shares are evidence too.
+        const Row own = state_.rules.sharesOf(state_.weights[point]);
+        const float off = distanceBetween(own, expected->shares);
+        targets[i].expected =
+            partWay(own, expected->shares, off * off / (off * off + expected->doubt * expected->doubt + 1e-12f), 1);
     });
     Weights field = state_.weights;
     std::vector<Reached> crowded;
@@ -188,7 +197,10 @@ FixResult DeformFixer::keepShape(std::span<const Reached> points, const FixOptio
 std::vector<Spike> DeformFixer::visibleSpikes(std::span<const Reached> points, float leastMetres) {
     std::vector<Spike> spikes = finder_.find(points);
     const float noticeable = std::max(leastMetres, 1e-4f * state_.rig->bindBounds.diagonal());
+    // Changing a vertex unasked takes more certainty than warning of it.
+    constexpr float kLeastSurprise = 6.5f;
     std::erase_if(spikes, [&](const Spike& spike) {
+        if (spike.surprise < kLeastSurprise) return true;
         return !(fit_.gap(spike.at.point, state_.rules.sharesOf(state_.weights[spike.at.point]), spike.expected).mean >
                  noticeable);
     });

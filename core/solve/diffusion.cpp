@@ -175,8 +175,13 @@ std::vector<Row> diffuse(const State& state, const Diffusion& problem, Progress&
 
 std::vector<Row> inpaint(const State& state, std::span<const VertexId> unknown,
                          const std::function<Row(VertexId)>& known, const std::function<Row(VertexId)>& guess,
-                         Progress& progress) {
-    std::vector<Row> rows = diffuse(state, {unknown, known, 0.02f * state.rig->bindBounds.diagonal()}, progress);
+                         Progress& progress, std::span<const float> pull) {
+    std::vector<Row> toward(pull.size());
+    for (size_t i = 0; i < pull.size(); ++i) {
+        if (pull[i] > 0) toward[i] = guess(unknown[i]);
+    }
+    std::vector<Row> rows =
+        diffuse(state, {unknown, known, 0.02f * state.rig->bindBounds.diagonal(), pull, toward}, progress);
     const Grouped<uint32_t> pieces = piecesOf(*state.topology, unknown);
     for (size_t piece = 0; piece < pieces.size(); ++piece) {
         Row mean;

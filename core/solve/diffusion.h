@@ -27,9 +27,10 @@ std::vector<Row> diffuse(const State& state, const Diffusion& problem, Progress&
 
 /// Fills the unknown points smoothly from their border (Abdrashitov, Raichstat, Monsen and Hill, 2023).
 /// An island with no known point gets one row throughout: the mean of `guess` over its points.
+/// `pull`, if any, draws each point toward its own guess, as in Diffusion.
 std::vector<Row> inpaint(const State& state, std::span<const VertexId> unknown,
                          const std::function<Row(VertexId)>& known, const std::function<Row(VertexId)>& guess,
-                         Progress& progress);
+                         Progress& progress, std::span<const float> pull = {});
 
 /// The connected pieces that `points` form, as positions in `points`, which are sorted.
 Grouped<uint32_t> piecesOf(const Topology& topology, std::span<const VertexId> points);

@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/LU>
+#include <bit>
 
 namespace sinew {
 namespace {
@@ -25,15 +26,21 @@ double covariance(double distance) {
     return 1 + (1 + double(scaled)) * std::exp(-double(scaled));
 }
 
-/// `values` have their mean taken out, and the point to predict is at the origin.
-Guess krige(const Places& places, const Values& values) {
+/// `values` have their mean taken out, and the point to predict is at the origin. `otherBones` has a bit for each
+/// bone that only one of a sample and the point has, and each of those sets them `edgesPerBone` further apart.
+Guess krige(const Places& places, const Values& values, std::span<const uint32_t> otherBones, double edgesPerBone) {
+    const auto apart = [&](double squared, uint32_t bones) {
+        return std::sqrt(squared + edgesPerBone * edgesPerBone * std::popcount(bones));
+    };
     const Eigen::Index count = places.rows();
     Table<Eigen::Dynamic, kMostSamples> among(count, count);
     Table<1, 1> toPoint(count);
     for (Eigen::Index i = 0; i < count; ++i) {
-        toPoint[i] = covariance(places.row(i).norm());
+        toPoint[i] = covariance(apart(places.row(i).squaredNorm(), otherBones[size_t(i)]));
         among(i, i) = 2 + 1e-6;
-        for (Eigen::Index j = 0; j < i; ++j) among(i, j) = covariance((places.row(i) - places.row(j)).norm());
+        for (Eigen::Index j = 0; j < i; ++j)
+            among(i, j) = covariance(
+                apart((places.row(i) - places.row(j)).squaredNorm(), otherBones[size_t(i)] ^ otherBones[size_t(j)]));
     }
     const Eigen::LLT<Eigen::Ref<decltype(among)>> factors(among);
     Values whitened = values;
@@ -102,11 +109,17 @@ std::optional<Expected> expectShares(const State& state, const Weights& weights,
         for (Eigen::Index bone = 0; bone < values.cols(); ++bone)
             values(i, bone) = weightIn(row, bones[size_t(bone)].bone) / sum;
     }
+    std::array<uint32_t, kMostSamples> otherBones{};
+    for (Eigen::Index bone = 0; bone < values.cols(); ++bone) {
+        const bool own = weightIn(weights[point], bones[size_t(bone)].bone) > 0;
+        for (Eigen::Index i = 0; i < values.rows(); ++i)
+            otherBones[size_t(i)] |= uint32_t(own != (values(i, bone) > 0)) << bone;
+    }
     const BoneVector mean = values.colwise().mean();
     values.rowwise() -= mean;
 
-    const Guess even = krige(places, values);
-    const Guess contoured = krige(alongContours(places, values), values);
+    const Guess even = krige(places, values, otherBones, 0);
+    const Guess contoured = krige(alongContours(places, values), values, otherBones, 1.5);
     const double a = even.variance + 1e-12;
     const double b = contoured.variance + 1e-12;
     const BoneVector blend = mean + (even.value * b * b + contoured.value * a * a) / (a * a + b * b);
@@ -114,6 +127,22 @@ std::optional<Expected> expectShares(const State& state, const Weights& weights,
     dropZeros(bones);
     if (bones.empty() || !blend.allFinite()) return std::nullopt;
     return Expected{state.rules.sharesOf(bones), float(std::sqrt(std::sqrt(a * b)))};
+}
+
+void consultTwin(const State& state, const Twins::Twin& twin, VertexId point, float leeway, Expected& expected) {
+    constexpr float kDoubtOfATwin = 0.015f;
+    const Row own = state.rules.sharesOf(state.weights[point]);
+    // A fault that was mirrored is on both sides, and then the twin has nothing to say.
+    if (expected.doubt < kDoubtOfATwin / 3 || distanceBetween(own, twin.shares) < kDoubtOfATwin) return;
+    if (distanceBetween(twin.shares, expected.shares) > distanceBetween(own, expected.shares) + leeway * expected.doubt)
+        return;
+    expected = {twin.shares, std::min(expected.doubt, kDoubtOfATwin)};
+}
+
+float distanceBetween(RowView a, RowView b) {
+    float sum = 0;
+    forEachOfEither(a, b, [&](BoneId, float inA, float inB) { sum += (inA - inB) * (inA - inB); });
+    return std::sqrt(sum);
 }
 
 float roughnessAt(const State& state, const Weights& weights, VertexId point) {

@@ -9,7 +9,6 @@ namespace sinew {
 namespace {
 
 constexpr float kBendDegrees = 35;
-constexpr uint32_t kBendPairs = 3;
 
 /// Frames that differ most from the bind pose and from each other, by their joints' rotations.
 std::vector<PoseBase> clipExtremes(const State& state, size_t wanted) {
@@ -85,7 +84,7 @@ std::vector<TestPose> currentPoseOnly(const State& state) {
     return {{"the current pose", state.stanceFor(state.pose)}};
 }
 
-std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withCurrent) {
+std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withCurrent, uint32_t bendPairs) {
     std::vector<TestPose> poses = withCurrent ? currentPoseOnly(state) : std::vector<TestPose>{};
     const auto add = [&](std::string name, Pose pose, bool generated) {
         pose.skinning = state.pose.skinning;
@@ -98,7 +97,7 @@ std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withC
         add(clip.name + ", frame " + std::to_string(std::llround(base.seconds * clip.framesPerSecond)), {.base = base},
             false);
     }
-    for (uint32_t bend = 0; bend < 2 * kBendPairs; ++bend) {
+    for (uint32_t bend = 0; bend < 2 * bendPairs; ++bend) {
         add("a test bend", bendEveryJoint(*state.skeleton, bend / 2, bend % 2 == 0 ? kBendDegrees : -kBendDegrees),
             true);
     }

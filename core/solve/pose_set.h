@@ -12,7 +12,7 @@ struct TestPose {
 
 /// The poses that weights are judged in: the current one, the saved ones, up to `clipPoses` extremes of
 /// the clips, and generated bends of every joint, so that a file with no animation has some too.
-std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withCurrent);
+std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withCurrent, uint32_t bendPairs = 3);
 std::vector<TestPose> currentPoseOnly(const State& state);
 
 /// Every joint turned by `degrees` from the bind pose, about an axis that depends on `seed` alone.

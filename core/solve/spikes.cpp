@@ -7,16 +7,10 @@ namespace {
 
 /// Smaller differences in a share are not looked into.
 constexpr float kLeastRoughness = 0.006f;
-const float kLeastSurprise = getenv("Z") ? float(atof(getenv("Z"))) : 5;
+constexpr float kLeastSurprise = 5;
 /// Keeps perfectly regular surroundings from making a spike of a rounding error.
-const float kLeastDoubt = getenv("D") ? float(atof(getenv("D"))) : 0.003f;
+constexpr float kLeastDoubt = 0.003f;
 constexpr int kSuspectingRounds = 3;
-
-float distanceBetween(RowView a, RowView b) {
-    float sum = 0;
-    forEachOfEither(a, b, [&](BoneId, float inA, float inB) { sum += (inA - inB) * (inA - inB); });
-    return std::sqrt(sum);
-}
 
 }  // namespace
 
@@ -46,6 +40,8 @@ void SpikeFinder::judge(std::vector<Spike>& suspects, const Weights& fallback) c
         if (!expected) expected = expectShares(state_, fallback, suspect.at.point, {});
         suspect.surprise = 0;
         if (!expected) return;
+        if (const auto twin = twins_.of(suspect.at.point))
+            consultTwin(state_, *twin, suspect.at.point, twinLeeway_, *expected);
         suspect.surprise = distanceBetween(state_.rules.sharesOf(state_.weights[suspect.at.point]), expected->shares) /
                            (expected->doubt + kLeastDoubt);
         suspect.expected = std::move(expected->shares);

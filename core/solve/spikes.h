@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/solve/expected.h"
+#include "core/solve/twins.h"
 
 namespace sinew {
 
@@ -15,17 +16,25 @@ struct Spike {
 class SpikeFinder {
 public:
     /// `state` must outlive it. It keeps its scratch space, so that a search costs what it covers.
-    explicit SpikeFinder(const State& state)
-        : state_(state), suspected_(state.weights.size()), roughness_(state.weights.size()) {}
+    /// `twinLeeway` is as for consultTwin(): with any, both of two twins that differ may be reported.
+    explicit SpikeFinder(const State& state, float twinLeeway = 0)
+        : state_(state),
+          twins_(state),
+          twinLeeway_(twinLeeway),
+          suspected_(state.weights.size()),
+          roughness_(state.weights.size()) {}
 
     /// In the order of `among`.
     std::vector<Spike> find(std::span<const Reached> among);
+    const Twins& twins() const { return twins_; }
 
 private:
     void suspectRoughest(const Weights& field, std::span<const Reached> candidates, std::vector<Spike>& suspects);
     void judge(std::vector<Spike>& suspects, const Weights& fallback) const;
 
     const State& state_;
+    Twins twins_;
+    float twinLeeway_;
     std::vector<uint8_t> suspected_;
     std::vector<float> roughness_;
 };

@@ -36,12 +36,18 @@ std::vector<Reached> State::reached(BoneId painted) const {
         if (amount > 0) points.push_back({point, amount});
     };
     if (selection.count() == 0) {
+        const bool wholly = reachesEverything();
         points.reserve(weights.size());
         for (uint32_t mesh = 0; mesh < surface().meshes.size(); ++mesh) {
             if (!skeleton->instances[mesh].skinned()) continue;
             const Range range = surface().meshes[mesh].vertices;
             for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
-                if (topology->isPoint(vertex)) consider(vertex);
+                if (!topology->isPoint(vertex)) continue;
+                if (wholly) {
+                    points.emplace_back() = {vertex, 1};
+                } else {
+                    consider(vertex);
+                }
             }
         }
         return points;

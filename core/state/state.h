@@ -50,6 +50,9 @@ struct State {
     float maskOf(VertexId point, BoneId painted = kNone) const {
         return rules.mask == kNone || rules.mask == painted ? 1 : weightIn(weights[point], rules.mask);
     }
+    bool reachesEverything() const {
+        return selection.count() == 0 && selection.hiddenCount() == 0 && rules.mask == kNone;
+    }
     /// Every point with any reach, in order.
     std::vector<Reached> reached(BoneId painted = kNone) const;
 

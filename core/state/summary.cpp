@@ -43,7 +43,7 @@ BoneId strongestBone(const State& state, uint32_t instance, VertexId vertex) {
     return state.skeleton->movingBone(instance, std::ranges::max(shares, {}, &Influence::weight).bone);
 }
 
-std::vector<BoneId> oppositeBones(const State& state, const Rig::Mirror& mirror) {
+std::vector<BoneId> oppositeBones(const State& state, const Mirror& mirror) {
     std::vector<BoneId> partners = pairBones(*state.skeleton, mirror, state.rig->bindBounds.diagonal());
     for (BoneId bone = 0; bone < partners.size(); ++bone) {
         const BoneId said = state.rules.bones[bone].opposite;

@@ -11,7 +11,7 @@ BoneId trunkBone(const State& state);
 BoneId strongestBone(const State& state, uint32_t instance, VertexId vertex);
 
 /// Each bone's partner across the mirror, or itself: as the rigger has said, by name, or by position.
-std::vector<BoneId> oppositeBones(const State& state, const Rig::Mirror& mirror);
+std::vector<BoneId> oppositeBones(const State& state, const Mirror& mirror);
 
 /// The most deforming bones that any of `vertices` has.
 uint32_t mostInfluences(const State& state, Range vertices);

@@ -22,7 +22,7 @@ Tally rewrite(Weights& weights, const Weights& from, const Topology& topology, s
         std::vector<VertexId> shared;
         for (size_t i = pageStart(begin), last = pageStart(end); i < last; ++i) {
             const VertexId point = points[i].point;
-            row.assign(from[point].begin(), from[point].end());
+            copyRow(from[point], row);
             const Hold hold = edit(points[i], row);
             size_t copies = 0;
             topology.forEachCopy(point, [&](VertexId) { ++copies; });

@@ -2,32 +2,6 @@
 
 namespace sinew {
 
-void RowEditor::normalize(RowSums& sums) {
-    const float total = sums.total();
-    if (total == 0 || std::abs(total - 1) <= kRoundingNoise) return;
-    for (auto& [bone, weight] : row_) {
-        if (roles_[bone] != Role::Inert) weight /= total;
-    }
-    sums = this->sums();
-}
-
-void RowEditor::scale(Role role, float factor) {
-    for (auto& [bone, weight] : row_) {
-        if (roles_[bone] == role) weight *= factor;
-    }
-}
-
-void RowEditor::setPainted(float now, float wanted) {
-    if (now == 0) {
-        if (wanted > 0) weightOf(row_, firstPainted_) = wanted;
-        return;
-    }
-    // Dividing first gives a lone painted bone exactly `wanted`.
-    for (auto& [bone, weight] : row_) {
-        if (roles_[bone] == Role::Painted) weight = weight / now * wanted;
-    }
-}
-
 float RowEditor::add(BoneId bone, float amount) {
     float& weight = weightOf(row_, bone);
     const float left = std::max(0.0f, weight + amount - 1);
@@ -111,16 +85,6 @@ bool RowEditor::limit(uint32_t most, uint32_t countBefore, Eviction eviction) {
     }
     finish();
     return now.count <= std::max(most, countBefore);
-}
-
-void RowEditor::finish() {
-    // Far below anything that a file can hold, and safely above the denormal numbers.
-    constexpr float kFaintest = 1e-20f;
-    size_t kept = 0;
-    for (const auto [bone, weight] : row_) {
-        if (weight > 0) row_[kept++] = {bone, std::clamp(weight, kFaintest, 1.0f)};
-    }
-    row_.resize(kept);
 }
 
 }  // namespace sinew

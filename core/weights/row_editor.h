@@ -11,6 +11,9 @@ inline constexpr float kRoundingNoise = 5e-7f;
 /// A sum this close to 1 is taken for 1.
 inline constexpr float kNoticeableLack = 1e-5f;
 
+/// Far below anything that a file can hold, and safely above the denormal numbers.
+inline constexpr float kFaintestWeight = 1e-20f;
+
 /// A row's deforming weights, by role.
 struct RowSums {
     float painted = 0;
@@ -86,5 +89,41 @@ private:
     std::span<const Role> roles_;
     BoneId firstPainted_;
 };
+
+// These run for every vertex of every edit.
+
+inline void RowEditor::normalize(RowSums& sums) {
+    const float total = sums.total();
+    if (total == 0 || std::abs(total - 1) <= kRoundingNoise) return;
+    for (auto& [bone, weight] : row_) {
+        if (roles_[bone] != Role::Inert) weight /= total;
+    }
+    sums = this->sums();
+}
+
+inline void RowEditor::scale(Role role, float factor) {
+    for (auto& [bone, weight] : row_) {
+        if (roles_[bone] == role) weight *= factor;
+    }
+}
+
+inline void RowEditor::setPainted(float now, float wanted) {
+    if (now == 0) {
+        if (wanted > 0) weightOf(row_, firstPainted_) = wanted;
+        return;
+    }
+    // Dividing first gives a lone painted bone exactly `wanted`.
+    for (auto& [bone, weight] : row_) {
+        if (roles_[bone] == Role::Painted) weight = weight / now * wanted;
+    }
+}
+
+inline void RowEditor::finish() {
+    size_t kept = 0;
+    for (const auto [bone, weight] : row_) {
+        if (weight > 0) row_[kept++] = {bone, std::clamp(weight, kFaintestWeight, 1.0f)};
+    }
+    row_.resize(kept);
+}
 
 }  // namespace sinew

@@ -37,7 +37,17 @@ inline float& weightOf(Row& row, BoneId bone) {
 }
 
 inline void addScaled(Row& sum, RowView row, float factor) {
-    for (const auto& [bone, weight] : row) weightOf(sum, bone) += weight * factor;
+    // Neighbours mostly have the same bones.
+    size_t i = 0;
+    for (const size_t both = std::min(sum.size(), row.size()); i < both && sum[i].bone == row[i].bone; ++i)
+        sum[i].weight += row[i].weight * factor;
+    for (; i < row.size(); ++i) weightOf(sum, row[i].bone) += row[i].weight * factor;
+}
+
+/// Rows are too short for assign(), which calls memmove.
+inline void copyRow(RowView from, Row& to) {
+    to.resize(from.size());
+    for (size_t i = 0; i < from.size(); ++i) to[i] = {from[i].bone, from[i].weight};
 }
 
 inline void dropZeros(Row& row) {

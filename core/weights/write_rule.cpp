@@ -52,17 +52,30 @@ Hold redistribute(RowEditor& editor, const RowSums& sums, float wanted, BoneId t
     return left > noise ? Hold::TakersAreFull : Hold::None;
 }
 
+bool differByRounding(const Influence& a, const Influence& b) {
+    return a.bone == b.bone && std::abs(a.weight - b.weight) <= 0.5f * kRoundingNoise * b.weight;
+}
+
 /// Puts back `original` if the edit came to nothing but rounding, so that such a vertex counts as untouched.
 void settle(Row& row, const Row& original) {
-    const auto same = [](const Influence& a, const Influence& b) {
-        return a.bone == b.bone && std::abs(a.weight - b.weight) <= 0.5f * kRoundingNoise * b.weight;
-    };
-    if (std::ranges::equal(row, original, same)) row = original;
+    if (std::ranges::equal(row, original, differByRounding)) row = original;
 }
 
 const Row& keepCopyOf(const Row& row) {
     thread_local Row copy;
-    return copy = row;
+    copyRow(row, copy);
+    return copy;
+}
+
+/// Blends two rows of the same bones, all of them free, which leaves the rules nothing to decide.
+void blendInPlace(Row& row, RowView proposal, float keep, float take) {
+    const auto blended = [&](size_t i) {
+        return Influence{row[i].bone,
+                         std::clamp(row[i].weight * keep + proposal[i].weight * take, kFaintestWeight, 1.0f)};
+    };
+    size_t alike = 0;
+    while (alike < row.size() && differByRounding(blended(alike), row[alike])) ++alike;
+    for (size_t i = 0; i < row.size() && alike < row.size(); ++i) row[i] = blended(i);
 }
 
 }  // namespace
@@ -217,6 +230,13 @@ Hold WriteRule::replace(VertexId point, Row& row, RowView proposal, float amount
     const float ownScale = unitScale(sums.total());
     const float keep = ownScale * (1 - amount);
     const float take = unitScale(offered.total()) * amount;
+    const bool allFree = sums.freeCount == row.size() && offered.freeCount == proposal.size();
+    if (allFree && row.size() <= rules_.influenceLimit && (rules_.autoNormalize || offered.largestFree <= 1) &&
+        std::ranges::equal(row, proposal, {}, &Influence::bone, &Influence::bone)) {
+        blendInPlace(row, proposal, keep, take);
+        return Hold::None;
+    }
+
     thread_local Row blendStorage;
     Row& blend = blendStorage;
     blend.clear();

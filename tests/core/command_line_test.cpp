@@ -96,6 +96,15 @@ TEST_F(CommandLine, CheckExitsWithOneOnErrorsOnly) {
     EXPECT_EQ(runSinew({"check", utf8Of(folder / "out.fbx")}).status, 0);
 }
 
+TEST_F(CommandLine, AFileThatCrashesAssimpIsRefused) {
+    writeFile(folder / "loop.dae", R"(<COLLADA version="1.4.1"><library_visual_scenes><visual_scene id="s">
+<node id="n"><instance_node url="#n"/></node></visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#s"/></scene></COLLADA>)");
+    const Finished result = runSinew({"info", utf8Of(folder / "loop.dae")});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_THAT(result.err, HasSubstr("loop.dae: "));
+}
+
 TEST(Steps, AnyNameSurvivesBeingWrittenAndRead) {
     for (const char* name :
          {"Upper Arm.L", "say \"hi\"", "a=b", "C:\\rigs\\new", "#1", "'", "", "ends in \\", "左腕"}) {

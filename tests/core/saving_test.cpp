@@ -130,7 +130,8 @@ TEST(Saving, AKillBetweenTheModelAndItsSideFileLosesNeither) {
     save(model, folder / "hero.fbx");
     std::filesystem::rename(folder / "hero.fbx.sinew", StagedFile::stagingPath(folder / "hero.fbx.sinew"));
     expectKeepsakes(open(folder / "hero.fbx").state);
-    writeFile(folder / "hero.fbx", asciiStrip());
+    // Killed before either rename, the staged one belongs to a model that never arrived.
+    writeFile(folder / "hero.fbx", asciiStrip() + "\n");
     EXPECT_TRUE(open(folder / "hero.fbx").state.rules.autoNormalize);
 }
 

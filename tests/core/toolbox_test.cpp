@@ -158,7 +158,8 @@ TEST(Limit, RefittingMovesTheMeshLessThanDropping) {
     run(dropped, {"limit max=2 method=drop"});
     EXPECT_THAT(run(refitted, {"limit max=2"}).summary, HasSubstr("the largest change is"));
     const std::vector<VertexId> cut = dropped.weights.differingFrom(humanoid().weights);
-    const std::array poses{bendEveryJoint(*dropped.skeleton, 77, 45)};
+    std::vector<Pose> poses;
+    for (uint32_t seed = 77; seed < 87; ++seed) poses.push_back(bendEveryJoint(*dropped.skeleton, seed, 45));
     EXPECT_LT(meanDistance(humanoid(), refitted, cut, poses), 0.9 * meanDistance(humanoid(), dropped, cut, poses));
     for (const VertexId vertex : cut) ASSERT_LE(refitted.weights[vertex].size(), 2U);
 }
@@ -214,6 +215,12 @@ TEST(Posing, BorrowedAndGeneratedClipsPlayButAreNotSaved) {
     EXPECT_GT(glm::distance(wristIn("pose clip=2 time=0"), wristIn("pose clip=2 time=0.25")), 0.2f);
     save(model, folder / "out.glb");
     EXPECT_EQ(readFile(folder / "out.glb"), readFile(projectPath("assets/sample.glb")));
+
+    // A pose that was saved from such a clip outlives it.
+    const glm::vec3 wrist = wristIn("save-pose name=Bent");
+    save(model, folder / "out.glb");
+    state = open(folder / "out.glb").state;
+    EXPECT_LT(glm::distance(wristIn("pose saved=Bent"), wrist), 1e-5f);
 }
 
 }  // namespace

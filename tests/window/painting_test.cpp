@@ -164,6 +164,7 @@ TEST_F(Painting, HoveringSamplingAndTheTableShowTheNumbers) {
     click(pixelOf(elbow));
     command("window.vertices");
     auto* table = find<QTableView>();
+    waitUntil([&] { return table->isVisible(); });
     ASSERT_EQ(table->model()->headerData(1, Qt::Horizontal), "lower");
     click(table->viewport(), table->visualRect(table->model()->index(0, 1)).center());
     type("0.8");

@@ -98,8 +98,8 @@ TEST_F(Drawing, ADabRedrawsAFewPatchesAndGivesTheSamePictureAsAFullRedraw) {
         press(hand);
         const size_t drawnBefore = viewport().renderer()->drawnPatches();
         move(hand + glm::vec2(4, 4));
-        release(hand);
         EXPECT_LT(viewport().renderer()->drawnPatches() - drawnBefore, state().surface().patches.size());
+        release(hand);
         const QImage patched = picture();
         EXPECT_TRUE(patched != before);
         EXPECT_TRUE(patched == freshPicture());

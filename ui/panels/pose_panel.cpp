@@ -34,7 +34,7 @@ PosePanel::PosePanel(Editor& editor, Actions& actions)
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
 
     connect(&editor, &Editor::opened, this, &PosePanel::rebuildMorphs);
-    connect(&editor, &Editor::shown, this, &PosePanel::refresh);
+    connect(&editor, &Editor::shown, this, [this] { editor_.isInGesture() ? throttle_.request() : refresh(); });
 }
 
 QLayout* PosePanel::makeFields() {

@@ -3,6 +3,7 @@
 #include <QScrollArea>
 
 #include "ui/actions/actions.h"
+#include "ui/throttle.h"
 
 class QDoubleSpinBox;
 class QLabel;
@@ -28,6 +29,7 @@ private:
     void refresh();
 
     Editor& editor_;
+    Throttle throttle_{[this] { refresh(); }};
     QLabel* bone_;
     std::array<std::array<QDoubleSpinBox*, 3>, 3> fields_{};
     QVBoxLayout* morphLayout_;

@@ -23,7 +23,9 @@ StatusLine::StatusLine(Editor& editor)
         message_->setText(text);
         message_->setToolTip(plainTip(text));
     });
-    for (const auto signal : {&Editor::edited, &Editor::chosenChanged, &Editor::settingsChanged})
+    // Finding the taker after an edit means counting through all that it changed.
+    connect(&editor, &Editor::edited, this, [this] { throttle_.request(); });
+    for (const auto signal : {&Editor::chosenChanged, &Editor::settingsChanged})
         connect(&editor, signal, this, &StatusLine::refresh);
 }
 

@@ -3,6 +3,7 @@
 #include <QStatusBar>
 
 #include "ui/editor.h"
+#include "ui/throttle.h"
 
 class QLabel;
 
@@ -24,6 +25,7 @@ private:
     QLabel* message_;
     QLabel* facts_;
     BoneUsage usage_;
+    Throttle throttle_{[this] { refresh(); }};
 };
 
 }  // namespace sinew

@@ -40,7 +40,7 @@ Timeline::Timeline(Editor& editor, Actions& actions)
     connect(slider_, &QSlider::valueChanged, this, &Timeline::goToFrame);
     connect(&editor, &Editor::gestureBegan, this, [this] { setPlaying(false); });
     connect(&editor, &Editor::interrupted, this, [this] { setPlaying(false); });
-    connect(&editor, &Editor::poseBaseMoved, this, &Timeline::refresh);
+    connect(&editor, &Editor::poseBaseMoved, this, [this] { timer_.isActive() ? throttle_.request() : refresh(); });
     connect(&editor, &Editor::edited, this, &Timeline::refresh);
     connect(&editor, &Editor::opened, this, [this] { beforeBind_ = {}; });
 }

@@ -5,6 +5,7 @@
 #include <QToolBar>
 
 #include "ui/actions/actions.h"
+#include "ui/throttle.h"
 
 class QComboBox;
 class QDoubleSpinBox;
@@ -38,6 +39,7 @@ private:
     QLabel* seconds_;
     std::shared_ptr<const std::vector<Clip>> listed_;
     QTimer timer_;
+    Throttle throttle_{[this] { refresh(); }};
     QElapsedTimer clock_;
     /// What the bind pose gives way to when it is switched off.
     Pose beforeBind_;

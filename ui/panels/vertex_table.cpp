@@ -136,9 +136,14 @@ VertexTable::VertexTable(Editor& editor) : editor_(editor), model_(new VertexMod
     connect(&editor, &Editor::chosenChanged, this, &VertexTable::refresh);
 }
 
+void VertexTable::paintEvent(QPaintEvent* /*event*/) {
+    if (std::exchange(stale_, false)) QMetaObject::invokeMethod(this, &VertexTable::refresh, Qt::QueuedConnection);
+}
+
 void VertexTable::refresh() {
     // Behind another tab it keeps nothing, and costs nothing.
-    const bool shown = editor_.isOpen() && !visibleRegion().isEmpty() && editor_.state().selection.count() > 0;
+    stale_ = visibleRegion().isEmpty();
+    const bool shown = editor_.isOpen() && !stale_ && editor_.state().selection.count() > 0;
     shown ? model_->refresh() : model_->clear();
     setCurrentIndex(shown ? 1 : 0);
 }

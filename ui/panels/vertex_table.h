@@ -45,13 +45,15 @@ public:
     explicit VertexTable(Editor& editor);
 
 protected:
-    void showEvent(QShowEvent* /*event*/) override { refresh(); }
+    /// A panel that comes out from behind another tab gets no show event.
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     void refresh();
 
     Editor& editor_;
     VertexModel* model_;
+    bool stale_ = false;
 };
 
 }  // namespace sinew

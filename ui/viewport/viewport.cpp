@@ -71,6 +71,7 @@ Viewport::Viewport(Editor& editor)
     connect(&editor, &Editor::said, this, &Viewport::showNotice);
     connect(&gestures_, &Gestures::boneListRequested, this, &Viewport::listBones, Qt::QueuedConnection);
     connect(&editor, &Editor::opened, this, [this] {
+        hit_.reset();
         navigator_.camera = {.pitchDegrees = 4};
         frameAll();
         needsFraming_ = true;
@@ -215,8 +216,12 @@ void Viewport::refresh() {
     // Picking skins the mesh on the CPU, which a pose that is still moving should not wait for.
     const bool picks = pointerInside_ && !gestures_.isNavigating() && editor_.hasSurfaceForPose();
     hit_ = picks ? editor_.pick(pointer().ray()) : std::nullopt;
-    readout_->showVertex(hit_ ? hit_->instance : 0, hit_ ? editor_.surface().nearestVertex(*hit_) : kNone);
+    editor_.isInGesture() ? readoutThrottle_.request() : refreshReadout();
     update();
+}
+
+void Viewport::refreshReadout() {
+    readout_->showVertex(hit_ ? hit_->instance : 0, hit_ ? editor_.surface().nearestVertex(*hit_) : kNone);
 }
 
 void Viewport::noteModifiers(Qt::KeyboardModifiers modifiers) {

@@ -2,6 +2,7 @@
 
 #include <QOpenGLWidget>
 
+#include "ui/throttle.h"
 #include "ui/viewport/gestures.h"
 
 class QLabel;
@@ -59,6 +60,7 @@ private:
     void handle(QSinglePointEvent* event, float pressure = 1, bool eraser = false);
     void noteModifiers(Qt::KeyboardModifiers modifiers);
     void refresh();
+    void refreshReadout();
     void showNotice(const QString& text, bool isWarning);
     void placeNotice();
     Overlay overlayFor(const View& view);
@@ -75,6 +77,7 @@ private:
     bool needsFraming_ = false;
     bool showsOpened_ = false;
     bool broken_ = false;
+    Throttle readoutThrottle_{[this] { refreshReadout(); }};
     Legend* legend_;
     Readout* readout_;
     QLabel* notice_;

@@ -16,10 +16,10 @@ void appendBinary(std::string& out, const Maker::Field& field) {
     } else if (const auto* text = std::get_if<std::string>(&field)) {
         appendValue(out += 'S', uint32_t(text->size()));
         out += *text;
-    } else if (const auto* small = std::get_if<int32_t>(&field)) {
-        appendValue(out += 'I', *small);
-    } else if (const auto* large = std::get_if<int64_t>(&field)) {
-        appendValue(out += 'L', *large);
+    } else if (const auto* narrow = std::get_if<int32_t>(&field)) {
+        appendValue(out += 'I', *narrow);
+    } else if (const auto* wide = std::get_if<int64_t>(&field)) {
+        appendValue(out += 'L', *wide);
     } else {
         appendValue(out += 'D', std::get<double>(field));
     }
@@ -27,8 +27,8 @@ void appendBinary(std::string& out, const Maker::Field& field) {
 
 std::string asciiOf(const Maker::Field& field) {
     if (const auto* name = std::get_if<Maker::Name>(&field)) return asciiOf(name->kind + "::" + name->name);
-    if (const auto* small = std::get_if<int32_t>(&field)) return std::to_string(*small);
-    if (const auto* large = std::get_if<int64_t>(&field)) return std::to_string(*large);
+    if (const auto* narrow = std::get_if<int32_t>(&field)) return std::to_string(*narrow);
+    if (const auto* wide = std::get_if<int64_t>(&field)) return std::to_string(*wide);
     if (const auto* real = std::get_if<double>(&field)) return numberText(*real);
     std::string quoted = "\"";
     for (const char letter : std::get<std::string>(field)) quoted += letter == '"' ? "&quot;"s : std::string(1, letter);

@@ -57,10 +57,24 @@ public:
                 }
                 scene_.clips = readClips(source_.tree_, source_.objects_, numbers_);
             });
+        requireSurfaces();
         placeInstances();
     }
 
 private:
+    /// Assimp passes over a mesh that it finds fault with, and says nothing.
+    void requireSurfaces() const {
+        for (size_t mesh = 0; mesh < source_.meshes_.size(); ++mesh) {
+            if (scene_.meshes[mesh].geometry.polygons.size() > 0) continue;
+            const auto corners = source_.meshes_[mesh].geometry->record->array<int32_t>("PolygonVertexIndex");
+            // The last corner of a polygon is negative, so two in a row that are not make one of three or more.
+            if (std::ranges::adjacent_find(corners, [](int32_t a, int32_t b) { return a >= 0 && b >= 0; }) ==
+                corners.end())
+                continue;
+            throw Error("the polygons, normals or UVs of " + inQuotes(validUtf8(source_.meshes_[mesh].model->name())) +
+                        " are damaged, or have an index that is out of range");
+        }
+    }
     void readNodes() {
         std::vector<const Object*> models;
         for (const Object& object : source_.objects_.all()) {

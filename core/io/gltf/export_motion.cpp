@@ -21,10 +21,12 @@ bool isSheared(const glm::mat4& matrix) {
 std::vector<float> MotionExport::timesOf(const Clip& clip) const {
     constexpr double kMostFrames = 20000;
     const double length = clip.endSeconds - clip.startSeconds;
-    const auto steps = size_t(std::min(std::ceil(length * clip.framesPerSecond - 0.01), kMostFrames));
-    std::vector<float> times{float(clip.startSeconds)};
-    for (size_t step = 1; step <= steps; ++step)
-        times.push_back(float(clip.startSeconds + length * double(step) / double(steps)));
+    const double spacing = std::max(1 / clip.framesPerSecond, length / kMostFrames);
+    std::vector<float> times = clip.keySeconds;
+    for (int frame = 0; frame * spacing < length; ++frame) times.push_back(float(clip.startSeconds + frame * spacing));
+    times.push_back(float(clip.endSeconds));
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end(), [](float a, float b) { return b - a < 1e-4f; }), times.end());
     return times;
 }
 

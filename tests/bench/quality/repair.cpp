@@ -46,7 +46,12 @@ void measureFixDeforms(Scoreboard& board, const Path& generated) {
     for (const char* seed : {"1", "7", "8"}) measureGenerated(board, generated, seed, ".fbx");
     measureGenerated(board, generated, "8", ".glb");
 
+    // The constants of Keep Shape were chosen on these, so they do not count toward the target.
+    const std::vector<std::string> tunedOn{"CesiumMan_datauri", "Fox",         "kaykit_Knight",
+                                           "m2m_female",        "mannequiny",  "maya_kenney_character_7700_binary",
+                                           "ozz_pab_skeleton",  "raylib_robot"};
     double left = 0;
+    double leftWhereTuned = 0;
     double mostChanged = 0;
     for (const auto& [name, clean] : characters()) {
         State damaged = withHalfTheClips(clean);
@@ -61,11 +66,15 @@ void measureFixDeforms(Scoreboard& board, const Path& generated) {
         run(untouched, {"fix-deforms"});
         const double changed =
             100 * double(untouched.weights.differingFrom(clean.weights).size()) / double(clean.rig->bodyVertices());
-        board.note(name + ": error left", percent, "%;  changed when undamaged " + fixedText(changed, 2) + " %");
-        left += percent / double(characters().size());
+        const bool tuned = std::ranges::count(tunedOn, name) > 0;
+        board.note(name + (tuned ? " (tuned on)" : "") + ": error left", percent,
+                   "%;  changed when undamaged " + fixedText(changed, 2) + " %");
+        (tuned ? leftWhereTuned : left) +=
+            percent / double(tuned ? tunedOn.size() : characters().size() - tunedOn.size());
         mostChanged = std::max(mostChanged, changed);
     }
     board.atMost("real characters, damage selected: mean error left", left, 10, "%");
+    board.note("the same on those that were tuned on", leftWhereTuned, "%");
     board.atMost("real characters, undamaged: most vertices changed", mostChanged, 2, "%");
 
     State large = open(generated / "damaged100000.fbx").state;

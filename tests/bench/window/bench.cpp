@@ -104,7 +104,7 @@ void Bench::load() {
 
 void Bench::save() {
     reset({.normalizes = true});
-    steps({"add bone=head weight=0.1", "add bone=toe.L weight=0.1"});
+    steps({"add bone=head weight=0.1", "add bone=toe.L weight=0.05"});
     const TemporaryFolder folder;
     const Clock::time_point start = Clock::now();
     window().files().saveTo(qtPath(folder / utf8Of(rig_.filename())));
@@ -163,8 +163,12 @@ void Bench::pose() {
         record("pose", milliseconds, state().pose == before ? 0 : 1);
     }
     release(ring[3]);
-    const double next = state().pose.base.seconds + 1.0 / 24;
-    record("playback", toFrame([&] { editor().setPoseBase({PoseBase::Kind::Clip, 0, next}); }), 1);
+    command("time.play");
+    for (int frame = 0; frame < 5; ++frame) {
+        const double next = std::fmod(state().pose.base.seconds + 1.0 / 24, 2);
+        record("playback", toFrame([&] { editor().setPoseBase({PoseBase::Kind::Clip, 0, next}); }), 1);
+    }
+    command("time.play");
 }
 
 void Bench::undo() {
@@ -212,6 +216,16 @@ void Bench::edit(const std::string& name, const std::vector<std::string>& spoil,
     record(name, milliseconds, changedSince(before));
 }
 
+void Bench::transfer() {
+    edit("transfer.with_reading", {"set bone=hips weight=1"},
+         Step{"transfer", {}}.with("from", utf8Of(rig_)).with("method", "closest").text());
+    // Blender's source is already in its scene.
+    const Clock::time_point start = Clock::now();
+    const size_t read = testing::open(rig_).state.weights.size();
+    if (effects_["transfer.with_reading"] > 0)
+        record("transfer", samples_["transfer.with_reading"].back() - since(start), read);
+}
+
 void Bench::scan() {
     reset({.normalizes = true});
     steps({"select vertices=500", "set bone=toe.R weight=0.5"});
@@ -254,7 +268,7 @@ std::vector<Bench::Case> Bench::cases() {
     editing("limit_total", {}, "limit max=2 method=drop");
     editing("clean", {}, "prune below=0.05");
     editing("mirror", lopsided, "mirror");
-    editing("transfer", wiped, Step{"transfer", {}}.with("from", utf8Of(rig_)).with("method", "closest").text());
+    all.emplace_back("transfer", [this] { transfer(); });
     editing("fix_deforms", {"select vertices=500-599", "scale bone=hips factor=0.5"}, "fix-deforms");
     editing("bone_heat", wiped, "bind bones=all");
     editing("limit_refit", {}, "limit max=2");

@@ -46,6 +46,7 @@ private:
     void undo();
     void select(const std::string& shape);
     void edit(const std::string& name, const std::vector<std::string>& spoil, const std::string& step);
+    void transfer();
     void scan();
 
     Path rig_;

@@ -1,0 +1,34 @@
+#include "core/solve/twins.h"
+
+#include "core/state/summary.h"
+
+namespace sinew {
+
+Twins::Twins(const State& state)
+    : state_(state), mirror_(state.rig->mirror(0)), partners_(oppositeBones(state, mirror_)), weights_(state.weights) {}
+
+std::optional<Twins::Twin> Twins::acrossFrom(VertexId point) const {
+    const Mirror::Image& image = mirror_.imageOf(point);
+    for (int corner = 0; corner < 3; ++corner) {
+        if (image.barycentric[corner] < 0.9f) continue;
+        Twin twin{state_.topology->pointOf[image.corners[corner]], {}};
+        for (const auto& [bone, share] : state_.rules.sharesOf(weights_[twin.point]))
+            weightOf(twin.shares, partners_[bone]) += share;
+        if (!twin.shares.empty()) return twin;
+    }
+    return std::nullopt;
+}
+
+std::optional<Twins::Twin> Twins::of(VertexId point) const {
+    std::optional<Twin> twin = acrossFrom(point);
+    if (!twin || twin->point == point) return std::nullopt;
+    constexpr float kAlike = 0.03f;
+    const auto around = state_.topology->neighbours[point];
+    const auto agreeing = std::ranges::count_if(around, [&](VertexId nearby) {
+        const std::optional<Twin> other = acrossFrom(nearby);
+        return other && largestDifference(other->shares, state_.rules.sharesOf(weights_[nearby])) < kAlike;
+    });
+    return 2 * agreeing > std::ssize(around) ? twin : std::nullopt;
+}
+
+}  // namespace sinew

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/state/state.h"
+
+namespace sinew {
+
+/// Reads what the other side of a symmetric character says about a point. Any thread may ask.
+class Twins {
+public:
+    /// `state` must outlive it.
+    explicit Twins(const State& state);
+
+    struct Twin {
+        VertexId point;
+        Row shares;  ///< On the opposite bones.
+    };
+    /// The point's mirror image across X, if that is a vertex and the weights around the two are mirror images too.
+    std::optional<Twin> of(VertexId point) const;
+
+private:
+    std::optional<Twin> acrossFrom(VertexId point) const;
+
+    const State& state_;
+    const Mirror& mirror_;
+    std::vector<BoneId> partners_;
+    Weights weights_;
+};
+
+}  // namespace sinew
