@@ -10,27 +10,21 @@ Renderer::Renderer(std::shared_ptr<const Rig> rig)
       surface_(gl_, *rig_),
       grid_(gl_, rig_->bindBounds),
       overlays_(gl_),
-      bounds_(rig_->surface) {}
+      damage_(rig_->surface) {}
 
-Rect Renderer::damageOf(const Frame& frame, std::span<const uint32_t> pages) {
+void Renderer::drawChanges(const Frame& frame, std::span<const uint32_t> pages) {
     const Projection projection = frame.view.projection();
-    Rect damage;
-    bounds_.update(frame.stance, drawnWeights_);
-    for (const Box& swept : bounds_.update(frame.stance, frame.state.weights)) damage.add(projection.toScreen(swept));
-    // A change of selection moves nothing.
-    std::vector<bool> changed(rig_->surface.patches.size());
-    for (const uint32_t patch : rig_->surface.patchesUsing(pages)) changed[patch] = true;
-    for (const PlacedPatch& placed : bounds_.patches()) {
-        if (changed[placed.patch]) damage.add(projection.toScreen(placed.bounds));
-    }
-    return Rect{damage.low - SurfaceRenderer::kMarkReach, damage.high + SurfaceRenderer::kMarkReach}.clippedTo(
-        projection.screen());
+    const Rect damage = damage_.of(frame.state, frame.stance, projection, pages);
+    const Rect area =
+        Rect{damage.low - SurfaceRenderer::kMarkReach, damage.high + SurfaceRenderer::kMarkReach}.clippedTo(
+            projection.screen());
+    if (!area.empty()) drawScene(frame, runsIn(area, projection), area);
 }
 
 std::vector<Run> Renderer::runsIn(const Rect& area, const Projection& projection) const {
     const Rect reach{area.low - SurfaceRenderer::kMarkReach - 1.0f, area.high + SurfaceRenderer::kMarkReach + 1.0f};
     std::vector<Run> runs;
-    for (const auto& [instance, patch, bounds] : bounds_.patches()) {
+    for (const auto& [instance, patch, bounds] : damage_.patches()) {
         if (!projection.toScreen(bounds).overlaps(reach)) continue;
         const bool continues = !runs.empty() && runs.back().instance == instance && runs.back().patches.end == patch;
         if (!continues) runs.push_back({instance, {patch, patch}});
@@ -89,10 +83,10 @@ void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuff
         for (const Instance& instance : state.skeleton->instances)
             runs.push_back({uint32_t(runs.size()), rig_->surface.meshes[instance.mesh].patches});
         drawScene(frame, runs, frame.view.projection().screen());
-    } else if (const Rect damage = pages.empty() ? Rect{} : damageOf(frame, pages); !damage.empty()) {
-        drawScene(frame, runsIn(damage, frame.view.projection()), damage);
+    } else if (!pages.empty()) {
+        drawChanges(frame, pages);
     }
-    drawnWeights_.catchUp(state.weights);
+    damage_.markDrawn(state);
 
     canvas_->copyTo(framebuffer);
     gl_.glViewport(0, 0, frame.view.deviceSize().x, frame.view.deviceSize().y);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/deform/posed_surface.h"
+#include "render/damage.h"
 #include "render/grid.h"
 #include "render/overlay_renderer.h"
 #include "render/surface_renderer.h"
@@ -41,7 +42,7 @@ private:
         bool operator==(const Setting&) const = default;
     };
 
-    Rect damageOf(const Frame& frame, std::span<const uint32_t> pages);
+    void drawChanges(const Frame& frame, std::span<const uint32_t> pages);
     std::vector<SurfaceRenderer::Run> runsIn(const Rect& area, const Projection& projection) const;
     void drawScene(const Frame& frame, std::span<const SurfaceRenderer::Run> runs, const Rect& area);
 
@@ -52,8 +53,7 @@ private:
     OverlayRenderer overlays_;
     std::optional<Canvas> canvas_;
     Setting setting_;
-    Weights drawnWeights_;
-    PosedSurface bounds_;  // Kept up to date only while parts are being redrawn.
+    Damage damage_;
     size_t drawnPatches_ = 0;
 };
 

@@ -33,36 +33,41 @@ void PosedSurface::measure(PlacedPatch& patch) const {
     const uint32_t shift = placed_[patch.instance].shift;
     Box bounds;
     for (uint32_t triangle = range.begin; triangle < range.end; ++triangle) {
-        for (const VertexId vertex : surface_->triangles[triangle]) bounds.add(positions_[vertex + shift]);
+        // The triangle's own box first, so that the running one is not waited for three times.
+        const auto [a, b, c] = surface_->triangles[triangle];
+        const glm::vec3 atA = positions_[a + shift];
+        const glm::vec3 atB = positions_[b + shift];
+        const glm::vec3 atC = positions_[c + shift];
+        bounds.add(Box{glm::min(atA, glm::min(atB, atC)), glm::max(atA, glm::max(atB, atC))});
     }
     patch.bounds = bounds;
 }
 
-std::vector<Box> PosedSurface::update(const std::shared_ptr<const Stance>& stance, const Weights& weights) {
+void PosedSurface::update(const std::shared_ptr<const Stance>& stance, const Weights& weights) {
     if (stance != stance_) {
         stance_ = stance;
         weights_ = weights;
         if (placed_.empty()) layOut();
         parallelFor(weights.pages.size(), 8, [&](size_t page) { skinPage(uint32_t(page)); });
         parallelFor(patches_.size(), 8, [&](size_t patch) { measure(patches_[patch]); });
-        return {};
+        return;
     }
+
     const std::vector<uint32_t> pages = weights_.catchUp(weights);
     parallelFor(pages.size(), 8, [&](size_t i) { skinPage(pages[i]); });
 
-    std::vector<uint32_t> moved;
+    const std::vector<uint32_t> moved = patchesUsing(pages);
+    parallelFor(moved.size(), 8, [&](size_t i) { measure(patches_[moved[i]]); });
+}
+
+std::vector<uint32_t> PosedSurface::patchesUsing(std::span<const uint32_t> pages) const {
+    std::vector<uint32_t> found;
     for (const uint32_t patch : surface_->patchesUsing(pages)) {
         for (const Placed& placed : placed_) {
-            if (placed.patches.contains(patch)) moved.push_back(patch + placed.patchShift);
+            if (placed.patches.contains(patch)) found.push_back(patch + placed.patchShift);
         }
     }
-    std::vector<Box> swept(moved.size());
-    parallelFor(moved.size(), 8, [&](size_t i) {
-        swept[i] = patches_[moved[i]].bounds;
-        measure(patches_[moved[i]]);
-        swept[i].add(patches_[moved[i]].bounds);
-    });
-    return swept;
+    return found;
 }
 
 Box PosedSurface::bounds() const {

@@ -26,21 +26,25 @@ public:
     explicit PosedSurface(const Surface& surface) : surface_(&surface) {}
 
     /// Skins everything for a new stance, or else only the pages of `weights` that were written.
-    /// Returns, for the latter, the bounds that the moved patches had and have.
-    std::vector<Box> update(const std::shared_ptr<const Stance>& stance, const Weights& weights);
+    void update(const std::shared_ptr<const Stance>& stance, const Weights& weights);
 
     /// In the vertex's first instance.
     glm::vec3 position(VertexId vertex) const { return positions_[vertex]; }
     /// In `instance` if that shows the vertex's mesh, and in its first instance otherwise.
-    glm::vec3 position(VertexId vertex, uint32_t instance) const {
+    glm::vec3 position(VertexId vertex, uint32_t instance) const { return positions_[placedIndex(vertex, instance)]; }
+    /// Numbers the vertices of all instances, from 0 to placedCount().
+    uint32_t placedIndex(VertexId vertex, uint32_t instance) const {
         const Placed& placed = placed_[instance];
-        return positions_[placed.shift != 0 && placed.vertices.contains(vertex) ? vertex + placed.shift : vertex];
+        return placed.shift != 0 && placed.vertices.contains(vertex) ? vertex + placed.shift : vertex;
     }
+    size_t placedCount() const { return positions_.size(); }
     std::span<const glm::vec3> firstInstancePositions() const {
         return std::span(positions_).first(surface_->vertexCount());
     }
     /// Instance by instance, in the order of each mesh's patches.
     std::span<const PlacedPatch> patches() const { return patches_; }
+    /// The positions in patches() of those that use these pages.
+    std::vector<uint32_t> patchesUsing(std::span<const uint32_t> pages) const;
     Box bounds() const;
     glm::vec3 normalAt(const SurfaceHit& hit) const;
     /// The corner of the hit triangle that is nearest to the hit.

@@ -64,15 +64,22 @@ Report limit(State& state, const Arguments& arguments, Progress& /*progress*/) {
         });
         // Choosing among bones would learn the accidents of a few bends.
         const PoseFit fit(state, rule, testPoses(state, 12, true, 16));
+        const float rounding = 1e-6f * state.rig->bindBounds.diagonal();
         std::vector<float> changes(points.size() + 1);
         const Tally tally = rewrite(
             state.weights, *state.topology, points,
             [&](const Reached& reached, Row& row) {
                 const Row before = state.rules.sharesOf(row);
-                rule.replace(reached.point, row, fit.reduce(reached.point, before, most), 1);
+                const auto gapTo = [&](const Row& after) {
+                    return fit.gap(reached.point, before, state.rules.sharesOf(after));
+                };
+                Row refitted = row;
+                rule.replace(reached.point, refitted, fit.reduce(reached.point, before, most), 1);
+                rule.drop(reached.point, refitted, 0, most);
                 const Hold hold = rule.drop(reached.point, row, 0, most);
-                changes[size_t(&reached - points.data())] =
-                    fit.gap(reached.point, before, state.rules.sharesOf(row)).worst;
+                // A narrow win in these poses is as likely a loss in others.
+                if (gapTo(refitted).mean + rounding < 0.9f * gapTo(row).mean) row = std::move(refitted);
+                changes[size_t(&reached - points.data())] = gapTo(row).worst;
                 return hold;
             },
             64);

@@ -11,6 +11,7 @@ float cross2(glm::vec2 a, glm::vec2 b) { return a.x * b.y - a.y * b.x; }
 
 struct Candidate {
     glm::vec2 pixel;
+    float depth;
     VertexId vertex;
     uint32_t instance;
 };
@@ -55,10 +56,18 @@ private:
     Grouped<Candidate> binned_;
 };
 
+/// Left unset, since a query reads only the few that it has written.
+using Pixels = glm::vec3[];  // NOLINT(modernize-avoid-c-arrays)
+
 class ScreenQuery {
 public:
     ScreenQuery(const PosedSurface& posed, const Selection& selection, const Projection& projection, const Rect& bounds)
-        : posed_(posed), surface_(posed.surface()), selection_(selection), projection_(projection), bounds_(bounds) {
+        : posed_(posed),
+          surface_(posed.surface()),
+          selection_(selection),
+          projection_(projection),
+          bounds_(bounds),
+          onScreen_(std::make_unique_for_overwrite<Pixels>(posed.placedCount())) {
         for (const PlacedPatch& patch : posed.patches()) {
             if (projection.toScreen(patch.bounds).overlaps(bounds)) patches_.push_back(&patch);
         }
@@ -73,7 +82,7 @@ public:
                              glm::dot(glm::vec3(rows[3]), corner.direction));
     }
 
-    std::vector<Candidate> inside(const ScreenShape& shape) const {
+    std::vector<Candidate> inside(const ScreenShape& shape) {
         std::vector<std::vector<Candidate>> found;
         std::vector<std::pair<uint32_t, uint32_t>> pages = pagesInView();
         found.resize(pages.size());
@@ -83,8 +92,9 @@ public:
             for (VertexId vertex = std::max(mesh.begin, page * kPageSize);
                  vertex < std::min(mesh.end, (page + 1) * kPageSize); ++vertex) {
                 const auto pixel = projection_.toScreen(posed_.position(vertex, instance));
+                onScreen_[posed_.placedIndex(vertex, instance)] = pixel.value_or(glm::vec3(kInfinity));
                 if (pixel && bounds_.contains(*pixel) && !selection_.isHidden(vertex) && shape.contains(*pixel)) {
-                    found[i].push_back({*pixel, vertex, instance});
+                    found[i].push_back({*pixel, pixel->z, vertex, instance});
                 }
             }
         });
@@ -136,18 +146,23 @@ private:
 
     void cover(const Triangle& triangle, uint32_t instance, const CandidateGrid& grid, float clearance,
                std::vector<std::atomic<bool>>& covered) const {
-        std::array<glm::vec3, 3> world;
-        Rect rect;
-        for (int k = 0; k < 3; ++k) {
-            world[k] = posed_.position(triangle[k], instance);
-            const auto pixel = projection_.toScreen(world[k]);
-            if (!pixel) return;
-            rect.add(glm::vec2(*pixel));
-        }
-        rect = {rect.low - 0.01f, rect.high + 0.01f};
+        Box seen;
+        for (const VertexId corner : triangle) seen.add(onScreen_[posed_.placedIndex(corner, instance)]);
+        if (seen.high.x == kInfinity) return;
+        const Rect rect{glm::vec2(seen.low) - 0.01f, glm::vec2(seen.high) + 0.01f};
         grid.forEachNear(rect, [&](uint32_t index) {
             const Candidate& candidate = grid.all()[index];
-            if (!rect.contains(candidate.pixel) || covered[index].load(std::memory_order_relaxed)) return;
+            // Without a branch for each test, since none of them can be foretold.
+            const int behind = int(candidate.depth >= seen.low.z) & int(candidate.pixel.x >= rect.low.x) &
+                               int(candidate.pixel.x <= rect.high.x) & int(candidate.pixel.y >= rect.low.y) &
+                               int(candidate.pixel.y <= rect.high.y);
+            const int own = (int(candidate.vertex == triangle[0]) | int(candidate.vertex == triangle[1]) |
+                             int(candidate.vertex == triangle[2])) &
+                            int(candidate.instance == instance);
+            if ((behind & ~own) == 0 || covered[index].load(std::memory_order_relaxed)) return;
+
+            const std::array world{posed_.position(triangle[0], instance), posed_.position(triangle[1], instance),
+                                   posed_.position(triangle[2], instance)};
             const glm::vec3 position = posed_.position(candidate.vertex, candidate.instance);
             if (position == world[0] || position == world[1] || position == world[2]) return;
             const Ray toEye{position, perspective_ ? glm::normalize(eye_ - position) : -forward_};
@@ -161,6 +176,7 @@ private:
     const Selection& selection_;
     const Projection& projection_;
     Rect bounds_;
+    std::unique_ptr<Pixels> onScreen_;  // By placed index; inside() fills it.
     std::vector<const PlacedPatch*> patches_;
     bool perspective_;
     glm::vec3 eye_{0};
@@ -210,7 +226,7 @@ std::vector<VertexId> verticesInShape(const PosedSurface& posed, const Topology&
                                       const Projection& projection, const ScreenShape& shape, bool through) {
     const Rect bounds = shape.bounds.clippedTo(projection.screen());
     if (bounds.empty()) return {};
-    const ScreenQuery query(posed, selection, projection, bounds);
+    ScreenQuery query(posed, selection, projection, bounds);
     std::vector<Candidate> candidates = query.inside(shape);
     if (!through && !candidates.empty()) candidates = query.uncovered(candidates);
 

@@ -1,26 +1,40 @@
 #include "core/select/surface_walker.h"
 
+#include <tuple>
+
 namespace sinew {
 namespace {
 
-/// The distance to `c` from a source that is `toA` from `a` and `toB` from `b`, with the source laid flat
-/// on the far side of that edge. Exact on a plane, so the brush is round whatever the edges do.
-/// Infinite if the straight way does not pass between `a` and `b`.
-inline float acrossEdge(glm::vec3 a, glm::vec3 b, glm::vec3 c, float toA, float toB) {
-    const glm::vec3 edge = b - a;
-    const float lengthSquared = glm::dot(edge, edge);
-    const float inverse = 1 / lengthSquared;
-    // x runs from 0 at a to 1 at b, and y is in the same unit.
-    const float sourceX = 0.5f + 0.5f * (toA * toA - toB * toB) * inverse;
-    const float sourceYSquared = toA * toA * inverse - sourceX * sourceX;
-    if (!(sourceYSquared >= 0)) return kInfinity;
-    const float x = glm::dot(c - a, edge) * inverse;
-    const float y = std::sqrt(std::max(0.0f, glm::dot(c - a, c - a) * inverse - x * x));
-    const float sourceY = std::sqrt(sourceYSquared);
-    const float height = y + sourceY;
-    const float crossing = sourceX * y + x * sourceY;
-    if (!(crossing >= 0 && crossing <= height)) return kInfinity;
-    return std::sqrt(((x - sourceX) * (x - sourceX) + height * height) * lengthSquared);
+/// A triangle abc by its squared sides, and the distances of a and b from the source.
+struct Crossing {
+    float ab;
+    float ac;
+    float bc;
+    float toA;
+    float toB;
+};
+
+inline Crossing crossingOf(glm::vec3 a, glm::vec3 b, glm::vec3 c, float toA, float toB) {
+    return {glm::dot(b - a, b - a), glm::dot(c - a, c - a), glm::dot(c - b, c - b), toA, toB};
+}
+
+/// The distance to c by way of the edge ab, with the source laid flat on the far side of it. Exact on a plane, so
+/// the brush is round whatever the edges do. It has no branch, so that a loop of it is vectorized.
+inline float acrossEdge(Crossing at) {
+    const auto atLeastZero = [](float value) { return 0.5f * (value + std::abs(value)); };
+    // x runs from a to b.
+    const float length = std::sqrt(at.ab) + 1e-15f;
+    const float half = 0.5f / length;
+    const float byEdge = at.toA + length;
+    const float toB = at.toB < byEdge ? at.toB : byEdge;
+    const float sourceX = (at.ab + (at.toA - toB) * (at.toA + toB)) * half;
+    const float sourceY = std::sqrt(atLeastZero((at.toA - sourceX) * (at.toA + sourceX)));
+    const float x = (at.ab + at.ac - at.bc) * half;
+    const float y = std::sqrt(atLeastZero(at.ac - x * x));
+    const float straight = atLeastZero((sourceX * y + x * sourceY) / (y + sourceY + 1e-15f));
+    const float through = straight - atLeastZero(straight - length);
+    return std::sqrt((through - sourceX) * (through - sourceX) + sourceY * sourceY) +
+           std::sqrt((through - x) * (through - x) + y * y);
 }
 
 }  // namespace
@@ -31,7 +45,7 @@ SurfaceWalker::SurfaceWalker(const Surface& surface, const Topology& topology, c
       selection_(selection),
       distances_(surface.vertexCount(), kInfinity),
       settled_(surface.vertexCount()),
-      bins_(512) {}
+      bins_(256) {}
 
 void SurfaceWalker::begin(float limit) {
     binsPerMetre_ = float(bins_.size() - 1) / limit;
@@ -50,28 +64,52 @@ inline void SurfaceWalker::offer(VertexId point, float distance) {
     if (bin < float(bins_.size()) && !waitsThere) bins_[std::max(size_t(int(bin)), bin_)].push_back(point);
 }
 
-template <typename Position>
-void SurfaceWalker::advanceFrom(VertexId point, Position position) {
-    const glm::vec3 here = position(point);
-    const float toHere = distances_[point];
-    for (const uint32_t triangle : topology_.trianglesAt[point]) {
-        const auto [a, b, c] = topology_.pointsOf(surface_.triangles[triangle]);
-        const VertexId first = a == point ? b : a;
-        const VertexId second = c == point ? b : c;
-        const VertexId further = distances_[first] < distances_[second] ? second : first;
-        const VertexId nearer = first ^ second ^ further;
-        if (distances_[further] <= toHere || !selection_.shows(surface_.triangles[triangle])) continue;
+// Whether a step is needed cannot be foretold, so each is written and only then counted, or not.
+void SurfaceWalker::collectSteps(std::span<const VertexId> points) {
+    size_t most = 0;
+    for (const VertexId point : points) most += 2 * topology_.trianglesAt[point].size();
+    steps_.resize(most + 1);
+    size_t count = 0;
+    for (const VertexId point : points) {
+        if (std::exchange(settled_[point], 1) != 0) continue;
+        const float toHere = distances_[point];
+        for (const uint32_t triangle : topology_.trianglesAt[point]) {
+            if (!selection_.shows(surface_.triangles[triangle])) continue;
+            const auto [a, b, c] = topology_.pointsOf(surface_.triangles[triangle]);
+            const VertexId first = a ^ ((a ^ b) * VertexId(a == point));
+            const VertexId second = a ^ b ^ c ^ point ^ first;
+            steps_[count] = {point, second, first};
+            count += size_t(distances_[first] > toHere);
+            steps_[count] = {point, first, second};
+            count += size_t(distances_[second] > toHere);
+        }
+    }
+    steps_.resize(count);
+}
 
-        const glm::vec3 atNear = position(nearer);
-        const glm::vec3 atFar = position(further);
-        const bool nearIsKnown = settled_[nearer] != 0;
-        if (!nearIsKnown) offer(nearer, toHere + glm::distance(here, atNear));
-        // An obtuse corner can be settled before both of the others are, so it cannot wait for that.
-        const bool crosses = nearIsKnown || glm::dot(here - atFar, atNear - atFar) < 0;
-        const float straight = crosses ? acrossEdge(here, atNear, atFar, toHere, distances_[nearer]) : kInfinity;
-        offer(further, straight < kInfinity ? straight : toHere + glm::distance(here, atFar));
-        if (!nearIsKnown && glm::dot(here - atNear, atFar - atNear) < 0)
-            offer(nearer, acrossEdge(here, atFar, atNear, toHere, distances_[further]));
+template <typename Position>
+void SurfaceWalker::takeSteps(Position position) {
+    constexpr size_t kBatch = 32;
+    std::array<std::array<float, kBatch>, 5> sides{};
+    std::array<float, kBatch> found{};
+    std::array<uint8_t, kBatch + 1> gains{};
+    for (size_t first = 0; first < steps_.size(); first += kBatch) {
+        const auto batch = std::span(steps_).subspan(first, std::min(kBatch, steps_.size() - first));
+        for (size_t i = 0; i < batch.size(); ++i) {
+            const auto [a, b, c] = batch[i];
+            const auto [ab, ac, bc, toA, toB] =
+                crossingOf(position(a), position(b), position(c), distances_[a], distances_[b]);
+            std::tie(sides[0][i], sides[1][i], sides[2][i], sides[3][i], sides[4][i]) =
+                std::tuple(ab, ac, bc, toA, toB);
+        }
+        for (size_t i = 0; i < kBatch; ++i)
+            found[i] = acrossEdge({sides[0][i], sides[1][i], sides[2][i], sides[3][i], sides[4][i]});
+        size_t count = 0;
+        for (size_t i = 0; i < batch.size(); ++i) {
+            gains[count] = uint8_t(i);
+            count += size_t(found[i] < 0.9999f * distances_[batch[i][2]]);
+        }
+        for (const uint8_t i : std::span(gains).first(count)) offer(batch[i][2], found[i]);
     }
 }
 
@@ -80,10 +118,11 @@ template <typename Position>
 std::vector<PointDistance> SurfaceWalker::march(Position position, float radius) {
     for (; bin_ < bins_.size(); ++bin_) {
         std::vector<VertexId>& waiting = bins_[bin_];
-        for (size_t next = 0; next < waiting.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
-            if (std::exchange(settled_[waiting[next]], 1) == 0) advanceFrom(waiting[next], position);
+        while (!waiting.empty()) {
+            collectSteps(waiting);
+            waiting.clear();
+            takeSteps(position);
         }
-        waiting.clear();
     }
 
     std::vector<PointDistance> reached;
@@ -117,7 +156,7 @@ std::vector<PointDistance> SurfaceWalker::around(const PosedSurface& posed, cons
             if (triangle == start.triangle || std::ranges::count(other, b) == 0 || a == b) continue;
             if (!selection_.shows(surface_.triangles[triangle])) continue;
             const VertexId opposite = other[0] ^ other[1] ^ other[2] ^ a ^ b;
-            offer(opposite, acrossEdge(position(a), position(b), position(opposite), toA, toB));
+            offer(opposite, acrossEdge(crossingOf(position(a), position(b), position(opposite), toA, toB)));
         }
     }
     return march(position, radius);

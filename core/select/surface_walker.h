@@ -27,8 +27,9 @@ public:
 private:
     void begin(float limit);
     void offer(VertexId point, float distance);
+    void collectSteps(std::span<const VertexId> points);
     template <typename Position>
-    void advanceFrom(VertexId point, Position position);
+    void takeSteps(Position position);
     template <typename Position>
     std::vector<PointDistance> march(Position position, float radius);
 
@@ -40,6 +41,8 @@ private:
     std::vector<VertexId> touched_;
     /// The points that wait, binned by distance. Within a bin their order hardly matters, so nothing is sorted.
     std::vector<std::vector<VertexId>> bins_;
+    /// Each is a settled point, another corner of one of its triangles, and the third, which they may bring nearer.
+    std::vector<Triangle> steps_;
     float binsPerMetre_ = 0;
     size_t bin_ = 0;
 };

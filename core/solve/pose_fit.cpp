@@ -68,6 +68,8 @@ public:
         hessian_.setZero(count, count);
         pull_.setZero(count);
         Eigen::Matrix<double, 3, Eigen::Dynamic, 0, 3, kMostSolved> arms(3, count);
+        const double size = fit.state_.rig->bindBounds.diagonal();
+        double spread = 0;
         for (size_t pose = 0; pose < poses && count > 1; ++pose) {
             for (Eigen::Index i = 0; i < count; ++i) {
                 const glm::vec3 at = fit.carriedBy(point, solved_[size_t(i)].bone, pose);
@@ -77,12 +79,14 @@ public:
             const Eigen::Vector3d blend = arms.lazyProduct(now_) / now_.sum();
             arms.colwise() -= blend;
             const glm::vec3 offset = offsetOf(pose);
-            hessian_ += arms.transpose().lazyProduct(arms);
-            pull_ += arms.transpose().lazyProduct(Eigen::Vector3d(offset.x, offset.y, offset.z));
+            // Or one violent pose would outvote all the others.
+            const double weight = 1 / (arms.norm() + 1e-3 * size);
+            hessian_ += weight * arms.transpose().lazyProduct(arms);
+            pull_ += weight * arms.transpose().lazyProduct(Eigen::Vector3d(offset.x, offset.y, offset.z));
+            spread += arms.squaredNorm();
         }
         // Bones that move as one, to within rounding, cannot move the point at all.
-        const double size = fit.state_.rig->bindBounds.diagonal();
-        movable_ = count > 1 && hessian_.trace() > 1e-11 * size * size * double(poses);
+        movable_ = count > 1 && spread > 1e-11 * size * size * double(poses);
     }
 
     bool movable() const { return movable_; }

@@ -10,7 +10,7 @@ class Drawing : public Window {
 protected:
     /// How far the vertex shader and the CPU disagree, as a fraction of the model's size.
     float disagreement() {
-        viewport().repaint();
+        settle();
         viewport().makeCurrent();
         const Surface& surface = state().surface();
         float worst = 0;

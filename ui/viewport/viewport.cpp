@@ -51,6 +51,7 @@ Viewport::Viewport(Editor& editor)
       readout_(new Readout(editor, this)),
       notice_(paragraph({}, "notice")),
       noticeTimer_(new QTimer(this)) {
+    setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
     setTabletTracking(true);
     setFocusPolicy(Qt::StrongFocus);

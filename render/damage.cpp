@@ -1,0 +1,52 @@
+#include "render/damage.h"
+
+#include "core/base/parallel.h"
+
+namespace sinew {
+
+void Damage::markDrawn(const State& state) {
+    drawnWeights_.catchUp(state.weights);
+    drawnSelection_.catchUp(state.selection.pages);
+}
+
+Rect Damage::extentOf(std::span<const uint32_t> patches, const Projection& projection) const {
+    const Surface& surface = posed_.surface();
+    std::vector<Rect> rects(patches.size());
+    parallelFor(patches.size(), 16, [&](size_t i) {
+        const PlacedPatch& placed = posed_.patches()[patches[i]];
+        const Range range = surface.patches[placed.patch].triangles;
+        Box box;
+        for (const auto& [a, b, c] : std::span(surface.triangles).subspan(range.begin, range.size())) {
+            if ((changed_[a] | changed_[b] | changed_[c]) == 0) continue;
+            for (const VertexId corner : {a, b, c}) box.add(posed_.position(corner, placed.instance));
+        }
+        rects[i] = projection.toScreen(box);
+    });
+    Rect extent;
+    for (const Rect& rect : rects) extent.add(rect);
+    return extent;
+}
+
+Rect Damage::of(const State& state, const std::shared_ptr<const Stance>& stance, const Projection& projection,
+                std::span<const uint32_t> pages) {
+    parallelFor(pages.size(), 16, [&](size_t i) {
+        const SelectionPage& before = drawnSelection_[pages[i]];
+        const SelectionPage& now = state.selection.pages[pages[i]];
+        for (uint32_t row = 0; row < kPageSize; ++row) {
+            const VertexId vertex = pages[i] * kPageSize + row;
+            const bool same = before.strengths[row] == now.strengths[row] && before.hidden[row] == now.hidden[row] &&
+                              std::ranges::equal(drawnWeights_[vertex], state.weights[vertex]);
+            changed_[vertex] = same ? 0 : 1;
+        }
+    });
+
+    posed_.update(stance, drawnWeights_);
+    const std::vector<uint32_t> patches = posed_.patchesUsing(pages);
+    Rect damage = extentOf(patches, projection);
+    posed_.update(stance, state.weights);
+    damage.add(extentOf(patches, projection));
+    for (const uint32_t page : pages) std::fill_n(&changed_[page * kPageSize], kPageSize, 0);
+    return damage;
+}
+
+}  // namespace sinew
