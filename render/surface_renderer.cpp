@@ -159,7 +159,8 @@ void SurfaceRenderer::drawMarks(std::span<const Run> runs, const State& state, c
         gl_.glEnable(GL_CLIP_DISTANCE0);
         gl_.glEnable(GL_PROGRAM_POINT_SIZE);
         program.set("lift", 2 * liftOfAPixel);
-        program.set("pointSize", glm::clamp(edgePixels * 0.4f, 2.5f, 5.0f) * view.pixelRatio);
+        program.set("pointSize",
+                    glm::clamp(edgePixels * 0.4f, selected <= kFewSelected ? 4.0f : 2.5f, 6.0f) * view.pixelRatio);
         program.set("plainColour",
                     glm::vec4(0.03f, 0.03f, 0.05f, look.vertices && edgePixels >= kClosestDots ? 0.7f : 0));
         drawElements(GL_POINTS, points_, runs);

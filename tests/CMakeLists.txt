@@ -22,6 +22,7 @@ endfunction()
 
 sinew_test_program(sinew_core_tests core sinew_test_support GTest::gmock)
 sinew_test_program(sinew_quality bench/quality sinew_test_support)
+sinew_test_program(sinew_scale bench/scale sinew_test_support)
 sinew_test_program(sinew_window_tests window sinew_driver GTest::gmock)
 sinew_test_program(sinew_bench bench/window sinew_driver)
 sinew_test_program(sinew_pictures pictures sinew_driver)

@@ -7,6 +7,7 @@
 #include <QTimer>
 #include <QTranslator>
 
+#include "core/base/phrase.h"
 #include "ui/main_window.h"
 #include "ui/text.h"
 #include "ui/theme.h"
@@ -28,6 +29,7 @@ void prepareApplication() {
     format.setVersion(3, 3);
     format.setProfile(QSurfaceFormat::CoreProfile);
     QSurfaceFormat::setDefaultFormat(format);
+    useTranslator([](const char* english) { return translated(english).toStdString(); });
     QApplication::setOrganizationName("Sinew");
     QApplication::setApplicationName("Sinew");
     // A pen reports far more often than a frame can be drawn.

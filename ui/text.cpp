@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-QString translated(const std::string& text) { return QCoreApplication::translate("Operations", text.c_str()); }
+QString translated(const std::string& text) { return QCoreApplication::translate("Core", text.c_str()); }
 
 QString titled(std::string_view name) {
     const QString words = qt(name).replace('-', ' ');

@@ -7,6 +7,8 @@
 #include <utility>
 #include <variant>
 
+#include "core/base/phrase.h"
+
 namespace sinew {
 
 /// Bad input or a failed write, in words that an artist can act on. Thrown inside core, and turned
@@ -51,7 +53,7 @@ Result<std::invoke_result_t<Job>> attempt(const std::string& prefix, Job job) {
     } catch (const Error& error) {
         return Failure{prefix + error.what()};
     } catch (const std::bad_alloc&) {
-        return Failure{prefix + "there is not enough memory"};
+        return Failure{prefix + phrase("there is not enough memory")};
     }
 }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 
 namespace sinew {
 
@@ -11,7 +12,7 @@ class Progress {
 public:
     /// Records how much is done, 0..1. Throws Error once the job has been cancelled.
     void reach(float fraction) {
-        if (cancelled_) throw Error("it was cancelled");
+        if (cancelled_) throw Error(phrase("it was cancelled"));
         fraction_ = fraction;
     }
     void cancel() { cancelled_ = true; }

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 
 namespace sinew {
 namespace {
@@ -55,7 +56,7 @@ std::optional<double> parseNumber(std::string_view text) {
 }
 
 std::string counted(size_t count, std::string_view one, std::string_view many) {
-    return std::to_string(count) + " " + std::string(count == 1 ? one : many);
+    return std::to_string(count) + " " + phrase(std::string(count == 1 ? one : many).c_str());
 }
 
 std::string joined(std::span<const std::string> parts, std::string_view separator) {
@@ -99,14 +100,14 @@ size_t indexOfName(std::span<const std::string> names, std::string_view name, st
 
     constexpr size_t kLongestCompared = 100;
     name = name.substr(0, kLongestCompared);
-    std::string message = "there is no " + std::string(kind) + " " + inQuotes(name);
+    std::string message = phrase("there is no %1 %2", phrase(std::string(kind).c_str()), inQuotes(name));
     const std::string wanted = lowerAscii(name);
     const auto nearest = std::ranges::min_element(names, {}, [&](const std::string& candidate) {
         const std::string lower = lowerAscii(candidate.substr(0, kLongestCompared));
         // A name without its namespace is closer than any misspelling.
         return std::pair(!lower.ends_with(wanted), editDistance(wanted, lower));
     });
-    if (nearest != names.end()) message += "; did you mean " + inQuotes(*nearest) + "?";
+    if (nearest != names.end()) message += phrase("; did you mean %1?", inQuotes(*nearest));
     throw Error(message);
 }
 

@@ -1,5 +1,6 @@
 #include "core/check/scan.h"
 
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/state/summary.h"
 
@@ -13,32 +14,33 @@ State withNothingSetAside(State state) {
     return state;
 }
 
-std::string millimetres(float metres) { return fixedText(metres / kMillimetre, 1) + " mm"; }
+std::string millimetres(float metres) { return phrase("%1 mm", fixedText(metres / kMillimetre, 1)); }
 
 /// The detail and the fix.
 std::pair<std::string, std::string> describe(const State& state, const Scan::Flag& worst, uint32_t mostInfluences) {
     const auto boneName = [&] { return inQuotes(state.skeleton->bones[worst.culprit].name); };
     const std::string sum = fixedText(state.rules.deformingSum(state.weights[worst.point]), 3);
     switch (worst.kind) {
-        case ProblemKind::Unweighted: return {"no bone moves them", "heal"};
-        case ProblemKind::Unnormalized: return {"the worst sums to " + sum, "normalize"};
+        case ProblemKind::Unweighted: return {phrase("no bone moves them"), "heal"};
+        case ProblemKind::Unnormalized: return {phrase("the worst sums to %1", sum), "normalize"};
         case ProblemKind::LostFalloff:
-            return {boneName() + " fades to " + sum + ", but as their only bone it moves them fully", "fill-with-sink"};
+            return {phrase("%1 fades to %2, but as their only bone it moves them fully", boneName(), sum),
+                    "fill-with-sink"};
         case ProblemKind::TooManyInfluences:
-            return {"up to " + fixedText(worst.severity, 0) + " bones, and the engine takes " +
-                        std::to_string(mostInfluences),
+            return {phrase("up to %1 bones, and the engine takes %2", fixedText(worst.severity, 0),
+                           std::to_string(mostInfluences)),
                     "limit max=" + std::to_string(mostInfluences)};
-        case ProblemKind::TornSeam: return {"it opens by up to " + millimetres(worst.severity), "weld-seams"};
+        case ProblemKind::TornSeam: return {phrase("it opens by up to %1", millimetres(worst.severity)), "weld-seams"};
         case ProblemKind::Spike:
-            return {"up to " + millimetres(worst.severity) + " out of line",
+            return {phrase("up to %1 out of line", millimetres(worst.severity)),
                     worst.culprit == kNone ? "fix-deforms" : "heal"};
         case ProblemKind::Island:
-            return {boneName() + " pulls them by up to " + millimetres(worst.severity),
+            return {phrase("%1 pulls them by up to %2", boneName(), millimetres(worst.severity)),
                     "remove-influence bone=" + boneName()};
         case ProblemKind::Collapse:
-            return {"down to " + fixedText(100 * (1 - worst.severity), 0) + "% of the volume", ""};
+            return {phrase("down to %1% of the volume", fixedText(100 * (1 - worst.severity), 0)), ""};
         case ProblemKind::Stretch:
-            return {"an edge grows " + fixedText(worst.severity, 1) + " times as long", "smooth iterations=3"};
+            return {phrase("an edge grows %1 times as long", fixedText(worst.severity, 1)), "smooth iterations=3"};
     }
     return {};
 }
@@ -113,19 +115,19 @@ std::vector<Problem> Scan::problems(uint32_t mostInfluences) const {
 }
 
 std::string Problem::title() const {
-    constexpr std::array kTitles{"Unweighted",          "Sum is not 1", "Falloff lost on a lone bone",
-                                 "Too many influences", "Torn seam",    "Spikes",
-                                 "Stray island",        "Collapse",     "Over-stretch"};
-    return kTitles[size_t(kind)];
+    const std::array titles{
+        phrase("Unweighted"),          phrase("Sum is not 1"), phrase("Falloff lost on a lone bone"),
+        phrase("Too many influences"), phrase("Torn seam"),    phrase("Spikes"),
+        phrase("Stray island"),        phrase("Collapse"),     phrase("Over-stretch")};
+    return titles[size_t(kind)];
 }
 
 std::string Problem::sentence(const State& state) const {
     std::vector<std::string> names;
     names.reserve(bones.size());
     for (const BoneId bone : bones) names.push_back(state.skeleton->bones[bone].name);
-    return title() + ", " + countedVertices(vertices.size()) + ": " + detail + ". Worst at " +
-           vertexLabel(state, worst) + (names.empty() ? "" : " (" + joined(names, ", ") + ")") + ", in " + poseName +
-           ".";
+    return phrase("%1, %2: %3. Worst at %4%5, in %6.", title(), countedVertices(vertices.size()), detail,
+                  vertexLabel(state, worst), names.empty() ? "" : " (" + joined(names, ", ") + ")", poseName);
 }
 
 std::vector<Problem> findProblems(const State& state, uint32_t mostInfluences, Progress& progress) {

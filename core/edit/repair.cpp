@@ -1,5 +1,6 @@
 #include "core/edit/repair.h"
 
+#include "core/base/phrase.h"
 #include "core/edit/journal.h"
 #include "core/edit/table.h"
 
@@ -32,8 +33,8 @@ Report repair(State& state, const Arguments& arguments, Progress& progress) {
         if (!done) report.warnings.push_back(step.name + ": " + done.error());
         if (done) report.warnings.insert(report.warnings.end(), done->warnings.begin(), done->warnings.end());
     }
-    report.summary = counted(problems.size(), "problem", "problems") + " found; " +
-                     countedVertices(state.weights.differingFrom(before).size()) + " changed";
+    report.summary = phrase("%1 found; %2 changed", counted(problems.size(), "problem", "problems"),
+                            countedVertices(state.weights.differingFrom(before).size()));
     return report;
 }
 
@@ -42,8 +43,8 @@ Report selectProblems(State& state, const Arguments& arguments, Progress& progre
     for (const Problem& problem : problemsNamed(state, arguments, progress))
         vertices.insert(vertices.end(), problem.vertices.begin(), problem.vertices.end());
     state.select(vertices, SelectMode::Replace);
-    if (state.selection.count() == 0) throw Error("there is no such problem on the vertices that are shown");
-    return {countedVertices(state.selection.count()) + " selected"};
+    if (state.selection.count() == 0) throw Error(phrase("there is no such problem on the vertices that are shown"));
+    return {phrase("%1 selected", countedVertices(state.selection.count()))};
 }
 
 }  // namespace

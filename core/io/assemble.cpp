@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/base/parallel.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/io/limits.h"
@@ -21,15 +22,15 @@ void checkGeometry(const Scene& scene) {
         vertices += mesh.geometry.positions.size();
         polygons += mesh.geometry.polygons.size();
         if (!std::ranges::all_of(mesh.geometry.positions, isSane))
-            throw Error("a vertex position is not a finite number");
+            throw Error(phrase("a vertex position is not a finite number"));
     }
     for (const Instance& instance : scene.instances) placed += scene.meshes[instance.mesh].geometry.positions.size();
     for (const MorphTarget& morph : scene.morphs) {
         if (!std::ranges::all_of(morph.offsets, isSane) || !std::isfinite(morph.savedWeight)) {
-            throw Error("a morph target holds something that is not a finite number");
+            throw Error(phrase("a morph target holds something that is not a finite number"));
         }
     }
-    if (polygons == 0) throw Error("it has no mesh, so there are no weights to paint");
+    if (polygons == 0) throw Error(phrase("it has no mesh, so there are no weights to paint"));
     requireAtMost(vertices, kMostVertices, "vertices");
     requireAtMost(placed, kMostPlacedVertices, "vertices in all instances");
 }
@@ -121,12 +122,12 @@ Weights readWeights(const Scene& scene, const Skeleton& skeleton, const Surface&
     });
     const auto note = [&](size_t count, const std::string& what) {
         if (count > 0)
-            notes.push_back(what + " (" + std::to_string(count) +
-                            "). The file keeps them until those vertices are edited.");
+            notes.push_back(
+                phrase("%1 (%2). The file keeps them until those vertices are edited.", what, std::to_string(count)));
     };
-    note(repairs.invalid, "Weights that are negative or not numbers were left out");
-    note(repairs.noJoint, "Weights on a joint that the skin does not have were left out");
-    note(repairs.aboveOne, "Vertices with a weight above 1 were scaled down, keeping their shares");
+    note(repairs.invalid, phrase("Weights that are negative or not numbers were left out"));
+    note(repairs.noJoint, phrase("Weights on a joint that the skin does not have were left out"));
+    note(repairs.aboveOne, phrase("Vertices with a weight above 1 were scaled down, keeping their shares"));
     return weights;
 }
 
@@ -140,7 +141,8 @@ void placeBindPose(Rig& rig, const Skeleton& skeleton) {
             if (mesh < rig.bodyMeshes) rig.bindBounds.add(rig.bindPositions[vertex]);
         }
     }
-    if (!std::ranges::all_of(rig.bindPositions, isSane)) throw Error("its bind pose is not made of finite numbers");
+    if (!std::ranges::all_of(rig.bindPositions, isSane))
+        throw Error(phrase("its bind pose is not made of finite numbers"));
 }
 
 template <typename Items>

@@ -8,6 +8,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/limits.h"
 
@@ -83,7 +84,8 @@ void addPolygons(const aiMesh& source, uint32_t material, VertexOf vertexOf, Fil
     for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
         if (face.mNumIndices < 3) continue;
         for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
-            if (index >= source.mNumVertices) throw Error("a polygon uses a vertex that its mesh does not have");
+            if (index >= source.mNumVertices)
+                throw Error(phrase("a polygon uses a vertex that its mesh does not have"));
             mesh.polygons.items.push_back(first + index);
         }
         mesh.polygons.closeGroup();
@@ -140,7 +142,7 @@ void addMeshOfNode(const aiScene& source, const aiNode& node, NodeId id, const N
         for (const aiBone* bone : std::span(part.mBones, part.mNumBones)) {
             const auto joint = byName.find(bone->mName.C_Str());
             if (joint == byName.end())
-                throw Error("the bone " + inQuotes(validUtf8(bone->mName.C_Str())) + " has no node");
+                throw Error(phrase("the bone %1 has no node", inQuotes(validUtf8(bone->mName.C_Str()))));
             for (const auto& [vertex, weight] : std::span(bone->mWeights, bone->mNumWeights)) {
                 if (vertex < part.mNumVertices)
                     weights.push_back({first + vertex, {uint32_t(skin.joints.size()), weight}});
@@ -198,7 +200,7 @@ void readSurfaces(std::string_view copy, const char* extension, const Path& fold
             const auto tagOf = [&](unsigned i) {
                 // Assimp's reading of ASCII numbers is not exact.
                 const float tag = std::round(part.mVertices[i].x);
-                if (!(tag >= 0 && tag < float(mesh.positions.size()))) throw Error("Assimp mislaid a vertex");
+                if (!(tag >= 0 && tag < float(mesh.positions.size()))) throw Error(phrase("Assimp mislaid a vertex"));
                 return uint32_t(tag);
             };
             addPolygons(part, materials.of(part), tagOf, mesh);

@@ -5,6 +5,7 @@
 #include <QSaveFile>
 #include <QTextStream>
 
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/limits.h"
 
@@ -60,7 +61,7 @@ std::string toBase64(std::string_view bytes) { return borrowed(bytes).toBase64()
 
 std::string fromBase64(std::string_view text) {
     const auto decoded = QByteArray::fromBase64Encoding(borrowed(text), QByteArray::AbortOnBase64DecodingErrors);
-    if (!decoded) throw Error("its base64 data is damaged");
+    if (!decoded) throw Error(phrase("its base64 data is damaged"));
     return decoded.decoded.toStdString();
 }
 
@@ -69,7 +70,7 @@ std::string readFile(const Path& path) {
     const fs::file_status status = fs::status(path, error);
     check(error);
     if (!fs::is_regular_file(status))
-        throw Error(fs::is_directory(status) ? "it is a folder" : "it is not a regular file");
+        throw Error(fs::is_directory(status) ? phrase("it is a folder") : phrase("it is not a regular file"));
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw Error(file.errorString().toStdString());
     requireAtMost(size_t(file.size()), kMostFileBytes, "bytes");
@@ -98,13 +99,13 @@ StagedFile::StagedFile(const Path& target, std::string_view bytes)
     : target_(resolved(target)), staged_(stagingPath(target)) {
     std::error_code error;
     const fs::file_status status = fs::status(target_, error);
-    if (fs::exists(status) && !fs::is_regular_file(status)) throw Error("it is not a regular file");
-    if (fs::exists(status) && !QFileInfo(target_).isWritable()) throw Error("it is read-only");
+    if (fs::exists(status) && !fs::is_regular_file(status)) throw Error(phrase("it is not a regular file"));
+    if (fs::exists(status) && !QFileInfo(target_).isWritable()) throw Error(phrase("it is read-only"));
     fs::remove(staged_, error);  // A link left there must not be followed.
     writeAndFlush(staged_, bytes);
     if (!holds(staged_, bytes)) {
         fs::remove(staged_, error);
-        throw Error("what was written did not read back the same");
+        throw Error(phrase("what was written did not read back the same"));
     }
     if (fs::exists(status)) fs::permissions(staged_, status.permissions(), error);
 }

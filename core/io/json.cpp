@@ -1,5 +1,6 @@
 #include "core/io/json.h"
 
+#include "core/base/phrase.h"
 #include "core/io/files.h"
 
 namespace sinew {
@@ -23,10 +24,10 @@ Json parseJson(std::string_view text) {
     try {
         return Json::parse(text);
     } catch (const Json::parse_error& error) {
-        throw Error(error.byte > text.size() ? "it is cut short"
-                                             : "its JSON is damaged at byte " + std::to_string(error.byte));
+        throw Error(error.byte > text.size() ? phrase("it is cut short")
+                                             : phrase("its JSON is damaged at byte %1", std::to_string(error.byte)));
     } catch (const Json::out_of_range&) {
-        throw Error("its JSON has a number that is too large");
+        throw Error(phrase("its JSON has a number that is too large"));
     }
 }
 
@@ -41,7 +42,7 @@ size_t countOf(const Json& object, const char* key, std::optional<size_t> otherw
     if (member.is_null() && otherwise) return *otherwise;
     const double value = member.is_number() ? member.get<double>() : -1;
     if (value < 0 || value > double(UINT32_MAX) || value != std::floor(value)) {
-        throw Error(std::string("a \"") + key + "\" is missing or out of range");
+        throw Error(phrase("a \"%1\" is missing or out of range", key));
     }
     return size_t(value);
 }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/phrase.h"
 #include "core/io/limits.h"
 
 namespace sinew {
@@ -18,7 +19,7 @@ auto withJsonErrors(Job job) {
         return job();
     } catch (const Json::exception& error) {
         const std::string_view text = error.what();
-        throw Error("its JSON is malformed: " + std::string(text.substr(text.find(']') + 2)));
+        throw Error(phrase("its JSON is malformed: %1", std::string(text.substr(text.find(']') + 2))));
     }
 }
 

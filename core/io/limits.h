@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 
 namespace sinew {
 
@@ -18,9 +19,10 @@ inline constexpr size_t kMostPlacedVertices = 100'000'000;  ///< Counting every 
 inline constexpr size_t kDeepestNesting = 100;
 inline constexpr float kLargestCoordinate = 1e12f;
 
-inline void requireAtMost(size_t count, size_t most, const std::string& what) {
+inline void requireAtMost(size_t count, size_t most, const char* what) {
     if (count > most) {
-        throw Error("it has " + std::to_string(count) + " " + what + ", and the limit is " + std::to_string(most));
+        throw Error(
+            phrase("it has %1 %2, and the limit is %3", std::to_string(count), phrase(what), std::to_string(most)));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/io/model.h"
 
+#include "core/base/phrase.h"
 #include "core/io/assemble.h"
 #include "core/io/assimp_reader.h"
 #include "core/io/fbx/fbx_source.h"
@@ -22,7 +23,7 @@ Path absoluteOf(const Path& path) {
 
 /// Goes by the content, since files are often misnamed.
 Scene readScene(std::string bytes, Origin& origin) {
-    if (bytes.empty()) throw Error("it is empty");
+    if (bytes.empty()) throw Error(phrase("it is empty"));
     const std::string extension = extensionOf(origin.path);
     Scene scene;
     if (gltf::GltfSource::recognizes(bytes)) {
@@ -30,14 +31,14 @@ Scene readScene(std::string bytes, Origin& origin) {
     } else if (fbx::looksLikeFbx(bytes)) {
         origin.source = std::make_shared<fbx::FbxSource>(std::move(bytes), origin.path, scene);
     } else if (bytes.starts_with("version https://git-lfs")) {
-        throw Error("it is a Git LFS pointer and not the model. Fetch the model with git lfs pull.");
+        throw Error(phrase("it is a Git LFS pointer and not the model. Fetch the model with git lfs pull."));
     } else if (extension == ".fbx" || extension == ".glb" || extension == ".gltf" || extension == ".vrm") {
-        throw Error("its content is neither FBX nor glTF");
+        throw Error(phrase("its content is neither FBX nor glTF"));
     } else {
         requireTrialRead(origin.path);
         scene = readWithAssimp(origin.path);
     }
-    origin.format = origin.source ? origin.source->format() : extension + ", which can be converted to GLB";
+    origin.format = origin.source ? origin.source->format() : phrase("%1, which can be converted to GLB", extension);
     return scene;
 }
 
@@ -52,9 +53,8 @@ Model read(std::string bytes, const Path& path, Progress& progress) {
     return {std::move(origin), std::move(state), std::move(notes)};
 }
 
-std::string cannot(const char* verb, const Path& path) {
-    return std::string("Cannot ") + verb + " " + utf8Of(path) + ": ";
-}
+std::string cannotOpen(const Path& path) { return phrase("Cannot open %1: ", utf8Of(path)); }
+std::string cannotSave(const Path& path) { return phrase("Cannot save %1: ", utf8Of(path)); }
 
 void copyCompanions(const Patched& patched) {
     for (const auto& [from, to] : patched.companions) {
@@ -76,7 +76,7 @@ bool Origin::isChangedOnDisk(const Path& target) const {
 }
 
 Result<Model> openModel(const Path& path, Progress& progress) {
-    return attempt(cannot("open", path), [&] {
+    return attempt(cannotOpen(path), [&] {
         const FileStamp stamp = FileStamp::of(path);
         std::string bytes = readFile(path);
         progress.reach(0.1f);
@@ -92,7 +92,7 @@ Result<Model> openModel(const Path& path, Progress& progress) {
 }
 
 Result<Model> readModel(std::string bytes, const Path& path) {
-    return attempt(cannot("open", path), [&] {
+    return attempt(cannotOpen(path), [&] {
         Progress unwatched;
         Model model = read(std::move(bytes), path, unwatched);
         model.state.weldAlike();
@@ -101,7 +101,7 @@ Result<Model> readModel(std::string bytes, const Path& path) {
 }
 
 Result<Motions> openMotions(const Path& path, Progress& progress) {
-    return attempt(cannot("open", path), [&] {
+    return attempt(cannotOpen(path), [&] {
         Origin origin{.path = absoluteOf(path)};
         Scene scene = readScene(readFile(path), origin);
         progress.reach(0.6f);
@@ -131,10 +131,11 @@ Result<Motions> openMotions(const Path& path, Progress& progress) {
 }
 
 Result<Saved> saveModel(const Origin& origin, const State& state, const Path& target, Progress& progress) {
-    return attempt(cannot("save", target), [&] {
+    return attempt(cannotSave(target), [&] {
         if (!origin.canPatch(target)) {
-            throw Error(origin.source ? "saving keeps the format, so the name must end in " + extensionOf(origin.path)
-                                      : "this format cannot be written; convert it to a .glb");
+            throw Error(origin.source
+                            ? phrase("saving keeps the format, so the name must end in %1", extensionOf(origin.path))
+                            : phrase("this format cannot be written; convert it to a .glb"));
         }
         const Changes changes(state, origin.weights, origin.sceneMeshes);
         progress.reach(0.15f);
@@ -152,9 +153,9 @@ Result<Saved> saveModel(const Origin& origin, const State& state, const Path& ta
 }
 
 Result<Saved> exportModel(const State& state, const Path& target) {
-    return attempt(cannot("save", target), [&] {
+    return attempt(cannotSave(target), [&] {
         const std::string extension = extensionOf(target);
-        if (extension != ".obj" && extension != ".glb") throw Error("an export must end in .glb or .obj");
+        if (extension != ".obj" && extension != ".glb") throw Error(phrase("an export must end in .glb or .obj"));
         const Patched made = extension == ".obj" ? Patched{.bytes = posedObj(state)} : gltf::exportGlb(state);
         StagedFile file(target, made.bytes);
         if (extension == ".glb") file.backUpTarget();

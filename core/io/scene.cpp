@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "core/base/phrase.h"
 #include "core/io/limits.h"
 
 namespace sinew {
@@ -19,7 +20,7 @@ std::vector<uint32_t> parentsFirst(std::span<const uint32_t> parents) {
         open.pop_back();
         open.insert(open.end(), children[item].rbegin(), children[item].rend());
     }
-    if (order.size() != top) throw Error("its node hierarchy has a cycle");
+    if (order.size() != top) throw Error(phrase("its node hierarchy has a cycle"));
     return order;
 }
 

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 #include "core/io/work_file.h"
 
 namespace sinew {
@@ -53,8 +54,10 @@ std::vector<std::string> loadSideFile(State& state, const Path& model, std::stri
     try {
         return applyWork(state, WorkKind::SideFile, readTextFile(path));
     } catch (const Error& error) {
-        throw Error("its side file " + utf8Of(path.filename()) + " cannot be read: " + error.what() +
-                    ". Move that file away to open the model without its locks, masks and saved poses.");
+        throw Error(
+            phrase("its side file %1 cannot be read: %2. Move that file away to open the model without its locks, "
+                   "masks and saved poses.",
+                   utf8Of(path.filename()), error.what()));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/io/skeleton_builder.h"
 
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/files.h"
 #include "core/io/limits.h"
@@ -21,7 +22,7 @@ void findBones(Skeleton& skeleton, const Scene& scene) {
             {.name = validUtf8(scene.nodes[node].name), .node = node, .parent = nearestBone[node]});
         nearestBone[node] = BoneId(skeleton.bones.size() - 1);
     }
-    if (skeleton.bones.empty()) throw Error("it has no skeleton, so there are no weights to paint");
+    if (skeleton.bones.empty()) throw Error(phrase("it has no skeleton, so there are no weights to paint"));
     requireAtMost(skeleton.bones.size(), kMostBones, "bones");
     requireAtMost(skeleton.bones.size() * scene.skins.size(), kMostSkinJoints, "skins times bones");
     makeNamesUnique(skeleton.bones, "bone");
@@ -50,7 +51,7 @@ glm::mat4 guessMeshBind(const SceneSkin& skin, std::span<const glm::mat4> savedW
 
 void findBindPose(Skeleton& skeleton, const Scene& scene) {
     const std::vector<glm::mat4> saved = worldMatrices(skeleton, savedLocals(skeleton));
-    if (!std::ranges::all_of(saved, isFinite)) throw Error("a node's transform is not a finite number");
+    if (!std::ranges::all_of(saved, isFinite)) throw Error(phrase("a node's transform is not a finite number"));
     std::vector<bool> known(scene.nodes.size());
     skeleton.skins.resize(scene.skins.size());
     std::vector<bool> done(scene.skins.size());
@@ -58,7 +59,8 @@ void findBindPose(Skeleton& skeleton, const Scene& scene) {
         if (!instance.skinned() || done[instance.skin]) continue;
         done[instance.skin] = true;
         const SceneSkin& skin = scene.skins[instance.skin];
-        if (!std::ranges::all_of(skin.inverseBinds, isFinite)) throw Error("a bind matrix is not a finite number");
+        if (!std::ranges::all_of(skin.inverseBinds, isFinite))
+            throw Error(phrase("a bind matrix is not a finite number"));
         glm::mat4& meshBind = skeleton.skins[instance.skin].meshBind;
         const size_t shared =
             std::ranges::find_if(skin.joints, [&](NodeId node) { return known[node]; }) - skin.joints.begin();
@@ -209,7 +211,8 @@ void placeBoneTails(Skeleton& skeleton, const Rig& rig, const Weights& weights) 
             }
             const float length =
                 weighted ? 1.8f * glm::dot(flesh, direction) : std::min(0.3f * glm::length(arrival), 0.02f * size);
-            reach = direction * std::clamp(length, 0.005f * size, 0.2f * size);
+            // Stray weights would draw a fingertip out to wherever they lie.
+            reach = direction * std::clamp(std::min(length, 3 * glm::length(arrival)), 0.005f * size, 0.2f * size);
         }
         bones[bone].tail = transformPoint(inverseOrIdentity(skeleton.nodes[bones[bone].node].bindWorld), head + *reach);
     }

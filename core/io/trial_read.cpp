@@ -4,6 +4,7 @@
 #include <QProcess>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 
 namespace sinew {
 namespace {
@@ -23,17 +24,18 @@ void requireTrialRead(const Path& path) {
     QProcess trial;
     trial.setStandardErrorFile(QProcess::nullDevice());
     trial.start(trialProgram(), {kTrialCommand, file.absoluteFilePath()});
-    if (!trial.waitForStarted()) throw Error("its reader could not be started: " + trial.errorString().toStdString());
+    if (!trial.waitForStarted())
+        throw Error(phrase("its reader could not be started: %1", trial.errorString().toStdString()));
 
     const int seconds = 10 + int(file.size() >> 20);
     if (!trial.waitForFinished(1000 * seconds)) {
         trial.kill();
         trial.waitForFinished();
-        throw Error("it is damaged: Assimp's reader was still busy with it after " + std::to_string(seconds) +
-                    " seconds");
+        throw Error(
+            phrase("it is damaged: Assimp's reader was still busy with it after %1 seconds", std::to_string(seconds)));
     }
     if (trial.exitStatus() != QProcess::NormalExit || trial.exitCode() != 0)
-        throw Error("it is damaged: Assimp's reader crashed on it");
+        throw Error(phrase("it is damaged: Assimp's reader crashed on it"));
 }
 
 }  // namespace sinew

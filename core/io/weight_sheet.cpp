@@ -1,5 +1,6 @@
 #include "core/io/weight_sheet.h"
 
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/json.h"
 
@@ -8,7 +9,7 @@ namespace {
 
 constexpr const char* kFormat = "sinew-weights";
 constexpr size_t kVersion = 1;
-constexpr const char* kUnknownExtension = "the name must end in .json, .csv or .xml";
+Error unknownExtension() { return Error{phrase("the name must end in .json, .csv or .xml")}; }
 
 std::string jsonList(size_t count, const std::function<std::string(size_t)>& item) {
     std::string text = "[";
@@ -33,8 +34,8 @@ WeightSheet::Part& SheetBuilder::part(const std::string& name) {
 void SheetBuilder::add(const std::string& mesh, const std::string& bone, std::optional<double> vertex,
                        std::optional<double> weight) {
     if (!vertex || *vertex < 0 || *vertex >= kMostVertices || *vertex != std::floor(*vertex))
-        throw Error("a vertex number is not a whole number from 0");
-    if (!weight || *weight < 0 || *weight > 1.001) throw Error("a weight is not a number from 0 to 1");
+        throw Error(phrase("a vertex number is not a whole number from 0"));
+    if (!weight || *weight < 0 || *weight > 1.001) throw Error(phrase("a weight is not a number from 0 to 1"));
     const auto [entry, isNew] = bones_.try_emplace(bone, uint32_t(sheet.bones.size()));
     if (isNew) sheet.bones.push_back(bone);
     part(mesh).entries.push_back({uint32_t(*vertex), entry->second, float(std::min(*weight, 1.0))});
@@ -83,8 +84,8 @@ std::string sheetToJson(const WeightSheet& sheet) {
 WeightSheet sheetFromJson(const std::string& text) {
     return withJsonErrors([&] {
         const Json json = parseJson(text);
-        if (textOf(json, "format") != kFormat) throw Error("it is not a weights file of Sinew's");
-        if (countOf(json, "version") > kVersion) throw Error("it was written by a later version of Sinew");
+        if (textOf(json, "format") != kFormat) throw Error(phrase("it is not a weights file of Sinew's"));
+        if (countOf(json, "version") > kVersion) throw Error(phrase("it was written by a later version of Sinew"));
         const auto bones = json.at("bones").get<std::vector<std::string>>();
         SheetBuilder builder;
         for (const Json& mesh : json.at("meshes")) {
@@ -94,7 +95,7 @@ WeightSheet sheetFromJson(const std::string& text) {
             for (size_t vertex = 0; vertex < rows.size(); ++vertex) {
                 for (const Json& pair : rows.at(vertex)) {
                     const auto bone = pair.at(0).get<double>();
-                    if (bone < 0 || bone >= double(bones.size())) throw Error("a bone number is out of range");
+                    if (bone < 0 || bone >= double(bones.size())) throw Error(phrase("a bone number is out of range"));
                     builder.add(name, bones[size_t(bone)], double(vertex), pair.at(1).get<double>());
                 }
             }
@@ -108,17 +109,17 @@ std::string writeSheet(const WeightSheet& sheet, const Path& path) {
     if (extension == ".json") return sheetToJson(sheet);
     if (extension == ".csv") return sheetToCsv(sheet);
     if (extension == ".xml") return sheetToMayaXml(sheet);
-    throw Error(kUnknownExtension);
+    throw unknownExtension();
 }
 
 WeightSheet readSheet(const Path& path) {
-    return attempt("Cannot read " + utf8Of(path) + ": ",
+    return attempt(phrase("Cannot read %1: ", utf8Of(path)),
                    [&] {
                        const std::string extension = extensionOf(path);
                        if (extension == ".json") return sheetFromJson(readTextFile(path));
                        if (extension == ".csv") return sheetFromCsv(readTextFile(path));
                        if (extension == ".xml") return sheetFromMayaXml(readFile(path));
-                       throw Error(kUnknownExtension);
+                       throw unknownExtension();
                    })
         .orThrow();
 }

@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/weight_sheet.h"
 
@@ -90,22 +91,23 @@ WeightSheet sheetFromCsv(const std::string& text) {
         if (std::ranges::all_of(cells, &std::string::empty)) continue;
         try {
             const auto [mesh, vertex, bone, weight] = header->columns;
-            if (std::ranges::max(header->columns) >= cells.size()) throw Error("it lacks a column");
+            if (std::ranges::max(header->columns) >= cells.size()) throw Error(phrase("it lacks a column"));
             // No weight has thousands, so a comma in one is a decimal comma.
             std::ranges::replace(cells[weight], ',', '.');
             // And no vertex number has decimals, so 1.234 would be a thousands mark; refuse it, and 1.000 too.
             const bool plain = cells[vertex].find_first_of(".,") == std::string::npos || cells[vertex].ends_with(".0");
             if (header->separator == ',' && weight + 1 < cells.size() && weight == 3 &&
                 parseNumber(cells[weight + 1]) && cells[weight].size() == 1) {
-                throw Error("its weight is split by a decimal comma; put it in quotes, or save with semicolons");
+                throw Error(
+                    phrase("its weight is split by a decimal comma; put it in quotes, or save with semicolons"));
             }
             builder.add(nameIn(cells[mesh]), nameIn(cells[bone]), plain ? parseNumber(cells[vertex]) : std::nullopt,
                         parseNumber(cells[weight]));
         } catch (const Error& error) {
-            throw Error("line " + std::to_string(number) + ": " + error.what());
+            throw Error(phrase("line %1: %2", std::to_string(number), error.what()));
         }
     }
-    if (!header) throw Error("it has no header with the columns mesh, vertex, bone and weight");
+    if (!header) throw Error(phrase("it has no header with the columns mesh, vertex, bone and weight"));
     return std::move(builder.sheet);
 }
 

@@ -2,6 +2,7 @@
 #include <QXmlStreamWriter>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/weight_sheet.h"
 
@@ -75,7 +76,7 @@ WeightSheet sheetFromMayaXml(const std::string& bytes) {
     SheetBuilder builder;
     try {
         if (!xml.readNextStartElement() || xml.name() != u"deformerWeight")
-            throw Error("it is not Maya's deformerWeights XML");
+            throw Error(phrase("it is not Maya's deformerWeights XML"));
         while (xml.readNextStartElement()) {
             if (xml.name() == u"shape") {
                 const double size = parseNumber(attribute("size")).value_or(-1);
@@ -101,7 +102,7 @@ WeightSheet sheetFromMayaXml(const std::string& bytes) {
         }
         if (xml.hasError()) throw Error(xml.errorString().toStdString());
     } catch (const Error& error) {
-        throw Error("line " + std::to_string(xml.lineNumber()) + ": " + error.what());
+        throw Error(phrase("line %1: %2", std::to_string(xml.lineNumber()), error.what()));
     }
     return std::move(builder.sheet);
 }

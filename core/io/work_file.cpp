@@ -3,6 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <set>
 
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/bytes.h"
 #include "core/io/files.h"
@@ -11,8 +12,8 @@
 namespace sinew {
 namespace {
 
-constexpr const char* kFormat = "sinew-work";
-constexpr size_t kVersion = 1;
+constexpr const char* kWorkFormat = "sinew-work";
+constexpr size_t kWorkVersion = 1;
 constexpr std::array<std::string_view, 3> kBases{"file", "bind", "clip"};
 
 template <typename T>
@@ -93,8 +94,8 @@ Json encodePose(const State& state, const Pose& given) {
 
 Json parseWork(std::string_view text) {
     Json json = parseJson(text);
-    if (textOf(json, "format") != kFormat) throw Error("it is not a file of Sinew's");
-    if (countOf(json, "version") > kVersion) throw Error("it was written by a later version of Sinew");
+    if (textOf(json, "format") != kWorkFormat) throw Error(phrase("it is not a file of Sinew's"));
+    if (countOf(json, "version") > kWorkVersion) throw Error(phrase("it was written by a later version of Sinew"));
     return json;
 }
 
@@ -115,20 +116,20 @@ public:
         for (const auto& [name, pose] : memberOf(json, "poses").items()) state_.namedPoses[name] = readPose(pose);
         if (json.contains("pose")) state_.pose = readPose(json["pose"]);
         for (const std::string& name : missing_)
-            notes_.push_back(name + " is no longer in the model, so what was kept for it was dropped.");
+            notes_.push_back(phrase("%1 is no longer in the model, so what was kept for it was dropped.", name));
         return std::move(notes_);
     }
 
 private:
     template <typename Items>
-    uint32_t find(const Items& items, const std::string& name, const char* kind) {
+    uint32_t find(const Items& items, const std::string& name, const std::string& kind) {
         const auto found = std::ranges::find_if(items, [&](const auto& item) { return item.name == name; });
         if (found != items.end()) return uint32_t(found - items.begin());
-        if (kind != nullptr) missing_.insert(std::string(kind) + " " + inQuotes(name));
+        if (!kind.empty()) missing_.insert(kind + " " + inQuotes(name));
         return kNone;
     }
     BoneId findBone(const std::string& name) {
-        return name.empty() ? kNone : find(state_.skeleton->bones, name, "The bone");
+        return name.empty() ? kNone : find(state_.skeleton->bones, name, phrase("The bone"));
     }
 
     void readBones(const Json& bones) {
@@ -137,7 +138,7 @@ private:
         for (const Json& entry : bones) {
             const std::string& name = boneNames_.emplace_back(textOf(entry, "name"));
             const bool mask = entry.value("mask", false);
-            BoneId bone = find(state_.skeleton->bones, name, nullptr);
+            BoneId bone = find(state_.skeleton->bones, name, "");
             if (bone == kNone && mask) state_.editSkeleton([&](Skeleton& skeleton) { bone = skeleton.addMask(name); });
             if (const BoneId parent = bone == kNone ? findBone(textOf(entry, "addedUnder")) : kNone; parent != kNone) {
                 state_.editSkeleton([&](Skeleton& skeleton) { bone = skeleton.addStillBone(name, parent); });
@@ -146,12 +147,12 @@ private:
             boneIds_.push_back(bone);
             BoneSwitches switches{entry.value("locked", false), !mask && entry.value("deforms", true)};
             if (bone == kNone) {
-                if (switches != BoneSwitches{}) missing_.insert("The bone " + inQuotes(name));
+                if (switches != BoneSwitches{}) missing_.insert(phrase("The bone %1", inQuotes(name)));
                 continue;
             }
             if (kind_ == WorkKind::SideFile && !switches.deforms && bone < usage.size() && usage[bone] > 0) {
-                notes_.push_back("The model now has weights on " + inQuotes(name) +
-                                 ", so its Deform switch is on again.");
+                notes_.push_back(
+                    phrase("The model now has weights on %1, so its Deform switch is on again.", inQuotes(name)));
                 switches.deforms = true;
             }
             state_.rules.bones[bone] = switches;
@@ -180,21 +181,23 @@ private:
     std::vector<VertexId> verticesOf(uint32_t mesh, const Json& holder, const char* key) const {
         std::vector<uint32_t> vertices = unpacked<uint32_t>(holder, key);
         for (uint32_t& vertex : vertices) {
-            if (vertex >= state_.surface().meshes[mesh].vertices.size()) throw Error("a vertex number is out of range");
+            if (vertex >= state_.surface().meshes[mesh].vertices.size())
+                throw Error(phrase("a vertex number is out of range"));
             vertex = state_.surface().vertexOf(mesh, vertex);
         }
         return vertices;
     }
 
     void readMesh(const std::string& name, const Json& json) {
-        const uint32_t instance = find(state_.skeleton->instances, name, "The mesh");
+        const uint32_t instance = find(state_.skeleton->instances, name, phrase("The mesh"));
         if (instance == kNone) return;
         const uint32_t mesh = state_.skeleton->instances[instance].mesh;
         if (countOf(json, "vertexCount") != state_.surface().meshes[mesh].vertices.size() ||
             countOf(json, "numbering") != state_.surface().numberingChecksum(mesh)) {
             notes_.push_back(
-                "The mesh " + inQuotes(name) +
-                " has different vertices now, so the weights, masks and selections kept for it were dropped.");
+                phrase("The mesh %1 has different vertices now, so the weights, masks and selections kept for it were "
+                       "dropped.",
+                       inQuotes(name)));
             return;
         }
         const Json& selections = memberOf(json, "selections");
@@ -215,13 +218,13 @@ private:
         const std::vector<VertexId> vertices = verticesOf(mesh, stored, "vertices");
         const auto counts = unpacked<uint32_t>(stored, "counts");
         const auto influences = unpacked<Influence>(stored, "weights");
-        if (counts.size() != vertices.size()) throw Error("its stored weights are damaged");
+        if (counts.size() != vertices.size()) throw Error(phrase("its stored weights are damaged"));
         RowView rest = influences;
         Row row;
         size_t misfits = 0;
         for (size_t i = 0; i < vertices.size(); ++i) {
             if (counts[i] > rest.size() || counts[i] > 2 * kMostInfluences)
-                throw Error("its stored weights are damaged");
+                throw Error(phrase("its stored weights are damaged"));
             bool fits = readRow(std::exchange(rest, rest.subspan(counts[i])).first(counts[i]), row);
             const RowView now = state_.weights[vertices[i]];
             constexpr float kSameShare = 1e-5f;
@@ -237,8 +240,8 @@ private:
             state_.weights.set(vertices[i], row);
         }
         if (misfits > 0) {
-            notes_.push_back("The weights of " + countedVertices(misfits) + " of " + inQuotes(name) +
-                             " were changed elsewhere, so the model's own are used.");
+            notes_.push_back(phrase("The weights of %1 of %2 were changed elsewhere, so the model's own are used.",
+                                    countedVertices(misfits), inQuotes(name)));
         }
     }
 
@@ -248,12 +251,12 @@ private:
         bool whole = true;
         for (const auto& [number, weight] : source) {
             if (number >= boneIds_.size() || !(weight > 0 && weight <= 1))
-                throw Error("its stored weights are damaged");
+                throw Error(phrase("its stored weights are damaged"));
             if (boneIds_[number] != kNone) {
                 weightOf(row, boneIds_[number]) = weight;
                 continue;
             }
-            missing_.insert("The bone " + inQuotes(boneNames_[number]));
+            missing_.insert(phrase("The bone %1", inQuotes(boneNames_[number])));
             whole = false;
         }
         return whole;
@@ -262,7 +265,8 @@ private:
     Pose readPose(const Json& json) {
         Pose pose;
         if (textOf(json, "base") == "bind") pose.base.kind = PoseBase::Kind::Bind;
-        if (const uint32_t clip = json.contains("clip") ? find(*state_.clips, textOf(json, "clip"), "The clip") : kNone;
+        if (const uint32_t clip =
+                json.contains("clip") ? find(*state_.clips, textOf(json, "clip"), phrase("The clip")) : kNone;
             clip != kNone) {
             pose.base = {PoseBase::Kind::Clip, clip, json.value("seconds", 0.0)};
         }
@@ -271,11 +275,11 @@ private:
             if (bone == kNone || state_.skeleton->bones[bone].isMask()) continue;
             const auto v = numbers.get<std::array<float, 10>>();
             const Transform offset{glm::make_vec3(v.data()), glm::quat(v[6], v[3], v[4], v[5]), glm::make_vec3(&v[7])};
-            if (!isFinite(offset.matrix())) throw Error("a saved pose is damaged");
+            if (!isFinite(offset.matrix())) throw Error(phrase("a saved pose is damaged"));
             pose.setOffset(state_.skeleton->bones[bone].node, offset);
         }
         for (const auto& [name, weight] : memberOf(json, "morphs").items()) {
-            const uint32_t morph = find(state_.surface().morphs, name, "The morph target");
+            const uint32_t morph = find(state_.surface().morphs, name, phrase("The morph target"));
             if (morph != kNone) pose.morphs[morph] = std::clamp(weight.get<float>(), -10.0f, 10.0f);
         }
         return pose;
@@ -297,8 +301,8 @@ std::string encodeWork(const State& state, WorkKind kind, std::span<const Vertex
                        const WorkHeader& header) {
     const Rules& rules = state.rules;
     const std::vector<Bone>& bones = state.skeleton->bones;
-    Json json{{"format", kFormat},
-              {"version", kVersion},
+    Json json{{"format", kWorkFormat},
+              {"version", kWorkVersion},
               {"model", header.model},
               {"options", {{"autoNormalize", rules.autoNormalize}, {"influenceLimit", rules.influenceLimit}}}};
     if (rules.sink != kNone) json["options"]["sink"] = bones[rules.sink].name;

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 
 namespace sinew {
@@ -22,15 +23,15 @@ double numberOf(const Parameter& parameter, const std::string& text) {
     const std::optional<double> value = parseNumber(text);
     if (!value) {
         const bool comma = text.find(',') != std::string::npos;
-        throw Error(parameter.name + " must be a number, not " + inQuotes(text) +
-                    (comma ? "; use a decimal point" : ""));
+        throw Error(phrase("%1 must be a number, not %2%3", parameter.name, inQuotes(text),
+                           comma ? phrase("; use a decimal point") : ""));
     }
     if (*value < parameter.low || *value > parameter.high) {
-        throw Error(parameter.name + " must be from " + numberText(parameter.low) + " to " +
-                    numberText(parameter.high) + ", not " + text);
+        throw Error(phrase("%1 must be from %2 to %3, not %4", parameter.name, numberText(parameter.low),
+                           numberText(parameter.high), text));
     }
     if (parameter.type == Type::Integer && *value != std::floor(*value)) {
-        throw Error(parameter.name + " must be a whole number, not " + text);
+        throw Error(phrase("%1 must be a whole number, not %2", parameter.name, text));
     }
     return *value;
 }
@@ -42,7 +43,7 @@ glm::vec3 vectorOf(const Parameter& parameter, const std::string& text) {
     for (int axis = 0; axis < 3; ++axis) {
         const std::optional<double> value = parts.size() == 3 ? parseNumber(parts[axis]) : std::nullopt;
         if (!value || std::abs(*value) > kLargest) {
-            throw Error(parameter.name + " must be three numbers such as 0,1.5,0, not " + inQuotes(text));
+            throw Error(phrase("%1 must be three numbers such as 0,1.5,0, not %2", parameter.name, inQuotes(text)));
         }
         vector[axis] = float(*value);
     }
@@ -59,7 +60,7 @@ std::vector<std::pair<uint32_t, uint32_t>> rangesOf(const std::string& text) {
         if (read.ec == std::errc() && read.ptr != end && *read.ptr == '-')
             read = std::from_chars(read.ptr + 1, end, last);
         if (read.ec != std::errc() || read.ptr != end || last < first) {
-            throw Error(inQuotes(part) + " is not a vertex number or a rising range such as 10-20");
+            throw Error(phrase("%1 is not a vertex number or a rising range such as 10-20", inQuotes(part)));
         }
         ranges.emplace_back(first, last);
     }
@@ -71,7 +72,8 @@ void check(const Parameter& parameter, const std::string& value) {
         case Type::Word: indexOfName(parameter.choices, value, "word"); break;
         case Type::Choice: indexOfName(parameter.choices, value, parameter.name); break;
         case Type::Switch:
-            if (!parseSwitch(value)) throw Error(parameter.name + " must be on or off, not " + inQuotes(value));
+            if (!parseSwitch(value))
+                throw Error(phrase("%1 must be on or off, not %2", parameter.name, inQuotes(value)));
             break;
         case Type::Number:
         case Type::Integer: numberOf(parameter, value); break;
@@ -81,15 +83,15 @@ void check(const Parameter& parameter, const std::string& value) {
     }
 }
 
-const char* kindOf(Type type) {
+std::string kindOf(Type type) {
     switch (type) {
-        case Type::Bone: return "bone";
-        case Type::Mesh: return "mesh";
-        case Type::Material: return "material";
-        case Type::Clip: return "clip";
-        case Type::Morph: return "morph target";
-        case Type::NamedSelection: return "saved selection";
-        default: return "saved pose";
+        case Type::Bone: return phrase("bone");
+        case Type::Mesh: return phrase("mesh");
+        case Type::Material: return phrase("material");
+        case Type::Clip: return phrase("clip");
+        case Type::Morph: return phrase("morph target");
+        case Type::NamedSelection: return phrase("saved selection");
+        default: return phrase("saved pose");
     }
 }
 
@@ -120,14 +122,14 @@ Arguments::Arguments(std::span<const Parameter> parameters, const Step& step) : 
     const std::vector<std::string> names = namesOf(parameters);
     for (const auto& [key, value] : step.arguments) {
         if (key.empty() && std::ranges::count(names, "") == 0) {
-            throw Error(inQuotes(value) + " is not key=value. Put quotes around a value that has spaces.");
+            throw Error(phrase("%1 is not key=value. Put quotes around a value that has spaces.", inQuotes(value)));
         }
         check(parameters[indexOfName(names, key, "parameter")], value);
     }
     for (const Parameter& parameter : parameters) {
         const size_t given = all(parameter.name).size();
-        if (given == 0 && parameter.isRequired) throw Error("it needs " + parameter.usage());
-        if (given > 1 && !parameter.repeats) throw Error("it takes " + parameter.usage() + " only once");
+        if (given == 0 && parameter.isRequired) throw Error(phrase("it needs %1", parameter.usage()));
+        if (given > 1 && !parameter.repeats) throw Error(phrase("it takes %1 only once", parameter.usage()));
     }
 }
 
@@ -183,8 +185,8 @@ std::vector<uint32_t> Arguments::ids(std::string_view name, const State& state) 
         uint32_t id = kNone;
         if (number >= 0 && number == std::floor(number)) {
             if (number >= double(names.size())) {
-                throw Error("there is no clip " + value + "; the file has " + counted(names.size(), "clip", "clips") +
-                            ", numbered from 0");
+                throw Error(phrase("there is no clip %1; the file has %2, numbered from 0", value,
+                                   counted(names.size(), "clip", "clips")));
             }
             id = uint32_t(number);
         } else if (isName || std::ranges::count(named.choices, value) == 0) {

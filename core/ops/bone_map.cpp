@@ -1,5 +1,7 @@
 #include "core/ops/bone_map.h"
 
+#include "core/base/phrase.h"
+
 namespace sinew {
 namespace {
 
@@ -40,7 +42,7 @@ std::vector<BoneId> matchBones(std::span<const std::string> names, const State& 
     std::vector<BoneId> bones = matchBones(names, *state.skeleton);
     const std::vector<std::string> from = arguments.all("rename");
     const std::vector<std::string> to = arguments.all("to");
-    if (from.size() != to.size()) throw Error("give one to=NAME for each rename=NAME");
+    if (from.size() != to.size()) throw Error(phrase("give one to=NAME for each rename=NAME"));
     const std::vector<std::string> own = namesOf(state.skeleton->bones);
     for (size_t i = 0; i < from.size(); ++i)
         bones[indexOfName(names, from[i], "source bone")] = BoneId(indexOfName(own, to[i], "bone"));
@@ -52,7 +54,7 @@ std::string someNames(std::vector<std::string> names) {
     const size_t more = names.size() - std::min(names.size(), kMostNamed);
     names.resize(names.size() - more);
     for (std::string& name : names) name = inQuotes(name);
-    return joined(names, ", ") + (more > 0 ? " and " + std::to_string(more) + " more" : "");
+    return joined(names, ", ") + (more > 0 ? phrase(" and %1 more", std::to_string(more)) : "");
 }
 
 }  // namespace sinew

@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/pose_fit.h"
@@ -83,8 +84,8 @@ Report limit(State& state, const Arguments& arguments, Progress& /*progress*/) {
                 return hold;
             },
             64);
-        report = {countedVertices(tally.changed) + " changed; the largest change is " +
-                      fixedText(std::ranges::max(changes) / kMillimetre, 2) + " mm",
+        report = {phrase("%1 changed; the largest change is %2 mm", countedVertices(tally.changed),
+                         fixedText(std::ranges::max(changes) / kMillimetre, 2)),
                   tally.explanations()};
     }
     // Or the next stroke would bring the bones back.

@@ -1,6 +1,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
+#include "core/base/phrase.h"
 #include "core/io/model.h"
 #include "core/ops/bone_map.h"
 #include "core/ops/catalogue.h"
@@ -11,10 +12,11 @@ namespace {
 
 glm::quat rotationOf(const glm::mat4& matrix) { return Transform::of(matrix).rotation; }
 
-/// Adds clips, and shows the first of them.
+/// Adds clips, and shows the first of them as it is.
 void addClips(State& state, std::vector<Clip> added) {
     std::vector<Clip> clips = *state.clips;
     state.pose.base = {PoseBase::Kind::Clip, uint32_t(clips.size()), added.front().startSeconds};
+    state.pose.offsets.clear();
     for (Clip& clip : added) clips.emplace_back(std::move(clip)).added = true;
     makeNamesUnique(clips, "clip");
     state.clips = std::make_shared<const std::vector<Clip>>(std::move(clips));
@@ -31,7 +33,7 @@ Report addRangeOfMotion(State& state, const Arguments& arguments, Progress& /*pr
             bones.push_back(bone);
     }
     std::erase_if(bones, [&](BoneId bone) { return skeleton.bones[bone].isMask(); });
-    if (bones.empty()) throw Error("the skeleton has no joint to bend");
+    if (bones.empty()) throw Error(phrase("the skeleton has no joint to bend"));
 
     // Each joint, with its opposite, swings both ways about each of its axes in turn.
     constexpr double kSecondsPerSwing = 1;
@@ -48,7 +50,7 @@ Report addRangeOfMotion(State& state, const Arguments& arguments, Progress& /*pr
         if (opposite != node) locals[opposite].rotation *= turn;
     };
     addClips(state, {{"Range of Motion", 0, 3 * kSecondsPerSwing * double(turns.size()), 24, motion, {}, true}});
-    return {"Added a clip that bends " + counted(turns.size(), "joint", "joints") + " in turn. It is not saved."};
+    return {phrase("Added a clip that bends %1 in turn. It is not saved.", counted(turns.size(), "joint", "joints"))};
 }
 
 /// Turns each matched bone, in the world, as its source has turned from its own bind pose. So the two
@@ -85,7 +87,7 @@ struct Retargeting {
 
 Report borrowClips(State& state, const Arguments& arguments, Progress& progress) {
     const Motions source = openMotions(pathFromUtf8(arguments.text("from")), progress).orThrow();
-    if (source.clips.empty()) throw Error("that file has no clips");
+    if (source.clips.empty()) throw Error(phrase("that file has no clips"));
     const auto extentOf = [](const Skeleton& skeleton, const auto& counts) {
         Box box;
         for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) {
@@ -105,8 +107,8 @@ Report borrowClips(State& state, const Arguments& arguments, Progress& progress)
         ++matched;
     }
     if (matched == 0)
-        throw Error("none of that file's bones is here: " + someNames(namesOf(source.skeleton->bones)) +
-                    ". Map them with rename and to.");
+        throw Error(phrase("none of that file's bones is here: %1. Map them with rename and to.",
+                           someNames(namesOf(source.skeleton->bones))));
     std::vector<Clip> clips = source.clips;
     for (Clip& clip : clips) {
         clip.motion = [retargeting, motion = std::move(clip.motion)](double seconds, std::span<Transform> locals,
@@ -115,8 +117,8 @@ Report borrowClips(State& state, const Arguments& arguments, Progress& progress)
         };
     }
     addClips(state, std::move(clips));
-    return {"Borrowed " + counted(source.clips.size(), "clip", "clips") + " for " + counted(matched, "bone", "bones") +
-            ". They are not saved."};
+    return {phrase("Borrowed %1 for %2. They are not saved.", counted(source.clips.size(), "clip", "clips"),
+                   counted(matched, "bone", "bones"))};
 }
 
 Report mirrorPose(State& state, const Arguments& arguments, Progress& /*progress*/) {

@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/io/weight_sheet.h"
 #include "core/ops/bone_map.h"
 #include "core/ops/catalogue.h"
@@ -9,9 +10,10 @@ namespace {
 Report exportWeights(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const Path path = pathFromUtf8(arguments.text("file"));
     const WeightSheet sheet = sheetOf(state);
-    return {"The weights of " + counted(sheet.parts.size(), "mesh", "meshes") + " go to " + utf8Of(path.filename()),
-            {},
-            {{path, writeSheet(sheet, path)}}};
+    return {
+        phrase("The weights of %1 go to %2", counted(sheet.parts.size(), "mesh", "meshes"), utf8Of(path.filename())),
+        {},
+        {{path, writeSheet(sheet, path)}}};
 }
 
 uint32_t meshFor(const State& state, const WeightSheet& sheet, const WeightSheet::Part& part) {
@@ -26,8 +28,8 @@ uint32_t meshFor(const State& state, const WeightSheet& sheet, const WeightSheet
     const bool inRange =
         std::ranges::all_of(part.entries, [&](const WeightSheet::Entry& entry) { return entry.vertex < count; });
     if (!inRange || part.vertexCount.value_or(count) != count) {
-        throw Error("the weights for " + inQuotes(part.name) + " are not for a mesh of " + countedVertices(count) +
-                    ". If the model has changed, use transfer.");
+        throw Error(phrase("the weights for %1 are not for a mesh of %2. If the model has changed, use transfer.",
+                           inQuotes(part.name), countedVertices(count)));
     }
     return mesh;
 }
@@ -39,21 +41,22 @@ Report importWeights(State& state, const Arguments& arguments, Progress& /*progr
     for (size_t bone = 0; bone < bones.size(); ++bone) {
         if (bones[bone] == kNone) missing.push_back(sheet.bones[bone]);
     }
-    if (!missing.empty()) throw Error("no bone here matches " + someNames(missing) + ". Map them with rename and to.");
-    if (sheet.bones.empty()) throw Error("the file has no weights");
+    if (!missing.empty())
+        throw Error(phrase("no bone here matches %1. Map them with rename and to.", someNames(missing)));
+    if (sheet.bones.empty()) throw Error(phrase("the file has no weights"));
 
     std::vector<Row> rows(state.weights.size());
     for (const WeightSheet::Part& part : sheet.parts) {
         const uint32_t mesh = meshFor(state, sheet, part);
         if (!state.skeleton->instances[mesh].skinned())
-            throw Error(inQuotes(state.skeleton->instances[mesh].name) + " has no skin. Bind it first.");
+            throw Error(phrase("%1 has no skin. Bind it first.", inQuotes(state.skeleton->instances[mesh].name)));
 
         for (const auto& [vertex, bone, weight] : part.entries) {
             float& stored = weightOf(rows[state.surface().vertexOf(mesh, vertex)], bones[bone]);
             const bool mergesBones = std::ranges::count(bones, bones[bone]) > 1;
             if (stored > 0 && stored != weight && !mergesBones) {
-                throw Error("it gives vertex " + std::to_string(vertex) + " of " + inQuotes(part.name) +
-                            " two weights for " + inQuotes(sheet.bones[bone]));
+                throw Error(phrase("it gives vertex %1 of %2 two weights for %3", std::to_string(vertex),
+                                   inQuotes(part.name), inQuotes(sheet.bones[bone])));
             }
             stored = mergesBones ? stored + weight : weight;
         }

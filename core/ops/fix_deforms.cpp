@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/paint/footprint.h"
 #include "core/solve/deform_fixer.h"
@@ -8,9 +9,8 @@ namespace {
 constexpr size_t kClipPoses = 8;
 
 Report reportOf(const FixResult& result, bool everythingCounts) {
-    Report report{countedVertices(result.tally.changed) + " moved; the error went from " +
-                      fixedText(result.errorBefore / kMillimetre, 2) + " mm to " +
-                      fixedText(result.errorAfter / kMillimetre, 2) + " mm",
+    Report report{phrase("%1 moved; the error went from %2 mm to %3 mm", countedVertices(result.tally.changed),
+                         fixedText(result.errorBefore / kMillimetre, 2), fixedText(result.errorAfter / kMillimetre, 2)),
                   {}};
     // A selected area nearly always has rigid parts, which are worth a word only if nothing else happened.
     FixResult told = result;
@@ -54,9 +54,11 @@ Report fixDeforms(State& state, const Arguments& arguments, Progress& /*progress
     }
     if (result.tally.reached > 0) return reportOf(result, true);
     if (currentOnly && !isBent(state))
-        return {"0 vertices moved",
-                {"No weight can help in the bind pose, where every weight gives the same shape. Bend a joint first."}};
-    return {"0 vertices moved; none is out of line"};
+        return {
+            phrase("0 vertices moved"),
+            {phrase(
+                "No weight can help in the bind pose, where every weight gives the same shape. Bend a joint first.")}};
+    return {phrase("0 vertices moved; none is out of line")};
 }
 
 Report nudge(State& state, const Arguments& arguments, Progress& /*progress*/) {

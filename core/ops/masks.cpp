@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 
 namespace sinew {
@@ -13,14 +14,14 @@ Report addMask(State& state, const Arguments& arguments, Progress& /*progress*/)
             return rule.paint(reached.point, row, target, Change::by(reached.amount));
         });
     }
-    return {"Added the mask " + inQuotes(arguments.text("name")), {}};
+    return {phrase("Added the mask %1", inQuotes(arguments.text("name"))), {}};
 }
 
 Report removeMask(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const BoneId mask = arguments.id("name", state);
     const std::string name = inQuotes(arguments.text("name"));
-    if (!state.skeleton->bones[mask].isMask()) throw Error(name + " is a bone, not a mask");
-    if (state.rules.bones[mask].locked) throw Error(name + " is locked. Unlock it to remove it.");
+    if (!state.skeleton->bones[mask].isMask()) throw Error(phrase("%1 is a bone, not a mask", name));
+    if (state.rules.bones[mask].locked) throw Error(phrase("%1 is locked. Unlock it to remove it.", name));
 
     const auto renumber = [mask](BoneId& bone) {
         if (bone != kNone && bone >= mask) bone = bone == mask ? kNone : bone - 1;
@@ -38,7 +39,7 @@ Report removeMask(State& state, const Arguments& arguments, Progress& /*progress
     renumber(state.rules.mask);
     state.rules.bones.erase(state.rules.bones.begin() + mask);
     state.editSkeleton([&](Skeleton& skeleton) { skeleton.removeMask(mask); });
-    return {"Removed the mask " + name, {}};
+    return {phrase("Removed the mask %1", name), {}};
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "core/base/parallel.h"
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/diffusion.h"
@@ -42,7 +43,7 @@ public:
         Report report = Report::of(tally);
         if (filled.reached > 0)
             report.summary +=
-                "; " + std::to_string(filled.reached) + " have no twin, and were filled from around them or left";
+                phrase("; %1 have no twin, and were filled from around them or left", std::to_string(filled.reached));
         return report;
     }
 
@@ -118,7 +119,7 @@ Report pairBonesByHand(State& state, const Arguments& arguments, Progress& /*pro
     const BoneId partner = arguments.id("with", state);
     std::vector<BoneSwitches>& bones = state.rules.bones;
     if (state.skeleton->bones[bone].isMask() || (partner != kNone && state.skeleton->bones[partner].isMask()))
-        throw Error("masks pair by their names alone");
+        throw Error(phrase("masks pair by their names alone"));
     for (const BoneId end : {bone, partner}) {
         if (end != kNone && bones[end].opposite != kNone)
             bones[std::exchange(bones[end].opposite, kNone)].opposite = kNone;

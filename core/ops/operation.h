@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/phrase.h"
 #include "core/base/progress.h"
 #include "core/base/text.h"
 #include "core/io/files.h"
@@ -16,9 +17,9 @@ struct Report {
 
     /// How many vertices changed, and what held others back. `obstacles` are told only if none did.
     static Report of(const Tally& tally, std::vector<std::string> obstacles = {}) {
-        if (tally.changed == 0 && !obstacles.empty()) return {"0 vertices changed", std::move(obstacles)};
-        if (tally.reached == 0) return {"No vertex was reached", {}};
-        return {countedVertices(tally.changed) + " changed", tally.explanations()};
+        if (tally.changed == 0 && !obstacles.empty()) return {phrase("0 vertices changed"), std::move(obstacles)};
+        if (tally.reached == 0) return {phrase("No vertex was reached"), {}};
+        return {phrase("%1 changed", countedVertices(tally.changed)), tally.explanations()};
     }
 };
 

@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 
 namespace sinew {
@@ -7,7 +8,7 @@ using Type = Parameter::Type;
 
 NodeId nodeOf(const State& state, BoneId bone) {
     const Bone& found = state.skeleton->bones[bone];
-    if (found.isMask()) throw Error(inQuotes(found.name) + " is a mask, and cannot be posed");
+    if (found.isMask()) throw Error(phrase("%1 is a mask, and cannot be posed", inQuotes(found.name)));
     return found.node;
 }
 
@@ -15,7 +16,7 @@ void chooseBase(State& state, const Arguments& arguments) {
     Pose& pose = state.pose;
     const bool startsOver = arguments.word() == "bind" || arguments.word() == "file";
     if (int(startsOver) + int(arguments.has("clip") || arguments.has("time")) + int(arguments.has("saved")) > 1) {
-        throw Error("give only one of bind, file, clip and saved");
+        throw Error(phrase("give only one of bind, file, clip and saved"));
     }
     if (startsOver) {
         pose = {.base = {arguments.word() == "bind" ? PoseBase::Kind::Bind : PoseBase::Kind::Saved},
@@ -23,7 +24,7 @@ void chooseBase(State& state, const Arguments& arguments) {
     } else if (arguments.id("saved", state) != kNone) {
         pose = state.namedPoses.at(arguments.text("saved"));
     } else if (arguments.has("clip") || arguments.has("time")) {
-        if (state.clips->empty()) throw Error("the file has no clips");
+        if (state.clips->empty()) throw Error(phrase("the file has no clips"));
         const uint32_t clip = arguments.has("clip") ? arguments.id("clip", state) : pose.base.clip;
         pose.base = {PoseBase::Kind::Clip, clip,
                      arguments.has("time") ? arguments.precise("time") : (*state.clips)[clip].startSeconds};
@@ -33,8 +34,8 @@ void chooseBase(State& state, const Arguments& arguments) {
 void moveBones(State& state, const Arguments& arguments) {
     const bool resets = arguments.word() == "reset";
     const bool moves = arguments.has("rotate") || arguments.has("move") || arguments.has("scale");
-    if (moves && !arguments.has("bone")) throw Error("rotate, move and scale need bone=NAME");
-    if (arguments.has("bone") && !moves && !resets) throw Error("bone needs rotate, move, scale or reset");
+    if (moves && !arguments.has("bone")) throw Error(phrase("rotate, move and scale need bone=NAME"));
+    if (arguments.has("bone") && !moves && !resets) throw Error(phrase("bone needs rotate, move, scale or reset"));
     if (resets && !arguments.has("bone")) {
         state.pose.offsets.clear();
         state.pose.morphs.clear();
@@ -58,15 +59,15 @@ Report pose(State& state, const Arguments& arguments, Progress& /*progress*/) {
 }
 
 Report savePose(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    if (arguments.text("name").empty()) throw Error("the name is empty");
+    if (arguments.text("name").empty()) throw Error(phrase("the name is empty"));
     state.namedPoses[arguments.text("name")] = state.pose;
-    return {"Saved the pose as " + inQuotes(arguments.text("name")), {}};
+    return {phrase("Saved the pose as %1", inQuotes(arguments.text("name"))), {}};
 }
 
 Report forgetPose(State& state, const Arguments& arguments, Progress& /*progress*/) {
     arguments.id("name", state);
     state.namedPoses.erase(arguments.text("name"));
-    return {"Forgot " + inQuotes(arguments.text("name")), {}};
+    return {phrase("Forgot %1", inQuotes(arguments.text("name"))), {}};
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/diffusion.h"
@@ -7,8 +8,8 @@ namespace {
 
 BoneId freeBone(const State& state, BoneId bone) {
     const std::string name = inQuotes(state.skeleton->bones[bone].name);
-    if (state.rules.bones[bone].locked) throw Error(name + " is locked. Unlock it to change it.");
-    if (!state.rules.bones[bone].deforms) throw Error(name + " does not deform");
+    if (state.rules.bones[bone].locked) throw Error(phrase("%1 is locked. Unlock it to change it.", name));
+    if (!state.rules.bones[bone].deforms) throw Error(phrase("%1 does not deform", name));
     return bone;
 }
 
@@ -52,7 +53,7 @@ BoneId heirOf(const State& state, BoneId bone, std::span<const BoneId> leaving) 
     BoneId heir = state.skeleton->bones[bone].parent;
     while (heir != kNone && (!state.rules.bones[heir].deforms || std::ranges::count(leaving, heir) > 0))
         heir = state.skeleton->bones[heir].parent;
-    if (heir == kNone) throw Error(inQuotes(state.skeleton->bones[bone].name) + " has no deforming parent");
+    if (heir == kNone) throw Error(phrase("%1 has no deforming parent", inQuotes(state.skeleton->bones[bone].name)));
     return freeBone(state, heir);
 }
 
@@ -93,7 +94,7 @@ Report removeInfluence(State& state, const Arguments& arguments, Progress& progr
 Report spreadTwist(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const Skeleton& skeleton = *state.skeleton;
     std::vector<BoneId> chain = arguments.ids("bone", state);
-    if (chain.size() < 2) throw Error("it needs the limb's bone and at least one twist bone; select them all");
+    if (chain.size() < 2) throw Error(phrase("it needs the limb's bone and at least one twist bone; select them all"));
     for (const BoneId bone : chain) freeBone(state, bone);
     const BoneId limb = std::ranges::min(chain);
     const glm::vec3 start = skeleton.bindHead(limb);

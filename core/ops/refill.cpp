@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/diffusion.h"
@@ -6,7 +7,7 @@ namespace sinew {
 namespace {
 
 std::vector<Reached> selectedPoints(const State& state) {
-    if (state.selection.count() == 0) throw Error("select some vertices first");
+    if (state.selection.count() == 0) throw Error(phrase("select some vertices first"));
     return state.reached();
 }
 
@@ -20,7 +21,7 @@ Report heal(State& state, const Arguments& /*arguments*/, Progress& progress) {
     const auto known = [&](VertexId point) { return state.rules.sharesOf(state.weights[point]); };
     const std::vector<Row> rows = inpaint(state, unknown, known, nearestShares(state, unknown), progress);
     if (!rows.empty() && std::ranges::all_of(rows, &Row::empty))
-        throw Error("there is no weighted surface to heal from. Leave some unselected, or use bind.");
+        throw Error(phrase("there is no weighted surface to heal from. Leave some unselected, or use bind."));
     return Report::of(proposeRows(state, points, NewJoints::Never, rows));
 }
 
@@ -40,7 +41,8 @@ Report hammer(State& state, const Arguments& /*arguments*/, Progress& /*progress
         for (size_t i = 0; i < waiting.size(); ++i) field.set(waiting[i], means[i]);
         std::erase_if(waiting, [&](VertexId point) { return !field[point].empty(); });
     }
-    if (waiting.size() == points.size()) throw Error("the selection has no unselected neighbours to take weights from");
+    if (waiting.size() == points.size())
+        throw Error(phrase("the selection has no unselected neighbours to take weights from"));
     return Report::of(proposeRows(state, points, NewJoints::Never, [&](size_t index, RowView, Row& proposal) {
         addScaled(proposal, field[points[index].point], 1);
     }));
@@ -65,7 +67,7 @@ Grouped<uint32_t> allAsOne(size_t count) {
 Report makeRigid(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const BoneId bone = arguments.id("bone", state);
     if (bone != kNone && !state.rules.bones[bone].deforms)
-        throw Error(inQuotes(arguments.text("bone")) + " does not deform");
+        throw Error(phrase("%1 does not deform", inQuotes(arguments.text("bone"))));
     if (bone != kNone && state.selection.count() > 0) skinReachedMeshes(state);
     const std::vector<Reached> points = selectedPoints(state);
     const Grouped<uint32_t> pieces =
@@ -81,12 +83,12 @@ Report makeRigid(State& state, const Arguments& arguments, Progress& /*progress*
 Report copyWeights(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
     const std::vector<Reached> points = selectedPoints(state);
     state.clipboard = meanShares(state, points, allAsOne(points.size())[0]);
-    if (state.clipboard.empty()) throw Error("the selection has no weights");
-    return {"Copied the weights of " + counted(state.clipboard.size(), "bone", "bones")};
+    if (state.clipboard.empty()) throw Error(phrase("the selection has no weights"));
+    return {phrase("Copied the weights of %1", counted(state.clipboard.size(), "bone", "bones"))};
 }
 
 Report pasteWeights(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
-    if (state.clipboard.empty()) throw Error("no weights have been copied");
+    if (state.clipboard.empty()) throw Error(phrase("no weights have been copied"));
     return Report::of(proposeRows(state, selectedPoints(state), NewJoints::Allowed,
                                   [&](size_t, RowView, Row& proposal) { proposal = state.clipboard; }));
 }

@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
 
@@ -85,25 +86,25 @@ Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*
         state.unwelded = std::make_shared<const std::vector<VertexId>>(std::move(unwelded));
         state.weldAlike();
     }
-    Report report{countedVertices(tally.reached) + " on seams; " + std::to_string(tally.changed) + " changed",
+    Report report{phrase("%1 on seams; %2 changed", countedVertices(tally.reached), std::to_string(tally.changed)),
                   tally.explanations()};
     if (apart > 0)
-        report.warnings.push_back(counted(apart, "place stays", "places stay") +
-                                  " torn, since the two sides differ in a locked bone. Unlock it.");
+        report.warnings.push_back(phrase("%1 torn, since the two sides differ in a locked bone. Unlock it.",
+                                         counted(apart, "place stays", "places stay")));
     return report;
 }
 
 Report unweld(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
-    if (state.selection.count() == 0) throw Error("select some vertices first");
+    if (state.selection.count() == 0) throw Error(phrase("select some vertices first"));
     std::vector<VertexId> unwelded = *state.unwelded;
     std::ranges::copy_if(state.selection.selected(), std::back_inserter(unwelded),
                          [&](VertexId vertex) { return state.topology->nextCopy[vertex] != vertex; });
     const size_t parted = unwelded.size() - state.unwelded->size();
-    if (parted == 0) throw Error("none of the selected vertices has a copy");
+    if (parted == 0) throw Error(phrase("none of the selected vertices has a copy"));
     std::ranges::sort(unwelded);
     state.unwelded = std::make_shared<const std::vector<VertexId>>(std::move(unwelded));
     state.weldAlike();
-    return {countedVertices(parted) + " parted"};
+    return {phrase("%1 parted", countedVertices(parted))};
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 
 namespace sinew {
@@ -24,7 +25,7 @@ Vertices byWord(const State& state, const std::string& word) {
     if (word == "linked") return state.expander().linked();
     if (word == "loop") {
         found = state.expander().loops();
-        if (found.empty()) throw Error("select both ends of an edge first");
+        if (found.empty()) throw Error(phrase("select both ends of an edge first"));
     }
     return found;
 }
@@ -53,7 +54,7 @@ uint32_t onlySkinnedMesh(const State& state) {
         names.push_back(inQuotes(state.skeleton->instances[mesh].name));
         only = mesh;
     }
-    if (names.size() > 1) throw Error("vertex numbers need mesh=NAME, one of " + joined(names, ", "));
+    if (names.size() > 1) throw Error(phrase("vertex numbers need mesh=NAME, one of %1", joined(names, ", ")));
     return only;
 }
 
@@ -61,9 +62,8 @@ void addByNumber(Vertices& found, const State& state, const Arguments& arguments
     const uint32_t count = state.surface().meshes[mesh].vertices.size();
     for (const auto& [first, last] : arguments.vertexRanges("vertices")) {
         if (last >= count) {
-            throw Error("there is no vertex " + std::to_string(last) + "; " +
-                        inQuotes(state.skeleton->instances[mesh].name) + " has " + countedVertices(count) +
-                        ", numbered from 0");
+            throw Error(phrase("there is no vertex %1; %2 has %3, numbered from 0", std::to_string(last),
+                               inQuotes(state.skeleton->instances[mesh].name), countedVertices(count)));
         }
         for (uint32_t index = first; index <= last; ++index) found.push_back(state.surface().vertexOf(mesh, index));
     }
@@ -87,7 +87,7 @@ Vertices byName(const State& state, const Arguments& arguments) {
             return !meshes.empty() && std::ranges::count(meshes, state.surface().meshOf(vertex)) == 0;
         });
     } else if (meshes.empty()) {
-        throw Error("say what to select, such as all, bone=NAME or mesh=NAME");
+        throw Error(phrase("say what to select, such as all, bone=NAME or mesh=NAME"));
     } else {
         for (const uint32_t mesh : meshes)
             addWhere(found, state.surface().meshes[mesh].vertices, [](VertexId) { return true; });
@@ -95,17 +95,19 @@ Vertices byName(const State& state, const Arguments& arguments) {
     return found;
 }
 
-Report selectionReport(const State& state) { return {countedVertices(state.selection.count()) + " selected", {}}; }
+Report selectionReport(const State& state) {
+    return {phrase("%1 selected", countedVertices(state.selection.count())), {}};
+}
 
 Report select(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const bool named = std::ranges::any_of(std::array{"bone", "mesh", "material", "vertices", "saved"},
                                            [&](const char* key) { return arguments.has(key); });
-    if (named && arguments.has("")) throw Error(inQuotes(arguments.word()) + " cannot be combined with names");
+    if (named && arguments.has("")) throw Error(phrase("%1 cannot be combined with names", inQuotes(arguments.word())));
     const Vertices found = arguments.has("") ? byWord(state, arguments.word()) : byName(state, arguments);
     state.select(found, arguments.choice<SelectMode>("mode"));
     // An empty selection means everything, so the next step would flood the whole character.
     if (state.selection.count() == 0 && arguments.word() != "none" && arguments.word() != "invert") {
-        throw Error("that would leave nothing selected");
+        throw Error(phrase("that would leave nothing selected"));
     }
     return selectionReport(state);
 }
@@ -117,28 +119,28 @@ Report softenSelection(State& state, const Arguments& arguments, Progress& /*pro
 }
 
 Report saveSelection(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    if (state.selection.count() == 0) throw Error("nothing is selected");
-    if (arguments.text("name").empty()) throw Error("the name is empty");
+    if (state.selection.count() == 0) throw Error(phrase("nothing is selected"));
+    if (arguments.text("name").empty()) throw Error(phrase("the name is empty"));
     state.namedSelections[arguments.text("name")] = std::make_shared<const Vertices>(state.selection.selected());
-    return {"Saved " + countedVertices(state.selection.count()) + " as " + inQuotes(arguments.text("name")), {}};
+    return {phrase("Saved %1 as %2", countedVertices(state.selection.count()), inQuotes(arguments.text("name"))), {}};
 }
 
 Report forgetSelection(State& state, const Arguments& arguments, Progress& /*progress*/) {
     arguments.id("name", state);
     state.namedSelections.erase(arguments.text("name"));
-    return {"Forgot " + inQuotes(arguments.text("name")), {}};
+    return {phrase("Forgot %1", inQuotes(arguments.text("name"))), {}};
 }
 
 /// An operation that hides the vertices for which `hides(selected, hidden)` holds, and shows the rest.
 auto hiding(bool needsSelection, bool (*hides)(bool, bool)) {
     return [=](State& state, const Arguments&, Progress&) {
         Selection& selection = state.selection;
-        if (needsSelection && selection.count() == 0) throw Error("nothing is selected");
+        if (needsSelection && selection.count() == 0) throw Error(phrase("nothing is selected"));
         for (VertexId vertex = 0; vertex < selection.size(); ++vertex) {
             selection.setHidden(vertex, hides(selection.isSelected(vertex), selection.isHidden(vertex)));
         }
         state.select({}, needsSelection ? SelectMode::Replace : SelectMode::Add);
-        return Report{countedVertices(selection.hiddenCount()) + " hidden", {}};
+        return Report{phrase("%1 hidden", countedVertices(selection.hiddenCount())), {}};
     };
 }
 

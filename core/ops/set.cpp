@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 
 namespace sinew {
@@ -26,7 +27,7 @@ auto combining(const char* name, float (*combine)(float, float)) {
 Report levels(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const float low = arguments.number("low");
     const float high = arguments.number("high");
-    if (low >= high) throw Error("low must be less than high");
+    if (low >= high) throw Error(phrase("low must be less than high"));
     return curve(state, arguments, [=, power = 1 / arguments.number("gamma")](float weight) {
         return std::pow(std::clamp((weight - low) / (high - low), 0.0f, 1.0f), power);
     });

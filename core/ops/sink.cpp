@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/state/summary.h"
 
@@ -9,8 +10,8 @@ Report addSinkBone(State& state, const Arguments& arguments, Progress& /*progres
     BoneId sink = kNone;
     state.editSkeleton([&](Skeleton& skeleton) { sink = skeleton.addStillBone(arguments.text("name"), parent); });
     state.rules.sink = sink;
-    return {"Added " + inQuotes(arguments.text("name")) + " under " + inQuotes(state.skeleton->bones[parent].name) +
-                "; saving adds this bone to the file",
+    return {phrase("Added %1 under %2; saving adds this bone to the file", inQuotes(arguments.text("name")),
+                   inQuotes(state.skeleton->bones[parent].name)),
             {}};
 }
 

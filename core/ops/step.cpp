@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 
 namespace sinew {
@@ -34,7 +35,7 @@ std::string takeValue(std::string_view& text) {
         const bool escape = text[at] == '\\' && at + 1 < text.size() && (text[at + 1] == quote || text[at + 1] == '\\');
         value += text[escape ? ++at : at];
     }
-    throw Error("a quote is not closed");
+    throw Error(phrase("a quote is not closed"));
 }
 
 }  // namespace
@@ -66,14 +67,14 @@ std::string Step::text() const {
 Step parseStep(std::string_view text) {
     skipSpaces(text);
     Step step{takeUntil(text, kSpaces), {}};
-    if (step.name.empty()) throw Error("the step is empty");
+    if (step.name.empty()) throw Error(phrase("the step is empty"));
     for (skipSpaces(text); !text.empty(); skipSpaces(text)) {
         std::string word = takeUntil(text, " \t\r\n=");
         if (!text.starts_with('=')) {
             step.with("", std::move(word));
             continue;
         }
-        if (word.empty()) throw Error("write key=value with no space around the =");
+        if (word.empty()) throw Error(phrase("write key=value with no space around the ="));
         text.remove_prefix(1);
         step.with(std::move(word), takeValue(text));
     }
@@ -87,7 +88,7 @@ std::vector<NumberedStep> parseStepFile(std::string_view text, const std::string
         ++number;
         skipSpaces(line);
         if (line.empty()) continue;
-        const std::string place = fileName + ", line " + std::to_string(number);
+        const std::string place = phrase("%1, line %2", fileName, std::to_string(number));
         steps.push_back({attempt(place + ": ", [&] { return parseStep(line); }).orThrow(), place});
     }
     return steps;

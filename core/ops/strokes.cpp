@@ -1,5 +1,6 @@
 #include "core/ops/strokes.h"
 
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/paint/stroke.h"
 
@@ -54,7 +55,7 @@ Step shapedBrushStep(std::string name, const State& state, const Brush& brush, s
 /// A value that is given once for the whole stroke, or once for each dab.
 template <typename T>
 std::vector<T> perDab(std::vector<T> values, size_t dabs, const std::string& name) {
-    if (values.size() != 1 && values.size() != dabs) throw Error("give " + name + " once, or once for each at");
+    if (values.size() != 1 && values.size() != dabs) throw Error(phrase("give %1 once, or once for each at", name));
     const T first = values.front();
     values.resize(dabs, first);
     return values;
@@ -91,7 +92,7 @@ Report gradient(State& state, const Arguments& arguments, Progress& /*progress*/
 
 Report flood(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const Brush brush = brushOf(arguments);
-    if (brush.kind == BrushKind::Smear) throw Error("Smear follows a drag, so it cannot flood");
+    if (brush.kind == BrushKind::Smear) throw Error(phrase("Smear follows a drag, so it cannot flood"));
     Stroke painting(state, nullptr, brush, arguments.ids("bone", state));
     painting.flood();
     return Report::of(painting.tally());

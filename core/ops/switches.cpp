@@ -1,3 +1,4 @@
+#include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 
 namespace sinew {
@@ -8,7 +9,8 @@ auto locking(bool locked) {
         const std::string word = arguments.word();
         const std::vector<BoneId> named = arguments.ids("bone", state);
         if (named.empty() != (word == "all" || word == "invert")) {
-            throw Error(named.empty() ? "it needs bone=NAME, or all" : inQuotes(word) + " takes no bone");
+            throw Error(named.empty() ? phrase("it needs bone=NAME, or all")
+                                      : phrase("%1 takes no bone", inQuotes(word)));
         }
         size_t count = 0;
         for (BoneId bone = 0; bone < state.rules.bones.size(); ++bone) {
@@ -25,7 +27,7 @@ auto locking(bool locked) {
             }
             count += lock ? 1 : 0;
         }
-        return Report{counted(count, "bone", "bones") + " locked", {}};
+        return Report{phrase("%1 locked", counted(count, "bone", "bones")), {}};
     };
 }
 
@@ -44,8 +46,9 @@ Tally stopDeforming(State& state, BoneId bone) {
         rewrite(state.weights, *state.topology, pointsOf(state, bone),
                 [&](const Reached& reached, Row& row) { return rule.inherit(reached.point, row, leaving); });
     if (const size_t stranded = tally.heldBy(Hold::NoTaker); stranded > 0) {
-        throw Error(inQuotes(state.skeleton->bones[bone].name) + " is the only bone of " + countedVertices(stranded) +
-                    ", and no other can take them. Unlock a neighbouring bone or choose a sink.");
+        throw Error(phrase(
+            "%1 is the only bone of %2, and no other can take them. Unlock a neighbouring bone or choose a sink.",
+            inQuotes(state.skeleton->bones[bone].name), countedVertices(stranded)));
     }
     state.rules.bones[bone].deforms = false;
     if (state.rules.sink == bone) state.rules.sink = kNone;
@@ -54,14 +57,14 @@ Tally stopDeforming(State& state, BoneId bone) {
 
 Tally startDeforming(State& state, BoneId bone) {
     const std::string name = inQuotes(state.skeleton->bones[bone].name);
-    if (state.skeleton->bones[bone].isMask()) throw Error(name + " is a mask, and cannot deform");
+    if (state.skeleton->bones[bone].isMask()) throw Error(phrase("%1 is a mask, and cannot deform", name));
     state.rules.bones[bone].deforms = true;
     const WriteRule rule = state.writeRule();
     const Tally tally = rewrite(state.weights, *state.topology, pointsOf(state, bone),
                                 [&](const Reached& reached, Row& row) { return rule.admit(reached.point, row, bone); });
     if (const size_t full = tally.heldBy(Hold::InfluenceLimit); full > 0) {
-        throw Error(name + " would take " + countedVertices(full) +
-                    " over the influence limit. Unlock their bones or raise the limit.");
+        throw Error(phrase("%1 would take %2 over the influence limit. Unlock their bones or raise the limit.", name,
+                           countedVertices(full)));
     }
     return tally;
 }
@@ -82,9 +85,10 @@ Report options(State& state, const Arguments& arguments, Progress& /*progress*/)
     if (arguments.has("limit")) rules.influenceLimit = arguments.integer("limit");
     if (arguments.has("sink")) rules.sink = arguments.id("sink", state);
     if (arguments.has("mask")) rules.mask = arguments.id("mask", state);
-    if (rules.sink != kNone && !rules.bones[rules.sink].deforms) throw Error("the sink must be a deforming bone");
+    if (rules.sink != kNone && !rules.bones[rules.sink].deforms)
+        throw Error(phrase("the sink must be a deforming bone"));
     if (rules.mask != kNone && !state.skeleton->bones[rules.mask].isMask()) {
-        throw Error(inQuotes(state.skeleton->bones[rules.mask].name) + " is a bone, not a mask");
+        throw Error(phrase("%1 is a bone, not a mask", inQuotes(state.skeleton->bones[rules.mask].name)));
     }
     return {};
 }

@@ -1,4 +1,5 @@
 #include "core/base/parallel.h"
+#include "core/base/phrase.h"
 #include "core/io/model.h"
 #include "core/ops/bone_map.h"
 #include "core/ops/catalogue.h"
@@ -100,18 +101,19 @@ std::vector<BoneId> mapBones(const State& from, const State& state, const Argume
         if (mapped[bone] == kNone && bones[bone].parent != kNone) mapped[bone] = mapped[bones[bone].parent];
     }
     if (found == 0)
-        throw Error(missing.empty() ? "the source has no weights"
-                                    : "none of the source's bones is here: " + someNames(missing) +
-                                          ". Map them with rename and to.");
+        throw Error(missing.empty() ? phrase("the source has no weights")
+                                    : phrase("none of the source's bones is here: %1. Map them with rename and to.",
+                                             someNames(missing)));
     if (!missing.empty())
-        report.warnings.push_back("No bone here matches " + someNames(missing) +
-                                  ", so their weight went to their parents. Map them with rename and to.");
+        report.warnings.push_back(
+            phrase("No bone here matches %1, so their weight went to their parents. Map them with rename and to.",
+                   someNames(missing)));
     return mapped;
 }
 
 Donor donorOf(const State& state, const Arguments& arguments, Report& report, Progress& progress,
               std::vector<uint32_t>& ownMeshes) {
-    if (!arguments.has("from") && !arguments.has("mesh")) throw Error("it needs from=FILE or mesh=NAME");
+    if (!arguments.has("from") && !arguments.has("mesh")) throw Error(phrase("it needs from=FILE or mesh=NAME"));
     State from =
         arguments.has("from") ? openModel(pathFromUtf8(arguments.text("from")), progress).orThrow().state : state;
     std::vector<uint32_t> meshes = arguments.ids("mesh", from);
@@ -119,7 +121,7 @@ Donor donorOf(const State& state, const Arguments& arguments, Report& report, Pr
     for (uint32_t mesh = 0; mesh < from.surface().meshes.size() && !arguments.has("mesh"); ++mesh)
         meshes.push_back(mesh);
     std::erase_if(meshes, [&](uint32_t mesh) { return !from.skeleton->instances[mesh].skinned(); });
-    if (meshes.empty()) throw Error("the source has no skin");
+    if (meshes.empty()) throw Error(phrase("the source has no skin"));
     if (!arguments.has("from")) ownMeshes = meshes;
     std::vector<BoneId> bones = mapBones(from, state, arguments, report);
     return {std::move(from), std::move(meshes), std::move(bones)};
@@ -199,11 +201,11 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
         const auto [twin, isNew] = twins.try_emplace(mesh, kNone);
         if (isNew && method != "closest") twin->second = donor.twinOf(state, mesh, method == "order");
         if (twin->second == kNone && method == "order")
-            throw Error("the source has no mesh with as many vertices as " +
-                        inQuotes(state.skeleton->instances[mesh].name));
+            throw Error(phrase("the source has no mesh with as many vertices as %1",
+                               inQuotes(state.skeleton->instances[mesh].name)));
         (twin->second == kNone ? searched : ordered).push_back(reached);
     }
-    if (ordered.empty() && searched.empty()) throw Error("there is no other mesh to give the weights to");
+    if (ordered.empty() && searched.empty()) throw Error(phrase("there is no other mesh to give the weights to"));
 
     Tally tally = proposeRows(state, ordered, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
         donor.rowOf(twins.at(surface.meshOf(ordered[index].point)), surface.fileIndex[ordered[index].point], proposal);
@@ -218,9 +220,9 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
         tally.add(proposeRows(state, searched, NewJoints::Allowed, rows));
     }
     if (arguments.isOn("select-filled") && !filled.empty()) state.select(filled, SelectMode::Replace);
-    report.summary = countedVertices(tally.changed) + " changed: " + std::to_string(byOrder) +
-                     " taken by vertex order, " + std::to_string(tally.reached - byOrder - filled.size()) +
-                     " matched, " + std::to_string(filled.size()) + " filled in";
+    report.summary = phrase("%1 changed: %2 taken by vertex order, %3 matched, %4 filled in",
+                            countedVertices(tally.changed), std::to_string(byOrder),
+                            std::to_string(tally.reached - byOrder - filled.size()), std::to_string(filled.size()));
     std::ranges::copy(tally.explanations(), std::back_inserter(report.warnings));
     return report;
 }
@@ -241,8 +243,10 @@ Operations transferOperations() {
                                 "auto goes by vertex order where the polygons are the same, and else by closest point"),
               Parameter::number("within", 5, 0, 100,
                                 "A match is trusted up to this far away, in percent of the model's size")
-                  .draggedTo(20),
-              Parameter::number("angle", 30, 0, 180, "And if the normals differ by no more degrees than this"),
+                  .draggedTo(20)
+                  .labelled("Within, % of size"),
+              Parameter::number("angle", 30, 0, 180, "And if the normals differ by no more degrees than this")
+                  .labelled("Angle, degrees"),
               Parameter::toggle("select-filled", false, "Select the vertices that were filled in, to show them")}),
          transfer,
          {{"Weights", "Transfer from Mesh…", "mesh=? select-filled=on", ""},

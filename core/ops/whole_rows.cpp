@@ -1,5 +1,7 @@
 #include "core/ops/whole_rows.h"
 
+#include "core/base/phrase.h"
+
 namespace sinew {
 
 Tally proposeRows(State& state, std::span<const Reached> points, NewJoints joints, const Proposer& propose) {
@@ -37,8 +39,8 @@ void skinReachedMeshes(State& state) {
         if (reached == 0 || (byDefault && (reached < range.size() || state.rules.mask != kNone))) continue;
         // The rest would have no weight, which glTF does not allow.
         if (reached < range.size() || state.rules.mask != kNone) {
-            throw Error(inQuotes(state.skeleton->instances[mesh].name) +
-                        " has no skin yet, so all of it must be selected, with no mask in use");
+            throw Error(phrase("%1 has no skin yet, so all of it must be selected, with no mask in use",
+                               inQuotes(state.skeleton->instances[mesh].name)));
         }
         state.editSkeleton([&](Skeleton& skeleton) { skeleton.addSkin(mesh); });
     }

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 
 namespace sinew {
 namespace {
@@ -52,8 +53,8 @@ Clip keyedClip(std::string name, std::vector<Track> tracks) {
         const bool finite =
             std::ranges::all_of(track.seconds, [](float time) { return std::abs(time) < kLatestSeconds; }) &&
             std::ranges::all_of(track.values, [](glm::vec4 key) { return std::isfinite(glm::dot(key, key)); });
-        if (!finite) throw Error("an animation key is not a finite number");
-        if (!std::ranges::is_sorted(track.seconds)) throw Error("an animation's keys are out of order");
+        if (!finite) throw Error(phrase("an animation key is not a finite number"));
+        if (!std::ranges::is_sorted(track.seconds)) throw Error(phrase("an animation's keys are out of order"));
         clip.startSeconds = std::min<double>(clip.startSeconds, track.seconds.front());
         clip.endSeconds = std::max<double>(clip.endSeconds, track.seconds.back());
         if (std::ranges::includes(clip.keySeconds, track.seconds)) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 
 namespace sinew {
@@ -10,10 +11,10 @@ namespace {
 
 void requireFreeName(const Skeleton& skeleton, const std::string& name) {
     if (name.empty() || std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; })) {
-        throw Error("the name must be one line of text");
+        throw Error(phrase("the name must be one line of text"));
     }
     if (std::ranges::count(skeleton.bones, name, &Bone::name) > 0) {
-        throw Error("there is already a bone or mask called " + inQuotes(name));
+        throw Error(phrase("there is already a bone or mask called %1", inQuotes(name)));
     }
 }
 
@@ -54,7 +55,7 @@ BoneId Skeleton::addMask(const std::string& name) {
 
 void Skeleton::addSkin(uint32_t mesh) {
     if (std::ranges::count(instances, mesh, &Instance::mesh) > 1) {
-        throw Error(inQuotes(instances[mesh].name) + " is shown in several places, which one skin cannot do");
+        throw Error(phrase("%1 is shown in several places, which one skin cannot do", inQuotes(instances[mesh].name)));
     }
     const auto rootOf = [&](NodeId node) {
         while (nodes[node].parent != kNone) node = nodes[node].parent;
@@ -83,7 +84,8 @@ void Skeleton::removeMask(BoneId mask) {
 
 BoneId Skeleton::addStillBone(const std::string& name, BoneId parent) {
     requireFreeName(*this, name);
-    if (bones[parent].isMask()) throw Error(inQuotes(bones[parent].name) + " is a mask, and cannot be a parent");
+    if (bones[parent].isMask())
+        throw Error(phrase("%1 is a mask, and cannot be a parent", inQuotes(bones[parent].name)));
     const auto node = NodeId(nodes.size());
     const NodeId parentNode = bones[parent].node;
     nodes.push_back({.name = name, .parent = parentNode, .bindWorld = nodes[parentNode].bindWorld});

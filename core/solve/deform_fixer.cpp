@@ -1,6 +1,7 @@
 #include "core/solve/deform_fixer.h"
 
 #include "core/base/parallel.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 
 namespace sinew {
@@ -44,13 +45,13 @@ Row slideOnSimplex(Row row, std::span<const float> slopes, float step) {
 
 std::vector<std::string> FixResult::explanations() const {
     std::vector<std::string> sentences = tally.explanations();
-    const auto explain = [&](size_t count, const char* why) {
-        if (count > 0) sentences.push_back("No weight can help " + countedVertices(count) + ": " + why);
+    const auto explain = [&](size_t count, const std::string& why) {
+        if (count > 0) sentences.push_back(phrase("No weight can help %1: %2", countedVertices(count), why));
     };
-    explain(loneBone, "a lone bone moves them. Paint or smooth a second one in.");
-    explain(locked, "their other bones are locked. Unlock one.");
-    explain(unposed, "their bones move as one here, as in the bind pose. Bend the joint first.");
-    if (onBorder > 0) sentences.push_back(countedVertices(onBorder) + " on an open border were skipped.");
+    explain(loneBone, phrase("a lone bone moves them. Paint or smooth a second one in."));
+    explain(locked, phrase("their other bones are locked. Unlock one."));
+    explain(unposed, phrase("their bones move as one here, as in the bind pose. Bend the joint first."));
+    if (onBorder > 0) sentences.push_back(phrase("%1 on an open border were skipped.", countedVertices(onBorder)));
     return sentences;
 }
 

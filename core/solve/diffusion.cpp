@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "core/base/parallel.h"
+#include "core/base/phrase.h"
 
 namespace sinew {
 namespace {
@@ -150,7 +151,7 @@ std::vector<Row> diffuse(const State& state, const Diffusion& problem, Progress&
     }
     progress.reach(0.3f);
     const Eigen::SimplicialLDLT<Sparse> factors(system);
-    if (factors.info() != Eigen::Success) throw Error("the surface's equations could not be solved");
+    if (factors.info() != Eigen::Success) throw Error(phrase("the surface's equations could not be solved"));
 
     const std::vector ordered(sources.begin(), sources.end());
     std::vector<Entries> solutions(ordered.size());

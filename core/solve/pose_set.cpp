@@ -4,6 +4,7 @@
 #include <random>
 
 #include "core/base/parallel.h"
+#include "core/base/phrase.h"
 
 namespace sinew {
 namespace {
@@ -81,7 +82,7 @@ Pose onlyBetween(const Skeleton& skeleton, Pose pose, std::span<const BoneId> bo
 }
 
 std::vector<TestPose> currentPoseOnly(const State& state) {
-    return {{"the current pose", state.stanceFor(state.pose)}};
+    return {{phrase("the current pose"), state.stanceFor(state.pose)}};
 }
 
 std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withCurrent, uint32_t bendPairs) {
@@ -94,12 +95,12 @@ std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withC
     for (const auto& [name, pose] : state.namedPoses) add(name, pose, false);
     for (const PoseBase& base : clipExtremes(state, clipPoses)) {
         const Clip& clip = (*state.clips)[base.clip];
-        add(clip.name + ", frame " + std::to_string(std::llround(base.seconds * clip.framesPerSecond)), {.base = base},
-            false);
+        add(phrase("%1, frame %2", clip.name, std::to_string(std::llround(base.seconds * clip.framesPerSecond))),
+            {.base = base}, false);
     }
     for (uint32_t bend = 0; bend < 2 * bendPairs; ++bend) {
-        add("a test bend", bendEveryJoint(*state.skeleton, bend / 2, bend % 2 == 0 ? kBendDegrees : -kBendDegrees),
-            true);
+        add(phrase("a test bend"),
+            bendEveryJoint(*state.skeleton, bend / 2, bend % 2 == 0 ? kBendDegrees : -kBendDegrees), true);
     }
     return poses;
 }

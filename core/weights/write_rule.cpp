@@ -1,6 +1,7 @@
 #include "core/weights/write_rule.h"
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/weights/row_editor.h"
 #include "core/weights/taker.h"
@@ -125,12 +126,12 @@ bool WriteRule::mayJoin(VertexId point, BoneId bone, bool named) const {
 }
 
 WriteRule::Target WriteRule::target(std::span<const BoneId> bones, const Weights& weights) const {
-    if (bones.empty()) throw Error("no bone is chosen");
+    if (bones.empty()) throw Error(phrase("no bone is chosen"));
     for (const BoneId bone : bones) {
         const std::string name = inQuotes(skeleton_.bones[bone].name);
-        if (rules_.bones[bone].locked) throw Error(name + " is locked. Unlock it to paint it.");
+        if (rules_.bones[bone].locked) throw Error(phrase("%1 is locked. Unlock it to paint it.", name));
         if (rules_.bones[bone].deforms != rules_.bones[bones.front()].deforms) {
-            throw Error("Multi-Paint cannot mix deforming bones with masks or bones whose Deform is off");
+            throw Error(phrase("Multi-Paint cannot mix deforming bones with masks or bones whose Deform is off"));
         }
     }
     return targetUnchecked(bones, countVerticesByBone(weights, rules_.bones.size()));

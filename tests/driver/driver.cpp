@@ -140,7 +140,7 @@ void Driver::chooseBone(const QString& name) {
     keys("/");
     type(name);
     keys("Return");
-    find<QLineEdit>("boneSearch")->clear();
+
     if (qt(state().skeleton->bones[editor().activeBone()].name) != name)
         throw Error("the search did not choose " + name.toStdString());
 }

@@ -101,7 +101,7 @@ private:
     std::vector<VertexId> island(VertexId point, BoneId local, float share) {
         const VertexId distant = points_[random_() % points_.size()].point;
         const BoneId bone = strongestBone(state_, state_.surface().meshOf(distant), distant);
-        const std::vector<VertexId> points = withRing(point);
+        std::vector<VertexId> points = withRing(point);
         const auto outside = [&](VertexId at) {
             return std::ranges::any_of(state_.topology->neighbours[at],
                                        [&](VertexId nearby) { return std::ranges::count(points, nearby) == 0; });

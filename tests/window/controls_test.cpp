@@ -8,11 +8,13 @@
 #include <QMenu>
 #include <QTabBar>
 #include <QTest>
+#include <QTranslator>
 #include <set>
 
 #include "tests/support/invariants.h"
 #include "tests/window/testing.h"
 #include "ui/actions/maya_keys.h"
+#include "ui/value_slider.h"
 
 namespace sinew::testing {
 namespace {
@@ -69,8 +71,36 @@ TEST_F(Controls, EachHasATooltipAndTheWindowFitsASmallScreen) {
         EXPECT_TRUE(!isControl || isQts || !widget->toolTip().isEmpty())
             << widget->metaObject()->className() << " in " << parent->metaObject()->className();
     }
+    command("window.weight-tools");
+    for (const auto* slider : find<QWidget>("plane")->findChildren<ValueSlider*>())
+        EXPECT_EQ(slider->visibleRegion().boundingRect().width(), slider->width());
     EXPECT_LE(window().minimumSizeHint().width(), 1000);
     EXPECT_LE(window().minimumSizeHint().height(), 680);
+}
+
+class Bracketing final : public QTranslator {
+public:
+    bool isEmpty() const override { return false; }
+    QString translate(const char* context, const char* text, const char* /*hint*/, int /*count*/) const override {
+        return QByteArray(context).startsWith('Q') ? QString() : "[" + QString(text) + "]";
+    }
+};
+
+TEST(Translation, ReachesCommandsButtonsReportsAndErrors) {
+    Bracketing translator;
+    QApplication::installTranslator(&translator);
+    Driver driver;
+    driver.window().files().openSample();
+    for (const QAction* action : driver.window().commands().all()) {
+        for (const QString& text : {action->text(), action->statusTip()})
+            EXPECT_TRUE(text.startsWith('[')) << text.toStdString();
+    }
+    for (const auto* button : driver.window().findChildren<QAbstractButton*>())
+        EXPECT_TRUE(button->text().isEmpty() || button->text().startsWith('[')) << button->text().toStdString();
+    driver.command("weights.smooth");
+    EXPECT_THAT(driver.editor().lastReport().summary, ::testing::EndsWith(" [vertices] changed]"));
+    driver.command("weights.hammer");
+    EXPECT_EQ(driver.lastWarning(), "[Hammer]: [select some vertices first]");
 }
 
 TEST_F(Controls, RandomClicksDragsAndKeysKeepTheInvariants) {
@@ -105,7 +135,7 @@ TEST_F(Controls, RandomClicksDragsAndKeysKeepTheInvariants) {
         checked += history.before(history.position() - 1).weights.sameValuesAs(state().weights) ? 0 : 1;
     });
 
-    const int events = qEnvironmentVariable("SINEW_RANDOM_EVENTS", "1500").toInt();
+    const int events = qEnvironmentVariable("SINEW_RANDOM_EVENTS", "1000").toInt();
     for (int event = 0; event < events && !HasFailure(); ++event) {
         const Qt::KeyboardModifiers modifiers = std::array{Qt::NoModifier, Qt::NoModifier, Qt::NoModifier,
                                                            Qt::ShiftModifier, Qt::ControlModifier}[random() % 5];

@@ -65,14 +65,17 @@ private:
             return std::ranges::all_of(typed.split(' '),
                                        [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
         };
-        // Its very name first, then a match in the name, then one in the description.
+        // Its very name first, then the name's one word begun, then a match in the name, then one in the description.
         const auto rankOf = [&](const QString& path, const QAction& action) {
             if (QString(action.iconText()).remove(QChar(0x2026)).compare(typed, Qt::CaseInsensitive) == 0) return 0;
-            if (matches(path)) return 1;
-            return matches(action.statusTip()) ? 2 : 3;
+            if (!typed.isEmpty() && !action.iconText().contains(' ') &&
+                action.iconText().startsWith(typed, Qt::CaseInsensitive))
+                return 1;
+            if (matches(path)) return 2;
+            return matches(action.statusTip()) ? 3 : 4;
         };
         list_->clear();
-        for (int rank = 0; rank < 3; ++rank) {
+        for (int rank = 0; rank < 4; ++rank) {
             for (const auto& [path, action] : commands_) {
                 if (rankOf(path, *action) != rank) continue;
                 auto* item = new QTreeWidgetItem(list_, {path, action->shortcut().toString(QKeySequence::NativeText)});

@@ -78,7 +78,9 @@ bool askFor(const Operation& operation, const QString& title, Editor& editor, co
 
 void run(const Operation& operation, const MenuEntry& entry, Editor& editor, AdjustPanel& adjust) {
     editor.interrupt();
-    const QString label = translated(entry.label).remove(QChar(0x2026));
+    QString label = translated(entry.label).remove(QChar(0x2026));
+    // "None" says nothing once it is out of its menu.
+    if (operation.name == "select") label = QApplication::translate("Operations", "Select %1").arg(label);
     std::vector<std::string> asked;
     Step step = resolve(operation, entry, editor, asked);
     if (!asked.empty() && !askFor(operation, label, editor, asked, step)) return;

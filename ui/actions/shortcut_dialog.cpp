@@ -10,6 +10,7 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
+#include "ui/text.h"
 #include "ui/widgets.h"
 
 namespace sinew {
@@ -35,7 +36,9 @@ public:
         list_->setRootIsDecorated(false);
         list_->setColumnWidth(0, 320);
         for (const QAction* action : actions.all())
-            (new QTreeWidgetItem(list_, {action->iconText()}))->setToolTip(0, action->toolTip());
+            (new QTreeWidgetItem(
+                 list_, {titled(action->objectName().section('.', 0, 0).toStdString()) + ": " + action->iconText()}))
+                ->setToolTip(0, action->toolTip());
 
         auto* layout = new QGridLayout(this);
         layout->addWidget(search_, 0, 0, 1, 2);

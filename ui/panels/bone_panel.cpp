@@ -25,8 +25,9 @@ BonePanel::BonePanel(Editor& editor, Actions& actions) : editor_(editor) {
     search->addAction(icon("search"), QLineEdit::LeadingPosition);
     connect(search, &QLineEdit::textChanged, tree, &BoneTree::search);
     connect(&editor, &Editor::opened, search, &QLineEdit::clear);
-    connect(search, &QLineEdit::returnPressed, tree, [tree] {
+    connect(search, &QLineEdit::returnPressed, tree, [tree, search] {
         tree->chooseFirstShown();
+        search->clear();
         tree->setFocus();
     });
     actions.add({"bones.search", tr("Search Bones"), tr("Type a bone's name to pick it"), "/"}, [search] {
@@ -82,6 +83,7 @@ QLayout* BonePanel::makeRules() {
                          setOption(tr("Mask"), "mask", index == 0 ? "none" : mask_->itemText(index).toStdString());
                      });
     auto* limit = new QHBoxLayout;
+    limit->setSpacing(6);
     limit->addWidget(plainText(tr("Limit")));
     limit->addWidget(limit_, 1);
 

@@ -113,9 +113,10 @@ void BoneTree::chooseFirstShown() {
 void BoneTree::showChoice() {
     if (choosing_) return;
     const QScopedValueRollback guard(updating_, true);
+    const bool inView = viewport()->rect().contains(0, visualItemRect(items_[editor_.activeBone()]).center().y());
     setCurrentItem(items_[editor_.activeBone()], Name, QItemSelectionModel::Clear);
     for (const BoneId bone : editor_.chosenBones()) items_[bone]->setSelected(true);
-    scrollToItem(currentItem());
+    scrollToItem(currentItem(), inView ? EnsureVisible : PositionAtCenter);
 }
 
 void BoneTree::takeChoice() {

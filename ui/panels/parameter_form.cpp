@@ -61,6 +61,7 @@ QWidget* ParameterForm::sliderFor(const Parameter& parameter, const std::string&
     const QString label = parameter.label.empty() ? titled(parameter.name) : translated(parameter.label);
     auto* slider = new ValueSlider(label, std::max(parameter.low, -reach), reach, parameter.high, decimals,
                                    translated(parameter.help));
+    slider->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     if (!parameter.unit.empty()) slider->setSuffix(" " + qt(parameter.unit));
     slider->show(parseNumber(value).value_or(parameter.low));
     connect(slider, &ValueSlider::valueChanged, this,

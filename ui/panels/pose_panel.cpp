@@ -2,6 +2,7 @@
 
 #include <QGridLayout>
 #include <QLabel>
+#include <QRegularExpression>
 #include <QToolButton>
 
 #include "ui/text.h"
@@ -76,25 +77,31 @@ void PosePanel::type(Part part) {
 }
 
 void PosePanel::rebuildMorphs() {
-    qDeleteAll(std::exchange(morphs_, {}));
+    for (const auto& [slider, first] : std::exchange(morphs_, {})) delete slider;
     shown_.reset();
-    for (const MorphTarget& morph : editor_.state().surface().morphs) {
-        const auto index = uint32_t(morphs_.size());
-        auto* slider = morphs_.emplace_back(
-            new ValueSlider(qt(morph.name), 0, 1, 10, 2, tr("The morph target %1").arg(qt(morph.name))));
-        morphLayout_->addWidget(slider);
+    // The face, the teeth and the lashes each have their own "smile", and one slider moves them all.
+    static const QRegularExpression kNamesakeNumber("#[0-9]+$");
+    std::map<QString, ValueSlider*> sliders;
+    const std::vector<MorphTarget>& morphs = editor_.state().surface().morphs;
+    for (uint32_t index = 0; index < morphs.size(); ++index) {
+        const QString name = qt(morphs[index].name).remove(kNamesakeNumber);
+        ValueSlider*& slider = sliders[name];
+        if (slider == nullptr) {
+            slider = new ValueSlider(name, 0, 1, 10, 2, tr("The morph target %1").arg(name));
+            morphs_.emplace_back(slider, index);
+            morphLayout_->addWidget(slider);
+            connect(slider, &ValueSlider::finished, this, [this] { editor_.commit(tr("Morph Target")); });
+        }
         connect(slider, &ValueSlider::valueChanged, this, [this, index](double weight) {
             editor_.begin().pose.morphs[index] = float(weight);
             editor_.preview();
         });
-        connect(slider, &ValueSlider::finished, this, [this] { editor_.commit(tr("Morph Target")); });
     }
 }
 
 void PosePanel::refresh() {
     if (!editor_.isOpen()) return;
-    for (size_t morph = 0; morph < morphs_.size(); ++morph)
-        morphs_[morph]->show(editor_.document().stance()->morphWeights()[morph]);
+    for (const auto& [slider, morph] : morphs_) slider->show(editor_.document().stance()->morphWeights()[morph]);
     const Bone& bone = editor_.state().skeleton->bones[editor_.activeBone()];
     const std::pair now(editor_.activeBone(), editor_.state().pose.offsetOf(bone.node));
     if (std::exchange(shown_, now) == now) return;

@@ -33,7 +33,7 @@ private:
     QLabel* bone_;
     std::array<std::array<QDoubleSpinBox*, 3>, 3> fields_{};
     QVBoxLayout* morphLayout_;
-    std::vector<ValueSlider*> morphs_;
+    std::vector<std::pair<ValueSlider*, uint32_t>> morphs_;  // Each with the first target that it sets.
     std::optional<std::pair<BoneId, Transform>> shown_;
 };
 

@@ -124,7 +124,7 @@ void ProblemsPanel::list(const std::vector<Problem>& problems) {
                                      : state.skeleton->bones[problem.bones.front()].name);
         auto* item = new QListWidgetItem(problem.isError() ? error : warning,
                                          tr("%1 at %2 (%L3)\n%4")
-                                             .arg(translated(problem.title()), place)
+                                             .arg(qt(problem.title()), place)
                                              .arg(problem.vertices.size())
                                              .arg(qt(problem.detail)),
                                          list_);

@@ -1,16 +1,37 @@
 #include "ui/panels/status_line.h"
 
 #include <QLabel>
+#include <QPainter>
 
 #include "ui/text.h"
 #include "ui/widgets.h"
 
 namespace sinew {
 
+namespace {
+
+/// Takes the room that it is given, and ends in an ellipsis if that is too little.
+class ElidedLabel final : public QLabel {
+public:
+    explicit ElidedLabel(const char* style) {
+        setObjectName(style);
+        setTextFormat(Qt::PlainText);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, width() - 12));
+    }
+};
+
+}  // namespace
+
 StatusLine::StatusLine(Editor& editor)
-    : editor_(editor), hint_(plainText({}, "quiet")), message_(plainText({})), facts_(plainText({}, "quiet")) {
+    : editor_(editor), hint_(new ElidedLabel("quiet")), message_(new ElidedLabel("")), facts_(plainText({}, "quiet")) {
     setSizeGripEnabled(false);
-    for (QLabel* label : {hint_, message_}) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
     facts_->setToolTip(
         tr("Weight that is painted away goes to the vertex's other unlocked bones. Where it has none, it goes to this "
            "bone."));
@@ -45,7 +66,7 @@ void StatusLine::refresh() {
         facts << (taker == kNone ? tr("No bone can take weight")
                                  : tr("Weight goes to %1").arg(qt(state.skeleton->bones[taker].name)));
     }
-    facts_->setText(facts.join("  ·  ") + " ");
+    facts_->setText(facts.join("  ·  ") + "  ");
 }
 
 }  // namespace sinew

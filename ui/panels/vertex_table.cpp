@@ -116,8 +116,9 @@ VertexTable::VertexTable(Editor& editor) : editor_(editor), model_(new VertexMod
     view->setAlternatingRowColors(true);
     view->setCornerButtonEnabled(false);
     view->setShowGrid(false);
-    view->horizontalHeader()->setDefaultSectionSize(76);
-    view->horizontalHeader()->setTextElideMode(Qt::ElideLeft);
+    view->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance(" 0.00000 "));
+    view->horizontalHeader()->setResizeContentsPrecision(1);
+    view->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     view->verticalHeader()->setMinimumSectionSize(10);
     view->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
     view->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);

@@ -22,6 +22,7 @@ void WeightTools::build() {
     auto* content = new QWidget;
     report_ = paragraph(tr("Works on the selection. With nothing selected, it finds the faulty vertices itself."));
     auto* columns = new QHBoxLayout;
+    columns->setSpacing(4);
     columns->addLayout(
         makeColumn(
             tr("Keep Shape"), "shape",

@@ -109,7 +109,7 @@ void SelectTool::finish(std::span<const VertexId> vertices, SelectMode mode) {
     State& draft = editor_.begin();
     draft.select(vertices, mode);
     editor_.commit(tr("Select"), Journal::selecting(draft));
-    editor_.say(tr("%L1 selected").arg(draft.selection.count()));
+    editor_.say({});
 }
 
 void SelectTool::draw(Overlay& overlay, const Pointer& pointer, const std::optional<SurfaceHit>& hit) const {

@@ -10,7 +10,7 @@ namespace sinew {
 namespace {
 
 constexpr int kCardWidth = 208;
-constexpr int kMargin = 8;
+constexpr int kPadding = 8;
 
 void paintCard(QPainter& painter, const QRect& rect) {
     painter.setRenderHint(QPainter::Antialiasing);
@@ -61,14 +61,14 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
     paintCard(painter, rect());
     const int line = fontMetrics().height();
     painter.setPen(palette().text().color());
-    painter.drawText(QRect(kMargin, 6, width() - 2 * kMargin, line),
-                     fontMetrics().elidedText(title(), Qt::ElideMiddle, width() - 2 * kMargin));
+    painter.drawText(QRect(kPadding, 6, width() - 2 * kPadding, line),
+                     fontMetrics().elidedText(title(), Qt::ElideMiddle, width() - 2 * kPadding));
 
     const Look& look = editor_.settings().look;
     const bool counts = look.shading == Shading::InfluenceCount;
     const int top = line + 11;
-    const QRect zero(kMargin, top, 18, 11);
-    const QRect one(width() - kMargin - 18, top, 18, 11);
+    const QRect zero(kPadding, top, 18, 11);
+    const QRect one(width() - kPadding - 18, top, 18, 11);
     const QRect bar(zero.right() + 4, top, one.left() - zero.right() - 7, 11);
     QLinearGradient gradient(bar.topLeft(), bar.topRight());
     for (size_t stop = 0; stop < stopsOf(look.ramp).size(); ++stop)
@@ -135,7 +135,7 @@ QString Readout::text() const {
 void Readout::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     paintCard(painter, rect());
-    QRect row(kMargin, 6, width() - 2 * kMargin, fontMetrics().height());
+    QRect row(kPadding, 6, width() - 2 * kPadding, fontMetrics().height());
     for (const Line& line : lines_) {
         QRect name = row.adjusted(0, 0, -fontMetrics().horizontalAdvance(line.value) - 6, 0);
         painter.setPen(line.colour.isValid() ? palette().text().color() : QColor(0x9c, 0xa1, 0xab));

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 
 namespace sinew::fbx {
 namespace {
@@ -43,12 +44,12 @@ double ticksPerSecond(const Tree& tree) {
 Curve::Curve(const Record& record, const Tree& tree) {
     const std::vector<int64_t> ticks = record.array<int64_t>("KeyTime");
     const std::vector<float> values = record.array<float>("KeyValueFloat");
-    if (ticks.size() != values.size()) throw Error("an animation curve has more times than values, or fewer");
-    if (!std::ranges::is_sorted(ticks)) throw Error("an animation curve's keys are out of order");
+    if (ticks.size() != values.size()) throw Error(phrase("an animation curve has more times than values, or fewer"));
+    if (!std::ranges::is_sorted(ticks)) throw Error(phrase("an animation curve's keys are out of order"));
     const double rate = ticksPerSecond(tree);
     keys_.reserve(ticks.size());
     for (size_t key = 0; key < ticks.size(); ++key) {
-        if (!std::isfinite(values[key])) throw Error("an animation key is not a finite number");
+        if (!std::isfinite(values[key])) throw Error(phrase("an animation key is not a finite number"));
         keys_.push_back({.seconds = double(ticks[key]) / rate, .value = values[key]});
     }
     readTangents(record, tree);

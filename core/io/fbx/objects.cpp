@@ -3,6 +3,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 
 namespace sinew::fbx {
 namespace {
@@ -72,7 +73,7 @@ const Object* Object::firstChild(std::string_view type, std::string_view subtype
 std::optional<glm::dmat4> Object::matrix(std::string_view name) const {
     const std::vector<double> values = record->array<double>(name);
     if (values.empty()) return std::nullopt;
-    if (values.size() != 16) throw Error("a matrix does not have 16 numbers");
+    if (values.size() != 16) throw Error(phrase("a matrix does not have 16 numbers"));
     return glm::make_mat4(values.data());
 }
 
@@ -80,7 +81,7 @@ Objects::Objects(const Tree& tree) {
     const Record* objects = tree.root.find("Objects");
     const Record* connections = tree.root.find("Connections");
     if (objects == nullptr || connections == nullptr)
-        throw Error("it is cut short: it lacks its objects or their connections");
+        throw Error(phrase("it is cut short: it lacks its objects or their connections"));
     if (const Record* global = tree.root.find("GlobalSettings")) settings.own = global->find("Properties70");
 
     auto templates = templatesOf(tree);
@@ -89,7 +90,7 @@ Objects::Objects(const Tree& tree) {
         if (record.values.empty() || record.values.front().type == 'S') continue;
         const int64_t id = record.values.front().integer();
         if (!byId_.try_emplace(id, objects_.size()).second)
-            throw Error("two of its objects have the id " + std::to_string(id));
+            throw Error(phrase("two of its objects have the id %1", std::to_string(id)));
         objects_.push_back({id, position, &record, {record.find("Properties70"), templates[record.name]}, {}, {}});
     }
     for (const Record& connection : connections->children) {

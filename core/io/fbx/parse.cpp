@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/phrase.h"
 #include "core/io/bytes.h"
 #include "core/io/fbx/record.h"
 #include "core/io/limits.h"
@@ -14,10 +15,11 @@ constexpr size_t kMostRecords = 20'000'000;
 void requireVersion(int64_t version) {
     if (version < 7000) {
         throw Error(
-            "it is FBX 6 or older, which Sinew cannot read. Export it again as FBX 2011 or later (version 7), "
-            "or convert it with Autodesk's FBX Converter.");
+            phrase("it is FBX 6 or older, which Sinew cannot read. Export it again as FBX 2011 or later (version 7), "
+                   "or convert it with Autodesk's FBX Converter."));
     }
-    if (version >= 8000) throw Error("it is FBX version " + std::to_string(version) + ", and Sinew reads version 7");
+    if (version >= 8000)
+        throw Error(phrase("it is FBX version %1, and Sinew reads version 7", std::to_string(version)));
 }
 
 class BinaryParser {
@@ -35,7 +37,7 @@ public:
                 parent.tail = take(depth == 0 ? end - at_ : tree_.nullRecordBytes());
                 return;
             }
-            if (recordEnd > bytes_.size()) throw Error("it is cut short or damaged");
+            if (recordEnd > bytes_.size()) throw Error(phrase("it is cut short or damaged"));
             requireAtMost(++records_, kMostRecords, "records");
             Record& record = parent.children.emplace_back();
             const uint64_t count = offset();
@@ -45,14 +47,14 @@ public:
             for (uint64_t i = 0; i < count; ++i) record.values.push_back(value());
             record.head = bytes_.substr(valuesStart, at_ - valuesStart);
             if (record.head.size() == valueBytes && recordEnd <= end) readChildren(record, recordEnd, depth + 1);
-            if (at_ != recordEnd) throw Error("the record at byte " + std::to_string(start) + " is damaged");
+            if (at_ != recordEnd) throw Error(phrase("the record at byte %1 is damaged", std::to_string(start)));
         }
-        if (depth == 0) throw Error("it is cut short");
+        if (depth == 0) throw Error(phrase("it is cut short"));
     }
 
 private:
     std::string_view take(size_t count) {
-        if (count > bytes_.size() - at_) throw Error("it is cut short or damaged");
+        if (count > bytes_.size() - at_) throw Error(phrase("it is cut short or damaged"));
         return bytes_.substr(std::exchange(at_, at_ + count), count);
     }
     uint32_t word() { return loadAt<uint32_t>(take(4).data()); }
@@ -66,7 +68,7 @@ private:
         if (isOneOf("IF")) return {type, take(4)};
         if (isOneOf("LD")) return {type, take(8)};
         if (isOneOf("SR")) return {type, take(word())};
-        if (!isOneOf("ilfdbc")) throw Error("the value at byte " + std::to_string(at_ - 1) + " is damaged");
+        if (!isOneOf("ilfdbc")) throw Error(phrase("the value at byte %1 is damaged", std::to_string(at_ - 1)));
         const size_t start = at_;
         take(8);
         take(word());
@@ -89,7 +91,7 @@ public:
             requireAtMost(++records_, kMostRecords, "records");
             Record& record = parent.children.emplace_back();
             record.name = word();
-            if (record.name.empty() || !text_.substr(at_).starts_with(':')) fail("a record's name should be");
+            if (record.name.empty() || !text_.substr(at_).starts_with(':')) fail(phrase("a record's name should be"));
             ++at_;
             readValues(record);
             const size_t afterValues = at_;
@@ -98,8 +100,8 @@ public:
             record.head = claim();
             if (opens) readChildren(record, depth + 1);
         }
-        if (depth > 0 && at_ == text_.size()) throw Error("it is cut short");
-        if (depth == 0 && at_ < text_.size()) fail("nothing is left to close");
+        if (depth > 0 && at_ == text_.size()) throw Error(phrase("it is cut short"));
+        if (depth == 0 && at_ < text_.size()) fail(phrase("nothing is left to close"));
         if (depth > 0) ++at_;
         parent.tail = claim();
     }
@@ -107,7 +109,7 @@ public:
 private:
     [[noreturn]] void fail(const std::string& where) const {
         const auto line = 1 + std::ranges::count(text_.substr(0, at_), '\n');
-        throw Error("line " + std::to_string(line) + " is damaged where " + where);
+        throw Error(phrase("line %1 is damaged where %2", std::to_string(line), where));
     }
 
     /// The text read since the last claim.
@@ -134,7 +136,7 @@ private:
 
     std::string_view through(char closer) {
         const size_t end = text_.find(closer, at_ + 1);
-        if (end == std::string_view::npos) throw Error("it is cut short");
+        if (end == std::string_view::npos) throw Error(phrase("it is cut short"));
         const size_t start = std::exchange(at_, end + 1);
         return text_.substr(start, at_ - start);
     }
@@ -172,19 +174,19 @@ bool looksLikeFbx(std::string_view bytes) {
 Tree parse(std::string_view bytes) {
     Tree tree{.binary = bytes.starts_with(kMagic)};
     if (tree.binary) {
-        if (bytes.size() < kHeaderBytes) throw Error("it is cut short");
-        if (bytes[22] != 0) throw Error("it is big-endian FBX. Export it again on a PC or a Mac.");
+        if (bytes.size() < kHeaderBytes) throw Error(phrase("it is cut short"));
+        if (bytes[22] != 0) throw Error(phrase("it is big-endian FBX. Export it again on a PC or a Mac."));
         tree.version = loadAt<int32_t>(bytes.data() + 23);
         requireVersion(tree.version);
         tree.root.head = bytes.substr(0, kHeaderBytes);
         BinaryParser(bytes, tree).readChildren(tree.root, bytes.size(), 0);
-        if (tree.root.tail.size() < tree.nullRecordBytes()) throw Error("it is cut short");
+        if (tree.root.tail.size() < tree.nullRecordBytes()) throw Error(phrase("it is cut short"));
         return tree;
     }
     AsciiParser(bytes).readChildren(tree.root, 0);
     const Record* header = tree.root.find("FBXHeaderExtension");
     const Record* version = header == nullptr ? nullptr : header->find("FBXVersion");
-    if (version == nullptr) throw Error("it does not say which version of FBX it is");
+    if (version == nullptr) throw Error(phrase("it does not say which version of FBX it is"));
     requireVersion(version->at(0).integer());
     tree.version = int(version->at(0).integer());
     return tree;

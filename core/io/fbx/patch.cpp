@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/fbx/fbx_source.h"
 #include "core/io/fbx/maker.h"
@@ -55,7 +56,7 @@ public:
     std::string patch(std::vector<std::string>& notes) {
         for (const BoneId bone : changes_.addedBones()) {
             addBone(skeleton_.bones[bone]);
-            notes.push_back("The bone " + inQuotes(skeleton_.bones[bone].name) + " was added to the file.");
+            notes.push_back(phrase("The bone %1 was added to the file.", inQuotes(skeleton_.bones[bone].name)));
         }
         for (uint32_t mesh = 0; mesh < changes_.state().surface().meshes.size(); ++mesh) {
             if (changes_.isMeshChanged(mesh)) patchMesh(mesh, notes);
@@ -167,7 +168,8 @@ private:
         for (const Object* skin : objects.skins) {
             if (std::ranges::count_if(skin->parents,
                                       [](const Object::Link& link) { return link.object->is("Geometry"); }) > 1) {
-                throw Error(inQuotes(name) + " shares its skin with another mesh, so their weights cannot differ");
+                throw Error(
+                    phrase("%1 shares its skin with another mesh, so their weights cannot differ", inQuotes(name)));
             }
             for (const Object* cluster : skin->childrenOf("Deformer", "Cluster")) {
                 const Object* model = cluster->firstChild("Model");
@@ -182,7 +184,7 @@ private:
             rewriteCluster(*work[i]->first, mesh, work[i]->second.first, work[i]->second.second);
         });
 
-        if (clusters.empty()) notes.push_back(inQuotes(name) + " was given a skin.");
+        if (clusters.empty()) notes.push_back(phrase("%1 was given a skin.", inQuotes(name)));
         const int64_t skinId = objects.skins.empty() ? addSkin(objects, name) : objects.skins.front()->id;
         for (BoneId bone = 0; bone < columns.size(); ++bone) {
             if (!columns[bone].empty()) addCluster(skinId, mesh, bone, columns[bone]);
@@ -237,8 +239,8 @@ Patched FbxSource::patch(const Changes& changes, const Path& target) const {
         std::ranges::replace(relative, '\\', '/');
         if (relative.empty() || relative.starts_with('/')) continue;
         if (!bringAlong(pathFromUtf8(relative), folder_, target.parent_path(), patched)) {
-            patched.notes.push_back("The texture " + inQuotes(relative) +
-                                    " could not be brought along; copy it by hand.");
+            patched.notes.push_back(
+                phrase("The texture %1 could not be brought along; copy it by hand.", inQuotes(relative)));
         }
     }
     return patched;

@@ -1,6 +1,7 @@
 #include <glm/matrix.hpp>
 
 #include "core/base/parallel.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/assimp_reader.h"
 #include "core/io/fbx/assimp_copy.h"
@@ -13,7 +14,7 @@ namespace {
 
 std::vector<glm::vec3> pointsOf(const Record& record) {
     const std::vector<float> numbers = record.array<float>("Vertices");
-    if (numbers.size() % 3 != 0) throw Error("a mesh's positions do not come in threes");
+    if (numbers.size() % 3 != 0) throw Error(phrase("a mesh's positions do not come in threes"));
     requireAtMost(numbers.size() / 3, kMostVertices, "vertices");
     std::vector<glm::vec3> points(numbers.size() / 3);
     for (size_t i = 0; i < points.size(); ++i) points[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
@@ -71,8 +72,8 @@ private:
             if (std::ranges::adjacent_find(corners, [](int32_t a, int32_t b) { return a >= 0 && b >= 0; }) ==
                 corners.end())
                 continue;
-            throw Error("the polygons, normals or UVs of " + inQuotes(validUtf8(source_.meshes_[mesh].model->name())) +
-                        " are damaged, or have an index that is out of range");
+            throw Error(phrase("the polygons, normals or UVs of %1 are damaged, or have an index that is out of range",
+                               inQuotes(validUtf8(source_.meshes_[mesh].model->name()))));
         }
     }
     void readNodes() {
@@ -144,16 +145,16 @@ private:
                 const auto& [indexes, weights] = clusters.emplace_back(cluster->record->array<int32_t>("Indexes"),
                                                                        cluster->record->array<float>("Weights"));
                 if (indexes.size() != weights.size()) {
-                    throw Error("the bone " + inQuotes(validUtf8(bone->name())) +
-                                " lists more vertices than weights, or fewer");
+                    throw Error(phrase("the bone %1 lists more vertices than weights, or fewer",
+                                       inQuotes(validUtf8(bone->name()))));
                 }
                 strays += std::ranges::count_if(indexes, [&](int32_t vertex) { return size_t(vertex) >= vertices; });
             }
         }
         if (skin.joints.empty()) return;
         if (strays > 0)
-            scene_.notes.push_back("Weights on vertices that the mesh does not have were left out (" +
-                                   std::to_string(strays) + ").");
+            scene_.notes.push_back(
+                phrase("Weights on vertices that the mesh does not have were left out (%1).", std::to_string(strays)));
         mesh.weights = Grouped<Influence>::collect(vertices, [&](auto emit) {
             for (uint32_t slot = 0; slot < clusters.size(); ++slot) {
                 const auto& [indexes, weights] = clusters[slot];
@@ -185,8 +186,8 @@ private:
                     morph.vertices.push_back(uint32_t(vertex));
                 if (morph.vertices.size() != morph.offsets.size() ||
                     std::ranges::any_of(morph.vertices, [&](uint32_t vertex) { return vertex >= vertices; })) {
-                    scene_.notes.push_back("The morph target " + inQuotes(validUtf8(morph.name)) +
-                                           " does not fit its mesh, and is not shown.");
+                    scene_.notes.push_back(phrase("The morph target %1 does not fit its mesh, and is not shown.",
+                                                  inQuotes(validUtf8(morph.name))));
                     continue;
                 }
                 numbers_[channel] = uint32_t(scene_.morphs.size());

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <limits>
 
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/bytes.h"
 #include "core/io/files.h"
@@ -17,7 +18,8 @@ namespace {
 template <typename To, typename From>
 To convert(From value) {
     if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
-        if (!(std::abs(value) < From(std::numeric_limits<To>::max()))) throw Error("a whole number is out of range");
+        if (!(std::abs(value) < From(std::numeric_limits<To>::max())))
+            throw Error(phrase("a whole number is out of range"));
     }
     return To(value);
 }
@@ -32,7 +34,7 @@ const char* readText(const char* at, const char* end, T& value) {
     if (read.ec != std::errc() || stopsShort()) {
         double real = 0;
         read = std::from_chars(at, end, real);
-        if (read.ec == std::errc::invalid_argument) throw Error("it has text where a number should be");
+        if (read.ec == std::errc::invalid_argument) throw Error(phrase("it has text where a number should be"));
         if (read.ptr != end && *read.ptr == '#') {
             // Old Windows exporters write 1.#QNAN and 1.#INF.
             real = std::numeric_limits<double>::quiet_NaN();
@@ -60,7 +62,7 @@ T scalar(const Value& value) {
             readText(data, data + value.data.size(), result);
             return result;
         }
-        default: throw Error("it has text where a number should be");
+        default: throw Error(phrase("it has text where a number should be"));
     }
 }
 
@@ -76,8 +78,8 @@ std::vector<T> textArray(std::string_view text) {
         at = *at == ',' || *at <= ' ' ? at + 1 : readText(at, end, values.emplace_back());
     }
     if (values.size() != promised) {
-        throw Error("an array says that it has " + std::to_string(promised) + " values, and has " +
-                    std::to_string(values.size()));
+        throw Error(phrase("an array says that it has %1 values, and has %2", std::to_string(promised),
+                           std::to_string(values.size())));
     }
     return values;
 }
@@ -91,13 +93,13 @@ std::vector<T> binaryArray(std::string_view data) {
     requireAtMost(count, kMostArrayValues, "values in one array");
     uLongf size = count * sizeof(Stored);
     if (deflated ? size > data.size() * kBestDeflateRatio : size != data.size()) {
-        throw Error("an array's size does not match its count");
+        throw Error(phrase("an array's size does not match its count"));
     }
     std::vector<Stored> stored = deflated ? std::vector<Stored>(count) : valuesOf<Stored>(data);
     if (deflated && count > 0) {
         const int status = uncompress(reinterpret_cast<Bytef*>(stored.data()), &size,
                                       reinterpret_cast<const Bytef*>(data.data()), uLong(data.size()));
-        if (status != Z_OK || size != count * sizeof(Stored)) throw Error("a compressed array is damaged");
+        if (status != Z_OK || size != count * sizeof(Stored)) throw Error(phrase("a compressed array is damaged"));
     }
     if constexpr (std::is_same_v<Stored, T>) {
         return stored;
@@ -121,7 +123,7 @@ const Record* Record::find(std::string_view childName) const {
 Record* Record::find(std::string_view childName) { return const_cast<Record*>(std::as_const(*this).find(childName)); }
 
 const Value& Record::at(size_t index) const {
-    if (index >= values.size()) throw Error("its " + inQuotes(validUtf8(name)) + " record lacks a value");
+    if (index >= values.size()) throw Error(phrase("its %1 record lacks a value", inQuotes(validUtf8(name))));
     return values[index];
 }
 

@@ -1,4 +1,5 @@
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 #include "core/io/bytes.h"
 #include "core/io/fbx/record.h"
 
@@ -30,7 +31,7 @@ void writeBinary(const Record& record, std::string& out) {
     for (const Record& child : record.children) writeBinary<Offset>(child, out);
     out += record.tail;
     const auto end = Offset(out.size());
-    if (end != out.size()) throw Error("it would be too large for this version of FBX");
+    if (end != out.size()) throw Error(phrase("it would be too large for this version of FBX"));
     std::memcpy(out.data() + start, &end, sizeof(end));
 }
 

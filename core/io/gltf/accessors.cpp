@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "core/base/phrase.h"
 #include "core/io/bytes.h"
 
 namespace sinew::gltf {
@@ -19,7 +20,7 @@ auto withComponent(size_t componentType, Visit visit) {
         case kUnsignedShort: return visit(uint16_t{});
         case kUnsignedInt: return visit(uint32_t{});
         case kFloat: return visit(float{});
-        default: throw Error("an accessor has the unknown componentType " + std::to_string(componentType));
+        default: throw Error(phrase("an accessor has the unknown componentType %1", std::to_string(componentType)));
     }
 }
 
@@ -30,7 +31,7 @@ size_t componentBytes(size_t componentType) {
 template <typename T>
 std::vector<T> readElements(std::string_view view, const Layout& layout) {
     if (layout.offset + layout.spanBytes() > view.size())
-        throw Error("an accessor runs past the end of its buffer view");
+        throw Error(phrase("an accessor runs past the end of its buffer view"));
     std::vector<T> values(layout.count * layout.width);
     withComponent(layout.componentType, [&]<typename Stored>(Stored) {
         for (size_t element = 0; element < layout.count; ++element) {
@@ -59,7 +60,7 @@ void applySparse(const Container& file, const Json& sparse, const Layout& layout
     const auto places = readPacked(uint32_t{}, sparse.at("indices"), countOf(sparse.at("indices"), "componentType"), 1);
     const auto replacements = readPacked(T{}, sparse.at("values"), layout.componentType, layout.width);
     for (size_t i = 0; i < count; ++i) {
-        if (places[i] >= layout.count) throw Error("a sparse accessor's index is out of range");
+        if (places[i] >= layout.count) throw Error(phrase("a sparse accessor's index is out of range"));
         std::copy_n(&replacements[i * layout.width], layout.width, &values[places[i] * layout.width]);
     }
 }
@@ -83,14 +84,14 @@ Layout layoutOf(const Container& file, const Json& accessor) {
     static const std::map<std::string, size_t> kWidths{{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4},
                                                        {"MAT2", 4},   {"MAT3", 9}, {"MAT4", 16}};
     const auto width = kWidths.find(textOf(accessor, "type"));
-    if (width == kWidths.end()) throw Error("an accessor has an unknown type");
+    if (width == kWidths.end()) throw Error(phrase("an accessor has an unknown type"));
     const size_t type = countOf(accessor, "componentType");
     const size_t bytes = componentBytes(type) * width->second;
     Layout layout{countOf(accessor, "count"), width->second, type, bytes, countOf(accessor, "byteOffset", 0), bytes};
     if (accessor.contains("bufferView")) {
         const size_t stride = countOf(file.referred(accessor, "bufferView", "bufferViews"), "byteStride", 0);
         if (stride != 0 && (stride < bytes || stride > 1024))
-            throw Error("a buffer view's byteStride does not fit its accessor");
+            throw Error(phrase("a buffer view's byteStride does not fit its accessor"));
         if (stride != 0) layout.stride = stride;
     }
     requireAtMost(layout.count * layout.width, kMostArrayValues, "values in one accessor");
@@ -101,7 +102,7 @@ template <typename T>
 std::vector<T> readAccessor(const Container& file, size_t index, size_t width) {
     const Json& accessor = file.item("accessors", index);
     const Layout layout = layoutOf(file, accessor);
-    if (layout.width != width) throw Error("accessor " + std::to_string(index) + " has the wrong type for its use");
+    if (layout.width != width) throw Error(phrase("accessor %1 has the wrong type for its use", std::to_string(index)));
     const bool stored = accessor.contains("bufferView");
     // Nothing in the file backs the count of one that starts as zeros.
     if (!stored)
@@ -121,7 +122,8 @@ Primitive::Primitive(const Container& file, const Json& json) : file_(file), jso
         draco::DecoderBuffer buffer;
         buffer.Init(packed.data(), packed.size());
         auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-        if (!decoded.ok()) throw Error("a Draco-compressed mesh is damaged: " + decoded.status().error_msg_string());
+        if (!decoded.ok())
+            throw Error(phrase("a Draco-compressed mesh is damaged: %1", decoded.status().error_msg_string()));
         draco_ = std::move(decoded).value();
         vertexCount_ = draco_->num_points();
     }
@@ -138,19 +140,19 @@ std::vector<T> Primitive::read(const std::string& attribute, size_t width) const
     if (!isCompressed(attribute)) {
         std::vector<T> values = readAccessor<T>(file_, accessor, width);
         if (values.size() != vertexCount_ * width)
-            throw Error("a mesh's " + attribute + " does not have one element for each vertex");
+            throw Error(phrase("a mesh's %1 does not have one element for each vertex", attribute));
         return values;
     }
     const int id = draco_->GetAttributeIdByUniqueId(uint32_t(countOf(dracoOf(json_)["attributes"], attribute.c_str())));
     if (id < 0 || draco_->attribute(id)->num_components() != width)
-        throw Error("a Draco-compressed mesh lacks its " + attribute);
+        throw Error(phrase("a Draco-compressed mesh lacks its %1", attribute));
     draco::PointAttribute& source = *draco_->attribute(id);
     source.set_normalized(false);  // The accessor is the authority on that.
     std::vector<T> values(vertexCount_ * width);
     for (uint32_t vertex = 0; vertex < vertexCount_; ++vertex) {
         const draco::AttributeValueIndex index = source.mapped_index(draco::PointIndex(vertex));
         if (index.value() >= source.size() || !source.ConvertValue(index, &values[vertex * width])) {
-            throw Error("a Draco-compressed mesh is damaged");
+            throw Error(phrase("a Draco-compressed mesh is damaged"));
         }
     }
     if (source.data_type() != draco::DT_FLOAT32) applyNormalization(file_.item("accessors", accessor), values);
@@ -170,7 +172,7 @@ std::vector<uint32_t> Primitive::indices() const {
         std::iota(indices.begin(), indices.end(), 0);
     }
     if (!indices.empty() && std::ranges::max(indices) >= vertexCount_)
-        throw Error("a triangle uses a vertex that its mesh does not have");
+        throw Error(phrase("a triangle uses a vertex that its mesh does not have"));
     return indices;
 }
 

@@ -91,9 +91,8 @@ void SkinSets::set(size_t vertex, Row& slots) {
     const float scale = slots.empty() ? 0 : kSteps / sumOf(slots);
     float left = 1;
     for (size_t i = slots.size(); i-- > 0;) {
-        slots[i].weight = i == 0 ? left
-                                 : float(std::max(1, int(slots[i].weight * scale + 0.5f))) /
-                                       kSteps;  // NOLINT(bugprone-incorrect-roundings): never negative.
+        const int steps = (int(2 * slots[i].weight * scale) + 1) / 2;
+        slots[i].weight = i == 0 ? left : float(std::max(1, steps)) / kSteps;
         left -= slots[i].weight;
     }
 

@@ -4,6 +4,7 @@
 
 #include <QUrl>
 
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/bytes.h"
 
@@ -39,7 +40,7 @@ std::string expand(const Json& compression, std::string_view packed) {
                       (filter != "QUATERNION" || stride == 8) && (filter != "EXPONENTIAL" || stride % 4 == 0);
     constexpr size_t kBestRatio = 1024;
     if (!fits || count * stride > std::min(kMostFileBytes, packed.size() * kBestRatio)) {
-        throw Error("a meshopt-compressed view has impossible sizes");
+        throw Error(phrase("a meshopt-compressed view has impossible sizes"));
     }
     std::string out(count * stride, '\0');
     using Decode = int (*)(void*, size_t, size_t, const unsigned char*, size_t);
@@ -47,7 +48,7 @@ std::string expand(const Json& compression, std::string_view packed) {
     if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
     if (!indices) decode = meshopt_decodeVertexBuffer;
     if (decode(out.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()), packed.size()) != 0) {
-        throw Error("a meshopt-compressed view is damaged, or of a version that this build cannot read");
+        throw Error(phrase("a meshopt-compressed view is damaged, or of a version that this build cannot read"));
     }
     if (filter == "OCTAHEDRAL") meshopt_decodeFilterOct(out.data(), count, stride);
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(out.data(), count, stride);
@@ -85,7 +86,7 @@ std::string packGlb(std::string_view json, std::string_view binary, std::string_
     if (!binary.empty()) appendChunk(out, kBinaryTag, binary, '\0');
     out += rest;
     const auto size = uint32_t(out.size());
-    if (size != out.size()) throw Error("it would be too large for a GLB");
+    if (size != out.size()) throw Error(phrase("it would be too large for a GLB"));
     std::memcpy(out.data() + 8, &size, sizeof(size));
     return out;
 }
@@ -95,12 +96,11 @@ Container::Container(std::string content, const Path& modelFolder)
     if (isGlb) splitChunks();
     json = parseJson(jsonText);
     const std::string version = textOf(memberOf(json, "asset"), "version");
-    if (version.empty()) throw Error("it is JSON but not glTF");
-    if (!version.starts_with("2")) throw Error("it is glTF " + version + ". Export it again as glTF 2.0.");
+    if (version.empty()) throw Error(phrase("it is JSON but not glTF"));
+    if (!version.starts_with("2")) throw Error(phrase("it is glTF %1. Export it again as glTF 2.0.", version));
     for (const char* array : {"accessors", "animations", "buffers", "bufferViews", "images", "materials", "meshes",
                               "nodes", "scenes", "skins", "textures"}) {
-        if (json.contains(array) && !json[array].is_array())
-            throw Error(std::string("its \"") + array + "\" is not a list");
+        if (json.contains(array) && !json[array].is_array()) throw Error(phrase("its \"%1\" is not a list", array));
     }
     loadBuffers();
     expandViews();
@@ -108,13 +108,13 @@ Container::Container(std::string content, const Path& modelFolder)
 
 void Container::splitChunks() {
     std::string_view rest = bytes;
-    if (rest.size() < 20 || loadAt<uint32_t>(&rest[8]) > rest.size()) throw Error("it is cut short");
-    if (loadAt<uint32_t>(&rest[4]) != 2) throw Error("it is not glTF 2. Export it again as glTF 2.0.");
+    if (rest.size() < 20 || loadAt<uint32_t>(&rest[8]) > rest.size()) throw Error(phrase("it is cut short"));
+    if (loadAt<uint32_t>(&rest[4]) != 2) throw Error(phrase("it is not glTF 2. Export it again as glTF 2.0."));
     rest = rest.substr(0, std::max(20U, loadAt<uint32_t>(&rest[8]))).substr(12);
     const auto takeChunk = [&](std::string_view tag) {
         if (rest.size() < 8 || rest.substr(4, 4) != tag) return std::string_view();
         const size_t size = loadAt<uint32_t>(rest.data());
-        if (size > rest.size() - 8) throw Error("it is cut short");
+        if (size > rest.size() - 8) throw Error(phrase("it is cut short"));
         return std::exchange(rest, rest.substr(8 + size)).substr(8, size);
     };
     jsonText = takeChunk("JSON");
@@ -134,15 +134,15 @@ void Container::loadBuffers() {
         if (uri.starts_with("data:")) {
             content = loaded_.emplace_back(fromBase64(std::string_view(uri).substr(uri.find(',') + 1)));
         } else if (const std::optional<Path> file = fileOfUri(uri)) {
-            content = loaded_.emplace_back(attempt("its buffer " + inQuotes(uri) + " cannot be read: ", [&] {
+            content = loaded_.emplace_back(attempt(phrase("its buffer %1 cannot be read: ", inQuotes(uri)), [&] {
                                                return readFile(folder / *file);
                                            }).orThrow());
         } else if (!uri.empty()) {
-            throw Error("its buffer " + inQuotes(uri.substr(0, 200)) + " is not a local file");
+            throw Error(phrase("its buffer %1 is not a local file", inQuotes(uri.substr(0, 200))));
         }
         requireAtMost(total += content.size(), kMostFileBytes, "bytes of buffers");
         const size_t length = countOf(buffer, "byteLength");
-        if (content.size() < length) throw Error("buffer " + std::to_string(buffers.size()) + " is cut short");
+        if (content.size() < length) throw Error(phrase("buffer %1 is cut short", std::to_string(buffers.size())));
         buffers.push_back(content.substr(0, length));
     }
 }
@@ -161,7 +161,7 @@ void Container::expandViews() {
 const Json& Container::item(const char* array, size_t index) const {
     const Json& items = memberOf(json, array);
     if (index >= items.size() || !items[index].is_object()) {
-        throw Error("it refers to " + std::string(array) + "[" + std::to_string(index) + "], which it does not have");
+        throw Error(phrase("it refers to %1[%2], which it does not have", std::string(array), std::to_string(index)));
     }
     return items[index];
 }
@@ -171,7 +171,7 @@ std::string_view Container::slice(const Json& holder) const {
     const std::string_view buffer = buffers[countOf(holder, "buffer")];
     const size_t offset = countOf(holder, "byteOffset", 0);
     const size_t length = countOf(holder, "byteLength");
-    if (offset + length > buffer.size()) throw Error("a buffer view runs past the end of its buffer");
+    if (offset + length > buffer.size()) throw Error(phrase("a buffer view runs past the end of its buffer"));
     return buffer.substr(offset, length);
 }
 

@@ -25,7 +25,7 @@ std::string packGlb(std::string_view json, std::string_view binary, std::string_
 /// A .gltf or .glb with its buffers loaded and its compressed views expanded. Members throw Error.
 class Container {
 public:
-    Container(std::string bytes, const Path& folder);
+    Container(std::string content, const Path& modelFolder);
     Container(const Container&) = delete;
     Container& operator=(const Container&) = delete;
 

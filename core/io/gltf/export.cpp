@@ -2,6 +2,7 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/gltf/export_motion.h"
 
@@ -25,7 +26,7 @@ public:
         for (const Instance& instance : skeleton_.instances) meshNodes.push_back(addInstance(instance));
         motion.addClips(meshNodes);
         if (!surface_.dualQuaternionBlend.empty())
-            result_.notes.emplace_back("glTF has no dual-quaternion skinning, so the GLB deforms linearly.");
+            result_.notes.emplace_back(phrase("glTF has no dual-quaternion skinning, so the GLB deforms linearly."));
 
         json_["scene"] = builder_.add("scenes", {{"nodes", sceneNodes_}});
         builder_.add("buffers", {{"byteLength", buffer_.size()}});
@@ -54,8 +55,8 @@ private:
             }
             shading["baseColorTexture"] = {{"index", entry->second}};
         } else if (!material.textureName.empty()) {
-            result_.notes.push_back("The texture " + inQuotes(material.textureName) +
-                                    " was left out: it is missing, or neither PNG nor JPEG.");
+            result_.notes.push_back(phrase("The texture %1 was left out: it is missing, or neither PNG nor JPEG.",
+                                           inQuotes(material.textureName)));
         }
         builder_.add("materials", {{"name", material.name}, {"pbrMetallicRoughness", shading}});
     }
@@ -193,8 +194,8 @@ private:
             return addChild(instance.node, std::move(node));
         }
         if (instance.placement != glm::mat4(1)) {
-            result_.notes.push_back("glTF cannot set apart instances of one skin, so " + inQuotes(instance.name) +
-                                    " was left out.");
+            result_.notes.push_back(
+                phrase("glTF cannot set apart instances of one skin, so %1 was left out.", inQuotes(instance.name)));
             return kNone;
         }
         node["skin"] = addSkin(instance);

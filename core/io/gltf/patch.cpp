@@ -1,4 +1,5 @@
 #include "core/base/parallel.h"
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/gltf/editor.h"
 #include "core/io/gltf/gltf_source.h"
@@ -46,7 +47,7 @@ private:
         if (instance.skin >= source_.skins_.size()) {
             table.index = editor_.builder().add("skins", {{"joints", Json::array()}});
             editor_.json()["nodes"][nodes_[instance.node]]["skin"] = table.index;
-            patched_.notes.push_back(inQuotes(instance.name) + " was given a skin.");
+            patched_.notes.push_back(phrase("%1 was given a skin.", inQuotes(instance.name)));
             return table;
         }
         table.index = source_.skins_[instance.skin];
@@ -66,8 +67,9 @@ private:
         const uint32_t skin = skeleton_.instances[mesh].skin;
         table.added.push_back(skeleton_.skins[skin].joints[bone]);
         if (skin < source_.skins_.size() && !skeleton_.bones[bone].added) {
-            patched_.notes.push_back("The bone " + inQuotes(skeleton_.bones[bone].name) + " was added to the skin of " +
-                                     inQuotes(skeleton_.instances[mesh].name) + ".");
+            patched_.notes.push_back(phrase("The bone %1 was added to the skin of %2.",
+                                            inQuotes(skeleton_.bones[bone].name),
+                                            inQuotes(skeleton_.instances[mesh].name)));
         }
         return table.slots[bone] = uint32_t(table.slotCount++);
     }
@@ -82,7 +84,7 @@ private:
             if (skin < source_.skins_.size() && skeleton_.skins[skin].joints[id].membership == Membership::Member)
                 slotFor(tableOf(mesh), mesh, id);
         }
-        patched_.notes.push_back("The bone " + inQuotes(bone.name) + " was added to the file.");
+        patched_.notes.push_back(phrase("The bone %1 was added to the file.", inQuotes(bone.name)));
     }
 
     void writeSkin(const SkinTable& table) {
@@ -183,8 +185,8 @@ private:
             std::error_code ignored;
             const std::string uri = uriOfFile(std::filesystem::proximate(file_.folder / *relative, folder, ignored));
             editor_.json()[array][index]["uri"] = uri;
-            patched_.notes.push_back("The file now refers to " + inQuotes(uri) +
-                                     ", which could not be copied beside it.");
+            patched_.notes.push_back(
+                phrase("The file now refers to %1, which could not be copied beside it.", inQuotes(uri)));
         }
     }
 

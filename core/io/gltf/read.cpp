@@ -1,5 +1,6 @@
 #include <glm/gtc/type_ptr.hpp>
 
+#include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/io/assimp_reader.h"
 #include "core/io/gltf/assimp_copy.h"
@@ -27,8 +28,8 @@ void checkExtensions(const Json& json, std::vector<std::string>& notes) {
                                 mentions))
             continue;
         if (mentions("compression"))
-            throw Error("it needs the extension " + inQuotes(name) + ", which Sinew cannot read");
-        notes.push_back("The extension " + inQuotes(name) + " is kept in the file, but not shown.");
+            throw Error(phrase("it needs the extension %1, which Sinew cannot read", inQuotes(name)));
+        notes.push_back(phrase("The extension %1 is kept in the file, but not shown.", inQuotes(name)));
     }
 }
 
@@ -87,7 +88,7 @@ private:
         for (uint32_t index = 0; index < nodes.size(); ++index) {
             for (const Json& child : memberOf(nodes[index], "children")) {
                 const uint32_t earlier = std::exchange(parents[nodeIndex(child)], index);
-                if (earlier != kNone && earlier != index) throw Error("node " + child.dump() + " has two parents");
+                if (earlier != kNone && earlier != index) throw Error(phrase("node %1 has two parents", child.dump()));
             }
         }
         source_.nodes_ = parentsFirst(parents);
@@ -126,12 +127,12 @@ private:
         const Json& json = file_.item("skins", index);
         SceneSkin skin{.joints = jointsOf(json)};
         if (skin.joints.empty() || !json["joints"].is_array())
-            throw Error("skin " + std::to_string(index) + " has no joints");
+            throw Error(phrase("skin %1 has no joints", std::to_string(index)));
         if (json.contains("inverseBindMatrices")) {
             skin.inverseBinds =
                 valuesOf<glm::mat4>(bytesOf(readAccessor<float>(file_, countOf(json, "inverseBindMatrices"), 16)));
             if (skin.inverseBinds.size() < skin.joints.size())
-                throw Error("a skin has fewer bind matrices than joints");
+                throw Error(phrase("a skin has fewer bind matrices than joints"));
         }
         skin.inverseBinds.resize(skin.joints.size(), glm::mat4(1));
         scene_.skins.push_back(std::move(skin));
@@ -150,7 +151,7 @@ private:
     uint32_t readMesh(uint32_t index, const Json& node) {
         const Json& json = file_.item("meshes", index);
         if (!memberOf(json, "primitives").is_array())
-            throw Error("mesh " + std::to_string(index) + " has no primitives");
+            throw Error(phrase("mesh %1 has no primitives", std::to_string(index)));
         const auto number = uint32_t(scene_.meshes.size());
         const size_t firstMorph = scene_.morphs.size();
         SceneMesh mesh;
@@ -183,7 +184,7 @@ private:
             const auto offsets =
                 valuesOf<glm::vec3>(bytesOf(readAccessor<float>(file_, countOf(target, "POSITION"), 3)));
             if (offsets.size() != vertices.size())
-                throw Error("a morph target does not have one element for each vertex");
+                throw Error(phrase("a morph target does not have one element for each vertex"));
             for (uint32_t i = 0; i < offsets.size(); ++i) {
                 if (offsets[i] == glm::vec3(0)) continue;
                 morph.vertices.push_back(vertices.begin + i);
@@ -232,7 +233,8 @@ private:
         const size_t width = kWidths[kind];
         const std::vector<float> output = readAccessor<float>(file_, countOf(sampler, "output"), width);
         const size_t values = track.seconds.size() * (track.interpolation == Track::Interpolation::Cubic ? 3 : 1);
-        if (output.size() < values * width * targets.size()) throw Error("an animation has fewer values than keys");
+        if (output.size() < values * width * targets.size())
+            throw Error(phrase("an animation has fewer values than keys"));
         for (track.target = targets.begin; track.target < targets.end && values > 0; ++track.target) {
             track.values.assign(values, glm::vec4(0));
             for (size_t value = 0; value < values; ++value) {

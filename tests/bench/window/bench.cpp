@@ -21,6 +21,17 @@ constexpr float kRadiusPixels = 50;
 constexpr float kSelectPixels = 100;
 constexpr QSize kViewport(1280, 720);
 
+/// To the nearest tick of the kernel's clock, which is 10 ms.
+double millisecondsSinceLaunch() {
+    constexpr int kStartField = 22;
+    std::ifstream status("/proc/self/stat");
+    std::string field;
+    for (int skipped = 0; skipped < kStartField; ++skipped) status >> field;
+    double uptimeSeconds = 0;
+    std::ifstream("/proc/uptime") >> uptimeSeconds;
+    return 1000 * uptimeSeconds - 10 * std::stod(field);
+}
+
 double peakMegabytes() {
     std::ifstream status("/proc/self/status");
     double kilobytes = 0;
@@ -99,6 +110,7 @@ void Bench::load() {
     open(rig_);
     editor().surface();
     record("import", since(start), state().weights.size());
+    if (!effects_.contains("start_up")) record("start_up", millisecondsSinceLaunch(), 1);
     hits_.clear();
 }
 
