@@ -164,6 +164,14 @@ void SurfaceRenderer::drawMarks(std::span<const Run> runs, const State& state, c
         program.set("plainColour",
                     glm::vec4(0.03f, 0.03f, 0.05f, look.vertices && edgePixels >= kClosestDots ? 0.7f : 0));
         drawElements(GL_POINTS, points_, runs);
+        if (selected > 0 && selected <= kFewSelected) {
+            // A few that are buried or behind would otherwise be lost, and still shield all the rest.
+            program.set("plainColour", glm::vec4(0));
+            program.set("selectionColour", kSelectionColour * 0.6f);
+            gl_.glDepthFunc(GL_GREATER);
+            drawElements(GL_POINTS, points_, runs);
+            gl_.glDepthFunc(GL_LEQUAL);
+        }
     }
     gl_.glDepthMask(GL_TRUE);
     gl_.glDisable(GL_BLEND);

@@ -150,7 +150,7 @@ void MainWindow::addPanels(QMenu& menu) {
     tabifyDockWidget(pose, dock("weight-tools", tr("Weight Tools"), new WeightTools(editor_)));
     tabifyDockWidget(pose, dock("history", tr("History"), new HistoryPanel(editor_)));
     pose->raise();
-    resizeDocks({bones}, {fontMetrics().averageCharWidth() * 54}, Qt::Horizontal);
+    resizeDocks({bones}, {fontMetrics().averageCharWidth() * 59}, Qt::Horizontal);
     resizeDocks({bones, pose}, {580, 420}, Qt::Vertical);
 
     menu.addSeparator();

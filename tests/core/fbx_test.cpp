@@ -114,6 +114,11 @@ TEST(Fbx, ABinaryFileStaysWellFormedWhenItGainsABone) {
     EXPECT_EQ(reopened.skeleton->bones[boneNamed(reopened, "Still")].parent, boneNamed(reopened, "head"));
 }
 
+TEST(Fbx, ARootThatNoSkinUsesIsNotOfferedAsABone) {
+    const State state = modelOf(replaced(asciiStrip(), R"(Model::Tip", "LimbNode")", R"(Model::Tip", "Root")")).state;
+    EXPECT_THAT(namesOf(state.skeleton->bones), ElementsAre("Upper", "Lower"));
+}
+
 TEST(Fbx, DuplicateAndEmptyNamesBecomeDistinct) {
     const State state =
         modelOf(replaced(replaced(asciiStrip(), "Model::Lower", "Model::Upper"), "Model::Tip", "Model::")).state;

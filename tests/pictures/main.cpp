@@ -38,7 +38,7 @@ void takePictures(const Path& folder) {
     auto* problems = driver.find<ProblemsPanel>();
     Driver::waitUntil([&] { return problems->isUpToDate(); });
     auto* list = problems->findChild<QListWidget*>();
-    driver.click(list->viewport(), list->visualItemRect(list->item(0)).center());
+    driver.click(list->viewport(), list->visualItemRect(list->item(2)).center());
     take("problems.png");
 
     driver.command("select.none");

@@ -49,20 +49,33 @@ void Navigator::frameAll(glm::vec2 sizePixels) {
 void Navigator::turnToward(VertexId vertex) {
     const State& state = editor_.state();
     const PosedSurface& posed = editor_.surface();
+    // A faulty vertex may be buried, and its own triangles face anywhere. The surface around it is a better guide.
+    std::vector<VertexId> around{state.topology->pointOf[vertex]};
+    constexpr size_t kMostLookedAt = 24;
+    for (size_t next = 0; next < around.size() && around.size() < kMostLookedAt; ++next) {
+        for (const VertexId nearby : state.topology->neighbours[around[next]]) {
+            if (around.size() < kMostLookedAt && std::ranges::count(around, nearby) == 0) around.push_back(nearby);
+        }
+    }
     glm::vec3 normal(0);
-    for (const uint32_t triangle : state.topology->trianglesAt[state.topology->pointOf[vertex]]) {
-        normal += posed.normalAt({{triangle}, state.surface().meshOf(state.surface().triangles[triangle][0])});
+    for (const VertexId point : around) {
+        for (const uint32_t triangle : state.topology->trianglesAt[point])
+            normal += posed.normalAt({{triangle}, state.surface().meshOf(state.surface().triangles[triangle][0])});
     }
     normal = unitOr(normal, {0, 0, 1});
-    // Of the directions from which nothing hides the vertex, the one nearest to its normal.
+
+    // Of the directions from which least of it is hidden, the one nearest to its normal.
     float best = -kInfinity;
     for (int pitch = -60; pitch <= 60; pitch += 30) {
         for (int yaw = -180; yaw < 180; yaw += 30) {
             const Camera candidate{.yawDegrees = float(yaw), .pitchDegrees = float(pitch)};
             const glm::vec3 outward = candidate.axes()[2];
-            const bool hidden =
-                editor_.pick({posed.position(vertex) + outward * 0.004f * sceneSize(), outward}).has_value();
-            const float score = glm::dot(outward, normal) - (hidden ? 3.0f : 0.0f) - std::abs(float(pitch)) / 300;
+            const float facing = glm::dot(outward, normal) - std::abs(float(pitch)) / 300;
+            if (facing <= best) continue;
+            const auto hidden = std::ranges::count_if(around, [&](VertexId point) {
+                return editor_.pick({posed.position(point) + outward * 0.004f * sceneSize(), outward}).has_value();
+            });
+            const float score = facing - 3 * float(hidden) / float(around.size());
             if (score <= best) continue;
             best = score;
             camera.yawDegrees = candidate.yawDegrees;

@@ -93,7 +93,8 @@ private:
             const Object& model = *models[i];
             const Placement placement(model.properties);
             numbers_[&model] = NodeId(scene_.nodes.size());
-            if (model.is("Model", "LimbNode") || model.is("Model", "Limb") || model.is("Model", "Root")) {
+            // A "Root" is a bone only if a skin says so: Blender makes it the armature, and drops any weight on it.
+            if (model.is("Model", "LimbNode") || model.is("Model", "Limb")) {
                 scene_.limbs.push_back(numbers_[&model]);
             }
             scene_.nodes.push_back({.name = model.name(),
