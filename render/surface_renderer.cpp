@@ -1,29 +1,31 @@
 #include "render/surface_renderer.h"
 
 #include <QImage>
+#include <bit>
+
+#include "core/base/parallel.h"
 
 namespace sinew {
 namespace {
 
 /// The patch's polygon edges as pairs of corners, or its vertices, each once.
-void appendElements(const Surface& surface, const Patch& patch, bool edges, std::vector<uint32_t>& indices) {
-    std::vector<std::pair<uint32_t, uint32_t>> found;
+std::vector<uint32_t> elementsOf(const Surface& surface, const Patch& patch, bool edges) {
+    std::vector<uint64_t> seen(std::bit_ceil(6 * size_t(patch.triangles.size())), UINT64_MAX);
+    std::vector<uint32_t> indices;
     for (uint32_t triangle = patch.triangles.begin; triangle < patch.triangles.end; ++triangle) {
         const Triangle& corners = surface.cornerTriangles[triangle];
         for (int side = 0; side < 3; ++side) {
-            if (!edges) {
-                found.emplace_back(corners[side], 0);
-            } else if ((surface.polygonEdges[triangle] >> side & 1) != 0) {
-                found.emplace_back(std::minmax(corners[side], corners[(side + 1) % 3]));
-            }
+            if (edges && (surface.polygonEdges[triangle] >> side & 1) == 0) continue;
+            const auto [first, second] = std::minmax(corners[side], corners[edges ? (side + 1) % 3 : side]);
+            const uint64_t key = uint64_t(first) << 32 | second;
+            size_t slot = key * 0x9E3779B97F4A7C15ULL >> 40;
+            while (seen[slot &= seen.size() - 1] != key && seen[slot] != UINT64_MAX) ++slot;
+            if (std::exchange(seen[slot], key) == key) continue;
+            indices.push_back(first);
+            if (edges) indices.push_back(second);
         }
     }
-    std::ranges::sort(found);
-    found.erase(std::unique(found.begin(), found.end()), found.end());
-    for (const auto& [first, second] : found) {
-        indices.push_back(first);
-        if (edges) indices.push_back(second);
-    }
+    return indices;
 }
 
 float typicalEdgeLength(const Rig& rig) {
@@ -112,9 +114,13 @@ void SurfaceRenderer::drawFaces(std::span<const Run> runs, const State& state, c
 
 void SurfaceRenderer::drawElements(GLenum mode, PatchElements& elements, std::span<const Run> runs) {
     if (elements.starts.empty()) {
+        std::vector<std::vector<uint32_t>> byPatch(rig_.surface.patches.size());
+        parallelFor(byPatch.size(), 16, [&](size_t patch) {
+            byPatch[patch] = elementsOf(rig_.surface, rig_.surface.patches[patch], mode == GL_LINES);
+        });
         Grouped<uint32_t> indices;
-        for (const Patch& patch : rig_.surface.patches) {
-            appendElements(rig_.surface, patch, mode == GL_LINES, indices.items);
+        for (const std::vector<uint32_t>& ofPatch : byPatch) {
+            indices.items.insert(indices.items.end(), ofPatch.begin(), ofPatch.end());
             indices.closeGroup();
         }
         elements.buffer.assign(indices.items);

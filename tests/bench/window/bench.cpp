@@ -164,6 +164,25 @@ void Bench::mouseStroke(const std::string& name, const Painting& painting) {
     release(pixels_.back());
 }
 
+void Bench::dragWith(const std::string& tool) {
+    reset({.normalizes = true});
+    // Every third vertex is put out of line, for the Fix Deforms brush.
+    std::vector<VertexId> spoiled;
+    for (VertexId vertex = 0; vertex < state().weights.size() && tool == "fix"; vertex += 3) spoiled.push_back(vertex);
+    editor().begin().select(spoiled, SelectMode::Replace);
+    editor().commit("Select");
+    if (!spoiled.empty()) steps({"scale bone=spine2 factor=0.8", "select none"});
+    command("tool." + qt(tool));
+    press(pixels_.front());
+    for (const glm::vec2& pixel : std::span(pixels_).subspan(1, 5)) {
+        const Weights before = state().weights;
+        const double milliseconds = toFrame([&] { move(pixel); });
+        if (changedSince(before) > 0 || !effects_.contains("tool_" + tool))
+            record("tool_" + tool, milliseconds, changedSince(before));
+    }
+    release(pixels_[5]);
+}
+
 void Bench::pose() {
     reset({});
     keys("R");
@@ -258,6 +277,8 @@ std::vector<Bench::Case> Bench::cases() {
     const auto editing = [&](const std::string& name, const std::vector<std::string>& spoil, const std::string& step) {
         all.emplace_back(name, [=, this] { edit(name, spoil, step); });
     };
+    // Before anything else that would match the two sides.
+    editing("mirror", {"scale bone=thigh.L bone=shin.L bone=forearm.L factor=0.5"}, "mirror");
     all.emplace_back("redraw", [this] { record("redraw", toFrame([&] { viewport().update(); }), 1); });
     stroke("draw", {}, true);
     stroke("draw_normalize", {.normalizes = true}, true);
@@ -267,25 +288,41 @@ std::vector<Bench::Case> Bench::cases() {
                                  BrushKind::Smear, BrushKind::Average}) {
         stroke("brush_" + std::string(kBrushNames[size_t(kind)]), {kind, true}, false);
     }
+    for (const char* tool : {"gradient", "nudge", "fix"})
+        all.emplace_back(std::string("tool_") + tool, [=, this] { dragWith(tool); });
+    all.emplace_back("wireframe", [this] {
+        record("wireframe", toFrame([&] { command("view.wireframe"); }), 1);
+        command("view.wireframe");
+    });
     all.emplace_back("pose", [this] { pose(); });
     all.emplace_back("undo", [this] { undo(); });
     for (const char* shape : {"box", "lasso", "circle"})
         all.emplace_back(std::string("select_") + shape, [=, this] { select(shape); });
 
-    const std::vector<std::string> lopsided{"scale bone=thigh.L bone=shin.L bone=forearm.L factor=0.5"};
     const std::vector<std::string> wiped{"set bone=hips weight=1"};
     editing("normalize_all", {"add bone=head weight=0.2"}, "normalize");
     editing("smooth", {}, "smooth iterations=5");
     editing("smooth_active", {}, "smooth iterations=5 bone=spine2");
     editing("limit_total", {}, "limit max=2 method=drop");
     editing("clean", {}, "prune below=0.05");
-    editing("mirror", lopsided, "mirror");
+
     all.emplace_back("transfer", [this] { transfer(); });
     editing("fix_deforms", {"select vertices=500-599", "scale bone=hips factor=0.5"}, "fix-deforms");
     editing("bone_heat", wiped, "bind bones=all");
     editing("limit_refit", {}, "limit max=2");
     editing("heal", {"select bone=forearm.L above=0.5"}, "heal");
     editing("quantize", {}, "quantize");
+    const std::vector<std::string> forearm{"select bone=forearm.L above=0.5"};
+    editing("hammer", forearm, "hammer");
+    editing("make_rigid", forearm, "make-rigid");
+    editing("paste", {forearm.front(), "copy-weights"}, "paste-weights");
+    editing("levels", {}, "levels bone=spine2 low=0.1");
+    editing("invert", {}, "invert bone=spine2");
+    editing("move_weight", {}, "move-weight from=spine2 to=chest");
+    editing("swap", {}, "swap-weights bone=spine2 with=chest");
+    editing("remove_influence", {}, "remove-influence bone=spine2");
+    editing("spread_twist", {}, "spread-twist bone=forearm.L bone=forearm_twist.L");
+    editing("fill_with_sink", {"options auto-normalize=off", "scale bone=spine2 factor=0.5"}, "fill-with-sink");
     editing("set_weight", {}, "set bone=spine2 weight=0.3");
     all.emplace_back("problems", [this] { scan(); });
     return all;
@@ -298,8 +335,9 @@ Json Bench::run(const std::vector<std::string>& only) {
         if (!only.empty() && std::ranges::count(only, name) == 0) continue;
         if (name != "import" && hits_.empty()) layOutWorkload();
         const Clock::time_point start = Clock::now();
-        // Only the first mirror has to match the two sides.
-        for (int repeat = 0; repeat < (name == "mirror" ? 1 : kRepeats) && since(start) < kMillisecondsToACase;
+        // Only the first mirror has to match the two sides, and the first wireframe to list its edges.
+        for (int repeat = 0;
+             repeat < (name == "mirror" || name == "wireframe" ? 1 : kRepeats) && since(start) < kMillisecondsToACase;
              ++repeat)
             sample();
         std::cerr << name << " done\n";

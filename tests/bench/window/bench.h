@@ -42,6 +42,7 @@ private:
     void save();
     void engineStroke(const std::string& name, const Painting& painting);
     void mouseStroke(const std::string& name, const Painting& painting);
+    void dragWith(const std::string& tool);
     void pose();
     void undo();
     void select(const std::string& shape);
