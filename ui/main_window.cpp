@@ -9,6 +9,7 @@
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
+#include <QToolButton>
 
 #include "ui/actions/command_search.h"
 #include "ui/actions/commands.h"
@@ -27,6 +28,7 @@
 #include "ui/panels/tool_options.h"
 #include "ui/panels/vertex_table.h"
 #include "ui/panels/weight_tools.h"
+#include "ui/theme.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets.h"
 
@@ -49,7 +51,11 @@ MainWindow::MainWindow() : files_(editor_, this), pages_(new QStackedWidget) {
     addToolBar(Qt::LeftToolBarArea, tools);
     addToolBar(Qt::TopToolBarArea, new ToolOptions(editor_, *actions_));
     addToolBar(Qt::BottomToolBarArea, new Timeline(editor_, *actions_));
-    for (QToolBar* bar : findChildren<QToolBar*>()) bar->setMovable(false);
+    for (QToolBar* bar : findChildren<QToolBar*>()) {
+        bar->setMovable(false);
+        // Qt's own arrow, for what does not fit, is dark on dark.
+        bar->findChild<QToolButton*>("qt_toolbar_ext_button")->setIcon(icon("chevron-right"));
+    }
     poseMenu_->insertSeparator(poseMenu_->actions().front());
     for (const char* id :
          {"time.next", "time.previous", "time.play", "pose.bind", "gizmo.scale", "gizmo.move", "gizmo.rotate"}) {
@@ -70,6 +76,8 @@ MainWindow::MainWindow() : files_(editor_, this), pages_(new QStackedWidget) {
     connect(&files_, &Files::pathChanged, this, &MainWindow::refreshTitle);
 
     resize(QSize(1600, 1000).boundedTo(screen()->availableSize()));
+    // The title bar needs room too, and only the window manager knows how much.
+    if (height() + 60 > screen()->availableSize().height()) setWindowState(Qt::WindowMaximized);
     restoreGeometry(QSettings().value("window/geometry").toByteArray());
     defaultLayout_ = saveState();
     for (QWidget* part : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {

@@ -4,6 +4,7 @@
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
 
@@ -62,6 +63,9 @@ QDoubleSpinBox* spinBox(double low, double high, int decimals, const QString& ti
     box->setButtonSymbols(QAbstractSpinBox::NoButtons);
     box->setAlignment(Qt::AlignRight);
     QObject::connect(box, &QDoubleSpinBox::valueChanged, box, changed);
+    // The single-key shortcuts work again once the field lets go.
+    QObject::connect(box->findChild<QLineEdit*>(), &QLineEdit::returnPressed, box, &QWidget::clearFocus,
+                     Qt::QueuedConnection);
     return box;
 }
 

@@ -9,16 +9,28 @@ void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
     const auto loneWeightAt = [&](VertexId point, BoneId bone) {
         return state.rules.deformingCount(state.weights[point]) == 1 ? weightIn(state.weights[point], bone) : 0;
     };
+    const auto sumsToOne = [&](VertexId point) {
+        // A bone that is switched off keeps its weight for later, and the file gets the shares of the others.
+        const auto isSwitchedOff = [&](const Influence& at) {
+            return !state.rules.bones[at.bone].deforms && !state.skeleton->bones[at.bone].isMask();
+        };
+        return std::abs(state.rules.deformingSum(state.weights[point]) - 1) <= kSumTolerance ||
+               std::ranges::any_of(state.weights[point], isSwitchedOff);
+    };
     std::vector<Scan::Flag> lone;
     std::map<uint64_t, bool> fades;
+    // By mesh. Where many blends are off too, the file relies on being normalized, and deforms as was meant.
+    std::vector<size_t> blends(state.surface().meshes.size());
+    std::vector<size_t> blendsOff(blends.size());
     for (const auto& [point, amount] : scan.points) {
         const uint32_t mesh = state.surface().meshOf(point);
         const uint32_t count = state.rules.deformingCount(state.weights[point]);
         const float sum = state.rules.deformingSum(state.weights[point]);
+        blends[mesh] += count > 1 ? 1 : 0;
         if (count > mostInfluences) scan.flag({ProblemKind::TooManyInfluences, mesh, point, float(count)});
         if (count == 0) {
             scan.flag({ProblemKind::Unweighted, mesh, point, 1});
-        } else if (count == 1 && sum < 1 - kSumTolerance) {
+        } else if (count == 1 && !sumsToOne(point)) {
             const BoneId bone = scan.sharesAt(point).front().bone;
             lone.push_back({ProblemKind::LostFalloff, scan.areaOf(point), point, 1 - sum, {}, bone});
             // A falloff is several steps of weight side by side. One level throughout is just a sum that is off.
@@ -27,14 +39,15 @@ void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
                     const float beside = loneWeightAt(nearby, bone);
                     return beside > 0 && beside < 0.98f && std::abs(beside - own) > 0.02f;
                 });
-        } else if (std::abs(sum - 1) > kSumTolerance) {
+        } else if (!sumsToOne(point)) {
+            ++blendsOff[mesh];
             scan.flag({ProblemKind::Unnormalized, mesh, point, std::abs(sum - 1)});
         }
     }
     for (const Scan::Flag& flag : lone) {
-        scan.flag(fades[flag.group] ? flag
-                                    : Scan::Flag{ProblemKind::Unnormalized, state.surface().meshOf(flag.point),
-                                                 flag.point, flag.severity});
+        const uint32_t mesh = state.surface().meshOf(flag.point);
+        const bool isFalloff = fades[flag.group] && 4 * blendsOff[mesh] <= blends[mesh];
+        scan.flag(isFalloff ? flag : Scan::Flag{ProblemKind::Unnormalized, mesh, flag.point, flag.severity});
     }
 }
 

@@ -23,16 +23,23 @@ std::vector<Problem> problemsNamed(const State& state, const Arguments& argument
 Report repair(State& state, const Arguments& arguments, Progress& progress) {
     const Weights before = state.weights;
     Report report;
-    std::vector<Problem> problems = problemsNamed(state, arguments, progress);
-    for (Problem& problem : problems) {
-        std::erase_if(problem.vertices,
-                      [&](VertexId vertex) { return state.reachOf(state.topology->pointOf[vertex]) == 0; });
-    }
+    const auto withinReach = [&] {
+        std::vector<Problem> found = problemsNamed(state, arguments, progress);
+        for (Problem& problem : found)
+            std::erase_if(problem.vertices,
+                          [&](VertexId vertex) { return state.reachOf(state.topology->pointOf[vertex]) == 0; });
+        std::erase_if(found, [](const Problem& problem) { return problem.vertices.empty(); });
+        return found;
+    };
+    const std::vector<Problem> problems = withinReach();
     for (const Step& step : stepsToFix(state, problems)) {
         const Result<Report> done = runStep(state, step, progress);
         if (!done) report.warnings.push_back(step.name + ": " + done.error());
         if (done) report.warnings.insert(report.warnings.end(), done->warnings.begin(), done->warnings.end());
     }
+    if (const size_t left = problems.empty() ? 0 : withinReach().size(); left > 0)
+        report.warnings.push_back(
+            phrase("%1 still there; mend those by hand.", counted(left, "problem is", "problems are")));
     report.summary = phrase("%1 found; %2 changed", counted(problems.size(), "problem", "problems"),
                             countedVertices(state.weights.differingFrom(before).size()));
     return report;
@@ -60,8 +67,12 @@ std::vector<Step> stepsToFix(const State& state, std::span<const Problem> proble
     }
     std::vector<Step> steps;
     for (const auto& [fix, vertices] : fixes) {
-        if (!fix.empty() && !vertices.empty())
-            std::ranges::move(stepsOn(state, vertices, parseStep(fix)), std::back_inserter(steps));
+        if (fix.empty() || vertices.empty()) continue;
+        const Step step = parseStep(fix);
+        std::ranges::move(stepsOn(state, vertices, step), std::back_inserter(steps));
+        // Or the next stroke would bring the bones back.
+        if (step.name == "limit" && parseNumber(step.arguments.front().value) < state.rules.influenceLimit)
+            steps.push_back(Step{"options", {}}.with("limit", step.arguments.front().value));
     }
     return steps;
 }

@@ -49,7 +49,7 @@ Operations sinkOperations() {
          {Parameter::bone("parent", "The bone that it hangs on; the root if left out"),
           Parameter::of(Parameter::Type::Text, "name", "The new bone's name", "Sink")},
          addSinkBone,
-         {{"Bones", "Add Sink Bone…", "parent=@ name=?", ""}}},
+         {{"Bones", "Add Sink Bone…", "parent=? name=?", ""}}},
         {"fill-with-sink",
          "Give the sink whatever each vertex's stored weights lack of 1. Rescues a falloff painted on a lone bone.",
          {},

@@ -238,7 +238,8 @@ Operations transferOperations() {
              {Parameter::modelFile("from", "The file to take them from; this one if left out"),
               Parameter::of(Parameter::Type::Mesh, "mesh",
                             "The mesh to take them from; all skinned ones of the other file if left out")
-                  .repeated(),
+                  .repeated()
+                  .labelled("Source mesh"),
               Parameter::choice("method", {"auto", "closest", "order"},
                                 "auto goes by vertex order where the polygons are the same, and else by closest point"),
               Parameter::number("within", 5, 0, 100,

@@ -57,14 +57,28 @@ std::vector<VertexId> ringAround(const Expander& in, VertexId point, VertexId fi
     return at == first ? ring : std::vector<VertexId>{};
 }
 
+/// Whether an edge between triangles looks like the cut across a quad: it is the longest side of both.
+bool isDiagonal(const Expander& in, VertexId point, VertexId neighbour) {
+    const float length = glm::distance(in.positions[point], in.positions[neighbour]);
+    return std::ranges::count_if(in.topology.trianglesAt[point], [&](uint32_t triangle) {
+               const Triangle corners = in.topology.pointsOf(in.surface.triangles[triangle]);
+               if (in.surface.polygonEdges[triangle] != 7 || std::ranges::count(corners, neighbour) == 0) return false;
+               const glm::vec3 third = in.positions[corners[0] ^ corners[1] ^ corners[2] ^ point ^ neighbour];
+               return length > std::max(glm::distance(third, in.positions[point]),
+                                        glm::distance(third, in.positions[neighbour]));
+           }) == 2;
+}
+
 /// Where the loop that came from `previous` leaves `point`, or kNone where it ends.
 VertexId continueLoop(const Expander& in, VertexId previous, VertexId point) {
-    const std::vector<VertexId> ring = ringAround(in, point, previous);
+    std::vector<VertexId> ring = ringAround(in, point, previous);
     const bool amongQuads = std::ranges::none_of(
         in.topology.trianglesAt[point], [&](uint32_t triangle) { return in.surface.polygonEdges[triangle] == 7; });
     if (amongQuads && !ring.empty()) return ring.size() == 4 ? ring[2] : kNone;
 
-    // glTF keeps no quads. There, and on borders, a loop goes as straight as it can, as seen along the normal.
+    // glTF keeps no quads, so they are guessed. Failing that, and on borders, a loop goes as straight as it can.
+    std::erase_if(ring, [&](VertexId neighbour) { return neighbour != previous && isDiagonal(in, point, neighbour); });
+    if (ring.size() == 4) return ring[2];
     glm::vec3 normal(0);
     for (const uint32_t triangle : in.topology.trianglesAt[point]) {
         const auto [a, b, c] = in.surface.triangles[triangle];
@@ -75,12 +89,12 @@ VertexId continueLoop(const Expander& in, VertexId previous, VertexId point) {
         const glm::vec3 step = in.positions[to] - in.positions[from];
         return unitOr(step - normal * glm::dot(step, normal), glm::vec3(0));
     };
-    constexpr float kCosineOfSharpestTurn = 0.75f;
+    constexpr float kCosineOfSharpestTurn = 0.85f;
     float straightest = kCosineOfSharpestTurn;
     VertexId next = kNone;
     for (const VertexId neighbour : in.topology.neighbours[point]) {
         const float cosine = glm::dot(heading(previous, point), heading(point, neighbour));
-        if (cosine <= straightest) continue;
+        if (cosine <= straightest || isDiagonal(in, point, neighbour)) continue;
         straightest = cosine;
         next = neighbour;
     }

@@ -1,4 +1,5 @@
 #include "core/solve/pose_set.h"
+#include "core/state/summary.h"
 #include "tests/core/testing.h"
 #include "tests/support/faults.h"
 
@@ -131,6 +132,29 @@ TEST(Problems, NameTheirPlaceBonesAndAPoseThatShowsThem) {
     EXPECT_THAT(problems[0].sentence(bumpyArm()), HasSubstr("Worst at Arm 263 (lower, upper), in a test bend"));
     ASSERT_EQ(problems[0].pose.offsets.size(), 1U);
     EXPECT_EQ(problems[0].pose.offsets.begin()->first, 2U);
+}
+
+TEST(Problems, ABoneThatIsSwitchedOffLeavesNoError) {
+    State state = arm().state();
+    run(state, {"deform bone=lower enabled=off"});
+    for (const Problem& problem : problemsOf(state)) EXPECT_FALSE(problem.isError()) << problem.sentence(state);
+}
+
+TEST(Problems, RepairingAFileThatWasNeverNormalizedMovesNothing) {
+    State state = arm().state();
+    for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
+        Row row;
+        addScaled(row, state.weights[vertex], 0.75f + 0.2f * std::sin(30 * state.rig->bindPositions[vertex].x));
+        state.weights.set(vertex, row);
+    }
+    EXPECT_THAT(run(state, {"repair"}).warnings, IsEmpty());
+    EXPECT_LT(largestShareDifference(state, arm().state()), 1e-6f);
+}
+
+TEST(Problems, CuttingInfluencesKeepsThemFromComingBack) {
+    State state = humanoid();
+    run(state, {"options limit=8", "smooth iterations=9", "repair", "smooth"});
+    EXPECT_EQ(mostInfluences(state, {0, uint32_t(state.weights.size())}), 4U);
 }
 
 TEST(Problems, ACancelledScanStops) {

@@ -167,7 +167,7 @@ TEST_F(Painting, HoveringSamplingAndTheTableShowTheNumbers) {
     waitUntil([&] { return table->isVisible(); });
     ASSERT_EQ(table->model()->headerData(1, Qt::Horizontal), "lower");
     click(table->viewport(), table->visualRect(table->model()->index(0, 1)).center());
-    type("0.8");
+    type(".8");
     keys("Return");
     waitUntil([&] { return changedVertices() > 0; });
     EXPECT_THAT(storedAt(state(), elbow), Pointwise(FloatNear(1e-6f), {0.0f, 0.2f, 0.8f, 0.0f}));
@@ -220,7 +220,10 @@ TEST_F(Posing, TheGizmoMovesAndScalesAndValuesCanBeTypedAndReset) {
     EXPECT_AT(offset().scale, 1, 1, 1);
 
     keys("Alt+R");
-    find<QDoubleSpinBox>("pose0Z")->setValue(90);
+    click(find<QDoubleSpinBox>("pose0Z"));
+    keys("Ctrl+A");
+    type("90");
+    keys("Return");
     EXPECT_AT(editor().document().stance()->head(3), 0.5f, 0.4f, 0);
     keys("T");
     EXPECT_AT(editor().document().stance()->head(3), 0.9f, 0, 0);

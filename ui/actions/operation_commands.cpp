@@ -43,6 +43,21 @@ Step resolve(const Operation& operation, const MenuEntry& entry, Editor& editor,
     return step;
 }
 
+/// What a dialog offers first: the active bone, or the largest skinned mesh that has no part in the selection.
+std::string likelyName(Parameter::Type type, const Editor& editor) {
+    const State& state = editor.state();
+    const Bone& active = state.skeleton->bones[editor.activeBone()];
+    if (type == Parameter::Type::Bone && !active.isMask()) return active.name;
+    if (type != Parameter::Type::Mesh) return {};
+    const auto rank = [&](const Instance& instance) {
+        const Range vertices = state.surface().meshes[instance.mesh].vertices;
+        VertexId first = vertices.begin;
+        while (first < vertices.end && !state.selection.isSelected(first)) ++first;
+        return std::tuple(instance.skinned(), first == vertices.end, vertices.size());
+    };
+    return std::ranges::max_element(state.skeleton->instances, {}, rank)->name;
+}
+
 bool askFor(const Operation& operation, const QString& title, Editor& editor, const std::vector<std::string>& keys,
             Step& step) {
     std::vector<Parameter> parameters;
@@ -52,8 +67,12 @@ bool askFor(const Operation& operation, const QString& title, Editor& editor, co
             editor.warn(QApplication::translate("Operations", "%1: there is none to choose from yet.").arg(title));
             return false;
         }
-        if (asked) parameters.push_back(parameter.required());
-        if (asked) parameters.back().preset = parameter.preset;
+        if (!asked) continue;
+        parameters.push_back(parameter.required());
+        parameters.back().preset = parameter.preset;
+        if (const std::string name = likelyName(parameter.type, editor);
+            !name.empty() && std::ranges::count(step.arguments, name, &Step::Argument::value) == 0)
+            step.with(parameter.name, name);
     }
     if (parameters.size() == 1 && parameters.front().type == Parameter::Type::Path) {
         const QString path = choosePath(parameters.front(), title);

@@ -18,6 +18,14 @@ namespace sinew {
 
 using Type = Parameter::Type;
 
+namespace {
+
+QString labelOf(const Parameter& parameter) {
+    return parameter.label.empty() ? titled(parameter.name) : translated(parameter.label);
+}
+
+}  // namespace
+
 QString choosePath(const Parameter& parameter, const QString& title) {
     const QString folder = QSettings().value("files/folder").toString();
     const QString patterns = qt(parameter.choices).join(' ');
@@ -44,7 +52,7 @@ ParameterForm::ParameterForm(std::span<const Parameter> parameters, Step step, c
         if (labelsItself) {
             layout->addRow(control);
         } else {
-            layout->addRow(titled(parameter.name), control);
+            layout->addRow(labelOf(parameter), control);
         }
     }
 }
@@ -58,8 +66,7 @@ void ParameterForm::set(const std::string& key, const std::string& value, bool s
 QWidget* ParameterForm::sliderFor(const Parameter& parameter, const std::string& value) {
     const double reach = parameter.dragHigh.value_or(parameter.high);
     const int decimals = parameter.type == Type::Integer ? 0 : 2 + int(reach <= 1);
-    const QString label = parameter.label.empty() ? titled(parameter.name) : translated(parameter.label);
-    auto* slider = new ValueSlider(label, std::max(parameter.low, -reach), reach, parameter.high, decimals,
+    auto* slider = new ValueSlider(labelOf(parameter), std::max(parameter.low, -reach), reach, parameter.high, decimals,
                                    translated(parameter.help));
     slider->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     if (!parameter.unit.empty()) slider->setSuffix(" " + qt(parameter.unit));

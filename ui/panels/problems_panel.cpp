@@ -1,5 +1,6 @@
 #include "ui/panels/problems_panel.h"
 
+#include <QApplication>
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QListWidget>
@@ -53,7 +54,11 @@ ProblemsPanel::ProblemsPanel(Editor& editor, Viewport& viewport)
     connect(&scanner_, &ProblemScanner::finished, this, &ProblemsPanel::list);
     connect(list_, &QListWidget::itemClicked, this, [this] { goTo(list_->currentRow()); });
     connect(list_, &QListWidget::itemActivated, this, [this] { goTo(list_->currentRow()); });
-    connect(list_, &QListWidget::currentRowChanged, this, &ProblemsPanel::refreshControls);
+    connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
+        // By the arrow keys. A click goes there when it is released.
+        if (QApplication::mouseButtons() == Qt::NoButton && list_->hasFocus()) goTo(row);
+        refreshControls();
+    });
     connect(&editor, &Editor::edited, this, &ProblemsPanel::follow);
     connect(&editor, &Editor::opened, this, [this] {
         scanner_.cancel();
@@ -114,6 +119,7 @@ void ProblemsPanel::stopOrScan() {
 void ProblemsPanel::list(const std::vector<Problem>& problems) {
     problems_ = problems;
     const int row = list_->currentRow();
+    const QSignalBlocker quiet(list_);
     list_->clear();
     const QIcon error = icon("circle-x", QColor(0xf0, 0x6a, 0x64));
     const QIcon warning = icon("triangle-alert", QColor(0xf0, 0xc0, 0x50));

@@ -57,6 +57,8 @@ void StatusLine::refresh() {
     const State& state = editor_.state();
     QStringList facts;
     if (state.selection.count() > 0) facts << tr("%L1 selected").arg(state.selection.count());
+    if (state.selection.count() > 0 && state.selection.softWidth > 0)
+        facts << tr("soft edge %L1 mm").arg(state.selection.softWidth / kMillimetre);
     if (state.selection.hiddenCount() > 0) facts << tr("%L1 hidden").arg(state.selection.hiddenCount());
     if (state.rules.bones[editor_.activeBone()].deforms) {
         const BoneId taker =

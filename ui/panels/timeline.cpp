@@ -56,7 +56,9 @@ void Timeline::addCommands(Actions& actions) {
     actions.addToggle(
         {"pose.bind", tr("Bind Pose"),
          tr("Show the pose that the mesh was bound in; switch it off to get your pose back"), "T"},
-        [this] { return editor_.state().pose.base.kind == PoseBase::Kind::Bind; },
+        [this] {
+            return editor_.state().pose.base.kind == PoseBase::Kind::Bind && editor_.state().pose.offsets.empty();
+        },
         [this](bool on) { setBindPose(on); });
 }
 
@@ -121,7 +123,7 @@ void Timeline::refresh() {
     }
     const PoseBase& base = state.pose.base;
     const bool inClip = base.kind == PoseBase::Kind::Clip;
-    clips_->setPlaceholderText(tr("Bind pose"));
+    clips_->setPlaceholderText(state.pose.offsets.empty() ? tr("Bind pose") : tr("Bent from bind pose"));
     clips_->setCurrentIndex(inClip ? int(base.clip) + 1 : -int(base.kind == PoseBase::Kind::Bind));
 
     const Clip* clip = currentClip();

@@ -1,6 +1,7 @@
 #include "ui/panels/vertex_table.h"
 
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QTableView>
 
@@ -9,6 +10,27 @@
 #include "ui/widgets.h"
 
 namespace sinew {
+
+namespace {
+
+class WeightTableView final : public QTableView {
+protected:
+    bool event(QEvent* event) override {
+        // Digits and the decimal point are keys of the view too, but here they start a weight.
+        if (event->type() == QEvent::ShortcutOverride) {
+            const auto* key = static_cast<QKeyEvent*>(event);
+            const bool numeric = key->key() >= Qt::Key_Comma && key->key() <= Qt::Key_9 && key->key() != Qt::Key_Slash;
+            const bool moves = key->key() >= Qt::Key_Home && key->key() <= Qt::Key_Down;
+            if ((numeric || moves) && !key->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier)) {
+                event->accept();
+                return true;
+            }
+        }
+        return QTableView::event(event);
+    }
+};
+
+}  // namespace
 
 void VertexModel::clear() {
     beginResetModel();
@@ -109,7 +131,7 @@ VertexTable::VertexTable(Editor& editor) : editor_(editor), model_(new VertexMod
     empty->setMargin(12);
     addWidget(empty);
 
-    auto* view = new QTableView;
+    auto* view = new WeightTableView;
     view->setModel(model_);
     view->setAccessibleName(tr("Vertex weights"));
     view->setToolTip(tr("Type a weight. It goes to every selected cell of that column."));

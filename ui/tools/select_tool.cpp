@@ -26,8 +26,15 @@ void SelectTool::pressAgain(const Pointer& pointer) {
     }
     const State& state = editor_.state();
     const Triangle corners = state.surface().triangles[hit->triangle];
+    const auto lengthOf = [&](int side) {
+        return glm::distance(state.rig->bindPositions[corners[side]],
+                             state.rig->bindPositions[corners[(side + 1) % 3]]);
+    };
+    // A file of triangles does not say which side was cut across a quad; it is mostly the longest.
+    int edges = state.surface().polygonEdges[hit->triangle];
+    if (edges == 7) edges ^= 1 << std::ranges::max({0, 1, 2}, {}, lengthOf);
     const auto distanceTo = [&](int side) {
-        if ((state.surface().polygonEdges[hit->triangle] >> side & 1) == 0) return kInfinity;
+        if ((edges >> side & 1) == 0) return kInfinity;
         return distanceToSegment(hit->position, editor_.surface().position(corners[side], hit->instance),
                                  editor_.surface().position(corners[(side + 1) % 3], hit->instance));
     };
