@@ -42,6 +42,7 @@ StatusLine::StatusLine(Editor& editor)
     connect(&editor, &Editor::said, this, [this](const QString& text, bool isWarning) {
         if (isWarning) return;
         message_->setText(text);
+        message_->setVisible(!text.isEmpty());
         message_->setToolTip(plainTip(text));
     });
     // Finding the taker after an edit means counting through all that it changed.

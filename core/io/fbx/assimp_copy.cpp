@@ -2,7 +2,6 @@
 
 #include <unordered_set>
 
-#include "core/base/parallel.h"
 #include "core/io/fbx/maker.h"
 
 namespace sinew::fbx {
@@ -19,37 +18,20 @@ const Record* usableLayer(const Record& geometry, std::string_view element, std:
     return complete ? layer : nullptr;
 }
 
-/// Assimp leaks its decompressor when an array is damaged, and then drops the mesh without a word.
-void requireSoundArrays(const std::vector<const Record*>& holders) {
-    std::vector<std::pair<const Record*, std::string_view>> arrays;
-    for (const Record* holder : holders) {
-        for (const Record& child : holder->children) {
-            const bool isBinaryArray =
-                !child.values.empty() && child.values.front().isArray() && child.values.front().type != 'a';
-            if (isBinaryArray && child.name != "Vertices" && child.name != "Edges")
-                arrays.emplace_back(holder, child.name);
-        }
-    }
-    parallelFor(arrays.size(), 1, [&](size_t i) { arrays[i].first->array<double>(arrays[i].second); });
-}
-
 Record taggedGeometry(Maker& maker, const Object& geometry, size_t vertices) {
     std::vector<double> tags(3 * vertices);
     for (size_t vertex = 0; vertex < vertices; ++vertex) tags[3 * vertex] = double(vertex);
     std::vector<Record> children{maker.array("Vertices", tags, 2, false), *geometry.record->find("PolygonVertexIndex")};
 
     std::vector<Record> elements;
-    std::vector<const Record*> holders{geometry.record};
     for (const auto& [element, data] : {std::pair("LayerElementNormal", "Normals"), std::pair("LayerElementUV", "UV"),
                                         std::pair("LayerElementMaterial", "Materials")}) {
         const Record* layer = usableLayer(*geometry.record, element, data);
         if (layer == nullptr) continue;
-        holders.push_back(layer);
         children.push_back(maker.group(element, {0}, 2, layer->children));
         elements.push_back(
             maker.group("LayerElement", {}, 3, {maker.leaf("Type", {element}, 4), maker.leaf("TypedIndex", {0}, 4)}));
     }
-    requireSoundArrays(holders);
     children.push_back(maker.group("Layer", {0}, 2, std::move(elements)));
     return maker.group("Geometry", {geometry.id, Maker::Name{"Geometry", ""}, "Mesh"}, 1, std::move(children));
 }
