@@ -121,7 +121,8 @@ TEST_F(Drawing, ExactlyZeroAndExactlyOneHaveColoursOfTheirOwn) {
     command("view.skeleton");
     chooseBone("hand");
     const auto looksLike = [&](glm::vec3 colour) {
-        return glm::distance(hueAt({0.1f, 0, 0.08f}), glm::normalize(colour)) < 0.03f;
+        const glm::vec3 aboveTheGrid(0.1f, 0.02f, 0.08f);
+        return glm::distance(hueAt(aboveTheGrid), glm::normalize(colour)) < 0.03f;
     };
     EXPECT_TRUE(looksLike(kZeroColour));
     for (const auto& [weight, colour] : {std::pair("0.001", stopsOf(Ramp::Classic).front()),
