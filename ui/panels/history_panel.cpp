@@ -12,6 +12,7 @@ HistoryPanel::HistoryPanel(Editor& editor) : editor_(editor) {
 }
 
 void HistoryPanel::refresh() {
+    if (!inView_.check()) return;
     const QSignalBlocker quiet(this);
     const History& history = editor_.document().history();
     while (size_t(count()) > history.size() + 1) delete takeItem(count() - 1);

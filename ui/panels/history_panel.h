@@ -3,6 +3,7 @@
 #include <QListWidget>
 
 #include "ui/editor.h"
+#include "ui/in_view.h"
 
 namespace sinew {
 
@@ -17,6 +18,7 @@ private:
     void refresh();
 
     Editor& editor_;
+    InView inView_{viewport(), [this] { refresh(); }};
 };
 
 }  // namespace sinew

@@ -8,42 +8,51 @@
 
 namespace sinew {
 
-namespace {
-
-/// Takes the room that it is given, and ends in an ellipsis if that is too little.
-class ElidedLabel final : public QLabel {
+/// The hint on the left and the last message on the right. They share one widget, since laying out the window
+/// again for each message takes longer than an undo.
+class StatusLine::Words final : public QWidget {
 public:
-    explicit ElidedLabel(const char* style) {
-        setObjectName(style);
-        setTextFormat(Qt::PlainText);
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    void setHint(const QString& hint) {
+        if (std::exchange(hint_, hint) != hint) update();
+    }
+
+    void setMessage(const QString& message) {
+        if (std::exchange(message_, message) == message) return;
+        setToolTip(plainTip(message));
+        setAccessibleName(message);
+        update();
     }
 
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
+        constexpr int kGap = 16;
+        const QFontMetrics metrics = fontMetrics();
+        const int room = width() - kGap;
+        const int forMessage = std::max(room / 2, room - metrics.horizontalAdvance(hint_) - kGap);
+        const QString message = metrics.elidedText(message_, Qt::ElideRight, forMessage);
         QPainter painter(this);
-        painter.drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, width() - 12));
+        painter.drawText(QRect(0, 0, room, height()), Qt::AlignVCenter | Qt::AlignRight, message);
+        painter.setOpacity(0.7);
+        painter.drawText(rect(), Qt::AlignVCenter,
+                         metrics.elidedText(hint_, Qt::ElideRight, room - metrics.horizontalAdvance(message) - kGap));
     }
+
+private:
+    QString hint_;
+    QString message_;
 };
 
-}  // namespace
-
-StatusLine::StatusLine(Editor& editor)
-    : editor_(editor), hint_(new ElidedLabel("quiet")), message_(new ElidedLabel("")), facts_(plainText({}, "quiet")) {
+StatusLine::StatusLine(Editor& editor) : editor_(editor), words_(new Words), facts_(plainText({}, "quiet")) {
     setSizeGripEnabled(false);
 
     facts_->setToolTip(
         tr("Weight that is painted away goes to the vertex's other unlocked bones. Where it has none, it goes to this "
            "bone."));
     facts_->setAccessibleName(tr("Sink"));
-    addWidget(hint_, 5);
-    addPermanentWidget(message_, 3);
+    addWidget(words_, 1);
     addPermanentWidget(facts_);
     connect(&editor, &Editor::said, this, [this](const QString& text, bool isWarning) {
-        if (isWarning) return;
-        message_->setText(text);
-        message_->setVisible(!text.isEmpty());
-        message_->setToolTip(plainTip(text));
+        if (!isWarning) words_->setMessage(text);
     });
     // Finding the taker after an edit means counting through all that it changed.
     connect(&editor, &Editor::edited, this, [this] { throttle_.request(); });
@@ -51,7 +60,7 @@ StatusLine::StatusLine(Editor& editor)
         connect(&editor, signal, this, &StatusLine::refresh);
 }
 
-void StatusLine::setHint(const QString& hint) { hint_->setText(hint); }
+void StatusLine::setHint(const QString& hint) { words_->setHint(hint); }
 
 void StatusLine::refresh() {
     if (!editor_.isOpen()) return;

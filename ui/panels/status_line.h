@@ -18,11 +18,12 @@ public:
     void setHint(const QString& hint);
 
 private:
+    class Words;
+
     void refresh();
 
     Editor& editor_;
-    QLabel* hint_;
-    QLabel* message_;
+    Words* words_;
     QLabel* facts_;
     BoneUsage usage_;
     Throttle throttle_{[this] { refresh(); }};

@@ -33,6 +33,7 @@ protected:
 }  // namespace
 
 void VertexModel::clear() {
+    if (vertices_.empty() && bones_.empty()) return;
     beginResetModel();
     vertices_.clear();
     bones_.clear();
@@ -159,14 +160,8 @@ VertexTable::VertexTable(Editor& editor) : editor_(editor), model_(new VertexMod
     connect(&editor, &Editor::chosenChanged, this, &VertexTable::refresh);
 }
 
-void VertexTable::paintEvent(QPaintEvent* /*event*/) {
-    if (std::exchange(stale_, false)) QMetaObject::invokeMethod(this, &VertexTable::refresh, Qt::QueuedConnection);
-}
-
 void VertexTable::refresh() {
-    // Behind another tab it keeps nothing, and costs nothing.
-    stale_ = visibleRegion().isEmpty();
-    const bool shown = editor_.isOpen() && !stale_ && editor_.state().selection.count() > 0;
+    const bool shown = inView_.check() && editor_.isOpen() && editor_.state().selection.count() > 0;
     shown ? model_->refresh() : model_->clear();
     setCurrentIndex(shown ? 1 : 0);
 }

@@ -4,6 +4,7 @@
 #include <QStackedWidget>
 
 #include "ui/editor.h"
+#include "ui/in_view.h"
 
 namespace sinew {
 
@@ -44,16 +45,12 @@ class VertexTable final : public QStackedWidget {
 public:
     explicit VertexTable(Editor& editor);
 
-protected:
-    /// A panel that comes out from behind another tab gets no show event.
-    void paintEvent(QPaintEvent* event) override;
-
 private:
     void refresh();
 
     Editor& editor_;
     VertexModel* model_;
-    bool stale_ = false;
+    InView inView_{this, [this] { refresh(); }};
 };
 
 }  // namespace sinew

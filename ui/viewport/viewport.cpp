@@ -147,9 +147,12 @@ void Viewport::listBones() {
 }
 
 void Viewport::showNotice(const QString& text, bool isWarning) {
+    if (!isWarning) {
+        notice_->hide();
+        return;
+    }
     notice_->setText(text);
-    notice_->setVisible(isWarning);
-    if (!isWarning) return;
+    notice_->show();
     placeNotice();
     noticeTimer_->start(4000 + 50 * int(text.size()));
 }
