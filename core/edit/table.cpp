@@ -4,6 +4,20 @@
 #include "core/ops/catalogue.h"
 
 namespace sinew {
+namespace {
+
+/// What keeps every edit from every vertex, if anything does.
+std::optional<std::string> obstacleToEdits(State state) {
+    if (!state.reached().empty()) return std::nullopt;
+    const BoneId mask = std::exchange(state.rules.mask, kNone);
+    if (!state.reached().empty())
+        return phrase("The active mask, %1, is 0 there.", inQuotes(state.skeleton->bones[mask].name));
+    if (state.selection.count() > 0) return phrase("The selection is on meshes that have no skin. Bind them first.");
+    if (state.selection.hiddenCount() > 0) return phrase("Every vertex that has a skin is hidden.");
+    return phrase("No mesh has a skin. Bind one first.");
+}
+
+}  // namespace
 
 const Operations& allOperations() {
     static const Operations kTable = [] {
@@ -37,6 +51,8 @@ Result<Report> runStep(State& state, const Step& step, Progress& progress) {
         const Operation& operation = operationNamed(step.name);
         State draft = state;
         Report report = operation.run(draft, Arguments(operation.parameters, step), progress);
+        if (const auto obstacle = report.reachedNothing ? obstacleToEdits(state) : std::nullopt)
+            report.warnings.push_back(*obstacle);
         state = std::move(draft);
         return report;
     });

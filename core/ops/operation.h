@@ -14,11 +14,12 @@ struct Report {
     std::vector<std::string> warnings;
     /// Files to write, with their content. The caller writes them, once it knows that all went well.
     std::vector<std::pair<Path, std::string>> files;
+    bool reachedNothing = false;
 
     /// How many vertices changed, and what held others back. `obstacles` are told only if none did.
     static Report of(const Tally& tally, std::vector<std::string> obstacles = {}) {
         if (tally.changed == 0 && !obstacles.empty()) return {phrase("0 vertices changed"), std::move(obstacles)};
-        if (tally.reached == 0) return {phrase("No vertex was reached"), {}};
+        if (tally.reached == 0) return {.summary = phrase("No vertex was reached"), .reachedNothing = true};
         return {phrase("%1 changed", countedVertices(tally.changed)), tally.explanations()};
     }
 };

@@ -116,6 +116,20 @@ TEST(Masks, ScaleAnEditAndAreNeverNormalized) {
     EXPECT_THAT(storedAt(state, 0), weightsNear({0.75f, 0.25f, 0.25f}));
 }
 
+TEST(Reach, AStepThatReachesNothingNamesTheCause) {
+    const auto warningsOf = [](std::vector<std::string> steps) {
+        RigBuilder builder = arm();
+        builder.tube("Sleeve", {0, 0, 0}, {0.4f, 0, 0}, 0.1f, 2, nullptr);
+        State state = builder.state();
+        steps.emplace_back("set bone=hand weight=1");
+        return run(state, steps).warnings;
+    };
+    EXPECT_THAT(warningsOf({"add-mask name=M", "options mask=M"}), ElementsAre(HasSubstr("mask, \"M\"")));
+    EXPECT_THAT(warningsOf({"select mesh=Sleeve"}), ElementsAre(HasSubstr("no skin")));
+    EXPECT_THAT(warningsOf({"select mesh=Arm", "hide"}), ElementsAre(HasSubstr("hidden")));
+    EXPECT_THAT(warningsOf({}), IsEmpty());
+}
+
 TEST(Seams, ReachingOneCopyReachesAll) {
     State state = arm().state();
     run(state, {"select vertices=0", "set bone=hand weight=0.5"});
