@@ -2,6 +2,16 @@
 
 namespace sinew {
 
+namespace {
+
+/// Of the lone weights in one area.
+struct Fade {
+    bool hasSteps = false;
+    float weakest = 1;
+};
+
+}  // namespace
+
 void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
     // Eight-bit weights, and exporters that print three decimals, come no closer than this.
     constexpr float kSumTolerance = 0.002f;
@@ -18,8 +28,8 @@ void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
                std::ranges::any_of(state.weights[point], isSwitchedOff);
     };
     std::vector<Scan::Flag> lone;
-    std::map<uint64_t, bool> fades;
-    // By mesh. Where many blends are off too, the file relies on being normalized, and deforms as was meant.
+    std::map<uint64_t, Fade> fades;
+    // By mesh.
     std::vector<size_t> blends(state.surface().meshes.size());
     std::vector<size_t> blendsOff(blends.size());
     for (const auto& [point, amount] : scan.points) {
@@ -34,19 +44,25 @@ void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
             const BoneId bone = scan.sharesAt(point).front().bone;
             lone.push_back({ProblemKind::LostFalloff, scan.areaOf(point), point, 1 - sum, {}, bone});
             // A falloff is several steps of weight side by side. One level throughout is just a sum that is off.
-            fades[lone.back().group] |=
-                std::ranges::any_of(state.topology->neighbours[point], [&, own = sum](VertexId nearby) {
-                    const float beside = loneWeightAt(nearby, bone);
-                    return beside > 0 && beside < 0.98f && std::abs(beside - own) > 0.02f;
-                });
+            Fade& fade = fades[lone.back().group];
+            fade.weakest = std::min(fade.weakest, sum);
+            fade.hasSteps |= std::ranges::any_of(state.topology->neighbours[point], [&, own = sum](VertexId nearby) {
+                const float beside = loneWeightAt(nearby, bone);
+                return beside > 0 && beside < 0.98f && std::abs(beside - own) > 0.02f;
+            });
         } else if (!sumsToOne(point)) {
             ++blendsOff[mesh];
             scan.flag({ProblemKind::Unnormalized, mesh, point, std::abs(sum - 1)});
         }
     }
-    for (const Scan::Flag& flag : lone) {
+    for (Scan::Flag flag : lone) {
         const uint32_t mesh = state.surface().meshOf(flag.point);
-        const bool isFalloff = fades[flag.group] && 4 * blendsOff[mesh] <= blends[mesh];
+        // Where many blends are off too, the file relies on being normalized. Only a deep fade stands out there, and
+        // as it may be meant, the mesh gets one entry that blames no bone.
+        const bool neverNormalized = 4 * blendsOff[mesh] > blends[mesh];
+        const Fade& fade = fades[flag.group];
+        if (neverNormalized) flag = {flag.kind, ~uint64_t(mesh), flag.point, flag.severity};
+        const bool isFalloff = fade.hasSteps && (!neverNormalized || fade.weakest < 0.5f);
         scan.flag(isFalloff ? flag : Scan::Flag{ProblemKind::Unnormalized, mesh, flag.point, flag.severity});
     }
 }

@@ -24,6 +24,12 @@ std::pair<std::string, std::string> describe(const State& state, const Scan::Fla
         case ProblemKind::Unweighted: return {phrase("no bone moves them"), "heal"};
         case ProblemKind::Unnormalized: return {phrase("the worst sums to %1", sum), "normalize"};
         case ProblemKind::LostFalloff:
+            if (worst.culprit == kNone) {
+                return {phrase("their only bone fades to %1 and still moves them fully. The mesh was never normalized, "
+                               "so the fix keeps that; Fill with Sink would make it fade",
+                               sum),
+                        "normalize"};
+            }
             return {phrase("%1 fades to %2, but as their only bone it moves them fully", boneName(), sum),
                     "fill-with-sink"};
         case ProblemKind::TooManyInfluences:

@@ -4,13 +4,15 @@
 namespace sinew {
 
 void flagSpikes(Scan& scan) {
-    // Of the model's size: about 3 mm on a person.
-    const float noticeable = 0.0015f * scan.size;
-    for (const Spike& spike : SpikeFinder(scan.state, 2).find(scan.points)) {
+    const auto shows = [&](const Spike& spike) {
+        // Of the model's size: about 3 mm on a person.
+        return scan.fit.gap(spike.at.point, scan.sharesAt(spike.at.point), spike.expected).worst >= 0.0015f * scan.size;
+    };
+    for (const Spike& spike : SpikeFinder(scan.state, 2).find(scan.points, shows)) {
         const VertexId point = spike.at.point;
         const Row shares = scan.sharesAt(point);
         const PoseFit::Gap gap = scan.fit.gap(point, shares, spike.expected);
-        if (gap.worst < noticeable) continue;
+
         // Fix Deforms adds no bone, so a vertex that lacks one of its neighbours' needs healing instead.
         const bool lacksBones =
             scan.fit.gap(point, scan.fit.follow(point, shares, spike.expected), spike.expected).worst >

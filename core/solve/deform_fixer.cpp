@@ -122,9 +122,26 @@ FixResult DeformFixer::apply(std::span<const Reached> points, Solve solve) {
     return result;
 }
 
+/// Gives two chosen twins one target, nearer to that of the one with less to change. `field` holds the targets.
+void DeformFixer::reconcileTwins(std::span<Spike> targets, std::span<const VertexId> twins,
+                                 const Weights& field) const {
+    const auto faultOf = [&](VertexId point) {
+        const float off =
+            distanceBetween(state_.rules.sharesOf(state_.weights[point]), state_.rules.sharesOf(field[point]));
+        return off * off + 1e-12f;
+    };
+    for (size_t i = 0; i < targets.size(); ++i) {
+        if (twins[i] == kNone) continue;
+        const float own = faultOf(targets[i].at.point);
+        targets[i].expected =
+            partWay(targets[i].expected, finder_.twins().mirrored(field[twins[i]]), own / (own + faultOf(twins[i])), 1);
+    }
+}
+
 std::vector<Spike> DeformFixer::targetsOf(std::span<const Reached> points) {
     // A point among unchosen ones is predicted from those alone.
     std::vector<Spike> targets(points.size());
+    std::vector<VertexId> chosenTwins(points.size(), kNone);
     for (const Reached& reached : points) chosen_[reached.point] = 1;
     parallelFor(points.size(), 16, [&](size_t i) {
         targets[i].at = points[i];
@@ -136,8 +153,9 @@ std::vector<Spike> DeformFixer::targetsOf(std::span<const Reached> points) {
         std::optional<Expected> expected = expectShares(state_, state_.weights, point, chosen_);
         if (!expected) return;
         // The rigger has said that this side is the faulty one, unless both are chosen.
-        if (const auto twin = finder_.twins().of(point))
-            consultTwin(state_, *twin, point, chosen_[twin->point] != 0 ? 0 : 3, *expected);
+        const auto twin = finder_.twins().of(point);
+        if (twin && chosen_[twin->point] != 0) chosenTwins[i] = twin->point;
+        if (twin && chosen_[twin->point] == 0) consultTwin(state_, *twin, point, 3, *expected);
         // Where the guess is hardly surer than the point is off, the point's own shares are evidence too.
         const Row own = state_.rules.sharesOf(state_.weights[point]);
         const float off = distanceBetween(own, expected->shares);
@@ -152,6 +170,7 @@ std::vector<Spike> DeformFixer::targetsOf(std::span<const Reached> points) {
         if (target.expected.empty() && state_.rules.deformingCount(field[target.at.point]) >= 2)
             crowded.push_back(target.at);
     }
+    reconcileTwins(targets, chosenTwins, field);
     if (crowded.empty()) return targets;
 
     // Within a chosen area, the spikes go first so that they are not smeared about. A few damped passes

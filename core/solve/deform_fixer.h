@@ -52,6 +52,7 @@ private:
     };
 
     std::vector<Spike> targetsOf(std::span<const Reached> points);
+    void reconcileTwins(std::span<Spike> targets, std::span<const VertexId> twins, const Weights& field) const;
     FixResult moveToward(std::span<const Spike> targets, const FixOptions& options);
     Solved flattenOne(const Weights& weights, VertexId point, RowView shares, const FixOptions& options) const;
     bool isPosed(VertexId point, RowView shares) const;

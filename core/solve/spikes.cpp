@@ -48,7 +48,7 @@ void SpikeFinder::judge(std::vector<Spike>& suspects, const Weights& fallback) c
     });
 }
 
-std::vector<Spike> SpikeFinder::find(std::span<const Reached> among) {
+std::vector<Spike> SpikeFinder::find(std::span<const Reached> among, const std::function<bool(const Spike&)>& matters) {
     std::vector<uint8_t> isRough(among.size());
     parallelFor(among.size(), 512, [&](size_t i) {
         const bool enclosed = state_.topology->neighbours[among[i].point].size() >= 3;
@@ -89,8 +89,15 @@ std::vector<Spike> SpikeFinder::find(std::span<const Reached> among) {
     suspects = std::move(everyone);
     judge(suspects, field);
     acquit(0.8f * kLeastSurprise);
-    judge(suspects, field);
-    acquit(kLeastSurprise);
+    // Until each verdict stands with the acquitted as witnesses, which is how a fix will see the point.
+    for (size_t before = 0; before != suspects.size();) {
+        before = suspects.size();
+        judge(suspects, field);
+        for (Spike& suspect : suspects) {
+            if (matters && !matters(suspect)) suspect.surprise = 0;
+        }
+        acquit(kLeastSurprise);
+    }
     for (const Spike& spike : suspects) suspected_[spike.at.point] = 0;
     return suspects;
 }

@@ -24,8 +24,8 @@ public:
           suspected_(state.weights.size()),
           roughness_(state.weights.size()) {}
 
-    /// In the order of `among`.
-    std::vector<Spike> find(std::span<const Reached> among);
+    /// In the order of `among`. Those that `matters` turns down count as sound.
+    std::vector<Spike> find(std::span<const Reached> among, const std::function<bool(const Spike&)>& matters = {});
     const Twins& twins() const { return twins_; }
 
 private:

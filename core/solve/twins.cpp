@@ -7,14 +7,18 @@ namespace sinew {
 Twins::Twins(const State& state)
     : state_(state), mirror_(state.rig->mirror(0)), partners_(oppositeBones(state, mirror_)), weights_(state.weights) {}
 
+Row Twins::mirrored(RowView row) const {
+    Row shares;
+    for (const auto& [bone, share] : state_.rules.sharesOf(row)) weightOf(shares, partners_[bone]) += share;
+    return shares;
+}
+
 std::optional<Twins::Twin> Twins::acrossFrom(VertexId point) const {
     const Mirror::Image& image = mirror_.imageOf(point);
     for (int corner = 0; corner < 3; ++corner) {
         if (image.barycentric[corner] < 0.9f) continue;
-        Twin twin{state_.topology->pointOf[image.corners[corner]], {}};
-        for (const auto& [bone, share] : state_.rules.sharesOf(weights_[twin.point]))
-            weightOf(twin.shares, partners_[bone]) += share;
-        if (!twin.shares.empty()) return twin;
+        const VertexId twin = state_.topology->pointOf[image.corners[corner]];
+        if (Row shares = mirrored(weights_[twin]); !shares.empty()) return Twin{twin, std::move(shares)};
     }
     return std::nullopt;
 }

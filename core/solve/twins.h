@@ -16,6 +16,8 @@ public:
     };
     /// The point's mirror image across X, if that is a vertex and the weights around the two are mirror images too.
     std::optional<Twin> of(VertexId point) const;
+    /// The shares of `row`, on the opposite bones.
+    Row mirrored(RowView row) const;
 
 private:
     std::optional<Twin> acrossFrom(VertexId point) const;

@@ -69,6 +69,22 @@ TEST(KeepShape, RepairsScatteredDamageWithoutAddingBones) {
     }
 }
 
+TEST(KeepShape, TwoSelectedTwinsEndAlike) {
+    State state = humanoid();
+    run(state, {"mirror"});
+    const glm::vec3 elbow = state.skeleton->bindHead(boneNamed(state, "forearm.L"));
+    const VertexId left = vertexNear(state, elbow);
+    const VertexId right = vertexNear(state, state.rig->bindPositions[left] * glm::vec3(-1, 1, 1));
+    state.select(std::array{left}, SelectMode::Replace);
+    run(state, {"add bone=forearm.L weight=0.3"});
+    state.select(std::array{right}, SelectMode::Replace);
+    run(state, {"add bone=forearm.R weight=-0.2"});
+    state.select(std::array{left, right}, SelectMode::Replace);
+    run(state, {"fix-deforms"});
+    EXPECT_NEAR(shareOf(state, left, "forearm.L"), shareOf(state, right, "forearm.R"), 0.001f);
+    EXPECT_NEAR(shareOf(state, left, "forearm.L"), shareOf(humanoid(), left, "forearm.L"), 0.02f);
+}
+
 TEST(Flatten, MovesAVertexToTheDistanceFromItsNeighboursPlane) {
     std::optional<glm::vec3> normal;
     const float before = elbowHeight(bumpyArm(), normal);
@@ -144,9 +160,10 @@ TEST(Problems, RepairingAFileThatWasNeverNormalizedMovesNothing) {
     State state = arm().state();
     for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
         Row row;
-        addScaled(row, state.weights[vertex], 0.75f + 0.2f * std::sin(30 * state.rig->bindPositions[vertex].x));
+        addScaled(row, state.weights[vertex], 0.6f + 0.35f * std::sin(30 * state.rig->bindPositions[vertex].x));
         state.weights.set(vertex, row);
     }
+    EXPECT_THAT(problemsOf(state), Contains(::testing::Field(&Problem::kind, ProblemKind::LostFalloff)));
     EXPECT_THAT(run(state, {"repair"}).warnings, IsEmpty());
     EXPECT_LT(largestShareDifference(state, arm().state()), 1e-6f);
 }
