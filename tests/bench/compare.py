@@ -1,6 +1,7 @@
 """compare.py RIG [CASE,CASE]: run Blender's benchmark and Sinew's in turn, and print how many times faster Sinew is.
 
 Each runs twice: with drawing discarded ("no raster"), which leaves the work that no GPU would remove, and on llvmpipe.
+The cases import and export take any character, and the others a rig from make_rig.py.
 """
 
 import json
@@ -55,6 +56,10 @@ def main(rig: str, only: str = "") -> None:
             slow = theirs["ms"][key] + (theirs["ms"].get("undo.push", 0) if key in WITH_UNDO else 0)
             fast = ours["ms"][key]
             print(f"| {key}, {mode}, ms | {slow:.2f} | {fast:.2f} | {slow / fast:.1f} |", flush=True)
+        for key in ours["no_effect"]:
+            print(f"| {key}, {mode} | | had no effect | |")
+        if "start_up" in ours["ms"]:
+            print(f"| launch to ready, ms | | {ours['ms']['start_up']:.0f} | |")
         if raster:
             much, little = theirs["peak_memory_mb"], ours["peak_memory_mb"]
             print(f"| peak memory, MB | {much} | {little:.0f} | {much / little:.1f} |")

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <iostream>
 #include <numbers>
+#include <ranges>
 
 #include "core/check/problem.h"
 #include "core/paint/stroke.h"
@@ -71,7 +72,6 @@ void Bench::record(const std::string& name, double milliseconds, size_t effect) 
 }
 
 void Bench::layOutWorkload() {
-    if (!editor().isOpen()) open(rig_);
     window().resize(window().size() + kViewport - viewport().size());
     waitUntil([&] { return viewport().size() == kViewport; });
     reset({});
@@ -115,14 +115,25 @@ void Bench::load() {
 }
 
 void Bench::save() {
-    reset({.normalizes = true});
-    steps({"add bone=head weight=0.1", "add bone=toe.L weight=0.05"});
+    editor().moveInHistory(0);
+    // Two bones, since a vertex that one of them has to itself takes no more of that one.
+    std::vector<uint32_t> usage = countVerticesByBone(state().weights, state().rules.bones.size());
+    for (const char* weight : {"0.4", "0.3"}) {
+        const auto most = std::ranges::max_element(usage);
+        *most = 0;
+        steps({Step{"add", {}}
+                   .with("bone", state().skeleton->bones[size_t(most - usage.begin())].name)
+                   .with("weight", weight)
+                   .text()});
+    }
+    const auto skinned = std::ranges::count_if(std::views::iota(VertexId(0), VertexId(state().weights.size())),
+                                               [&](VertexId vertex) { return state().isSkinned(vertex); });
     const TemporaryFolder folder;
     const Clock::time_point start = Clock::now();
     window().files().saveTo(qtPath(folder / utf8Of(rig_.filename())));
     const double milliseconds = since(start);
     record("export", milliseconds,
-           changedSince(editor().origin().weights) == state().weights.size() ? folder.files().size() : 0);
+           changedSince(editor().origin().weights) == size_t(skinned) ? folder.files().size() : 0);
 }
 
 void Bench::engineStroke(const std::string& name, const Painting& painting) {
@@ -333,7 +344,9 @@ Json Bench::run(const std::vector<std::string>& only) {
     constexpr double kMillisecondsToACase = 3000;
     for (const auto& [name, sample] : cases()) {
         if (!only.empty() && std::ranges::count(only, name) == 0) continue;
-        if (name != "import" && hits_.empty()) layOutWorkload();
+        // These two work on any character.
+        if (!editor().isOpen() && name != "import") open(rig_);
+        if (name != "import" && name != "export" && hits_.empty()) layOutWorkload();
         const Clock::time_point start = Clock::now();
         // Only the first mirror has to match the two sides, and the first wireframe to list its edges.
         for (int repeat = 0;
