@@ -24,7 +24,7 @@ WITH_UNDO = ("normalize_all", "limit_total", "clean")
 
 
 def measure(command: list[str | Path], screen: str, cases: list[str], raster: bool) -> dict[str, Any]:
-    environment = dict(os.environ) if raster else dict(os.environ, GALLIUM_NOOP="1")
+    environment = dict(os.environ) if raster else dict(os.environ, GALLIUM_NOOP="1", GALLIUM_THREAD="0")
     result = subprocess.run(["xvfb-run", "-a", "-s", f"-screen 0 {screen}x24", *command, "--only", ",".join(cases)],
                             env=environment, capture_output=True, text=True, check=True)
     return json.loads(result.stdout.splitlines()[-1])

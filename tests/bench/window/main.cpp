@@ -16,6 +16,8 @@ int main(int argc, char** argv) {
     if (arguments.size() == 3) {
         for (const std::string_view name : sinew::split(arguments[2], ',')) only.emplace_back(name);
     }
+    // With a driver thread, Mesa's no-op driver writes past its own pool of transfers, and corrupts the heap.
+    if (qEnvironmentVariableIsSet("GALLIUM_NOOP")) qputenv("GALLIUM_THREAD", "0");
     const sinew::testing::Sandbox sandbox;
     const QApplication application(argc, argv);
     sinew::applyTheme();
