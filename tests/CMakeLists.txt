@@ -26,6 +26,9 @@ sinew_test_program(sinew_scale bench/scale sinew_test_support)
 sinew_test_program(sinew_window_tests window sinew_driver GTest::gmock)
 sinew_test_program(sinew_bench bench/window sinew_driver)
 sinew_test_program(sinew_pictures pictures sinew_driver)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize=address")
+    set_source_files_properties(window/main.cpp PROPERTIES COMPILE_DEFINITIONS SINEW_CHECKS_LEAKS)
+endif()
 
 # The fuzz targets need clang's libFuzzer to link. Elsewhere they are only compiled.
 foreach(parser fbx gltf steps)

@@ -14,8 +14,8 @@ std::string reason(Hold hold) {
         case Hold::TakersAreFull:
             return phrase("the unlocked bones are already at 1. Turn on Auto Normalize or unlock another.");
         case Hold::InfluenceLimit:
-            return phrase(
-                "the influence limit is reached. Paint at least 0.01, unlock a bone there or raise the limit.");
+            return phrase("the influence limit is reached. Unlock a bone there or raise the limit.");
+        case Hold::TooFaintToJoin: return phrase("at the influence limit, a new bone needs 0.01 to push another out.");
         case Hold::LastWeight: return phrase("a vertex keeps its last weight. Turn on Auto Normalize to pass it on.");
         case Hold::NothingToScale:
             return phrase("Multi-Paint has no weight to scale there. Paint one of the bones first.");
@@ -38,6 +38,8 @@ void Tally::add(const Tally& other) {
 std::vector<std::string> Tally::explanations() const {
     std::vector<std::string> sentences;
     for (size_t hold = 1; hold < held.size(); ++hold) {
+        // The rim of most strokes is that faint, and nobody misses it.
+        if (Hold(hold) == Hold::TooFaintToJoin && changed > 0) continue;
         if (held[hold] > 0)
             sentences.push_back(phrase("%1 held back: %2", countedVertices(held[hold]), reason(Hold(hold))));
     }

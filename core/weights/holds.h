@@ -14,6 +14,7 @@ enum class Hold : uint8_t {
     NoTaker,
     TakersAreFull,
     InfluenceLimit,
+    TooFaintToJoin,
     LastWeight,
     NothingToScale,
     NothingProposed,

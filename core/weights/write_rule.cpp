@@ -214,7 +214,7 @@ Hold WriteRule::paint(VertexId point, Row& row, const Target& target, Change cha
         const bool rose = wanted > sums.painted;
         if (!editor.limit(rules_.influenceLimit, countBefore, {mayEvict, keepsSum, rose})) {
             row = original;
-            return Hold::InfluenceLimit;
+            return mayEvict ? Hold::InfluenceLimit : Hold::TooFaintToJoin;
         }
     }
     settle(row, original);
@@ -288,7 +288,7 @@ Hold WriteRule::fill(VertexId point, Row& row, const Target& target, float amoun
     editor.setPainted(sums.painted, sums.painted + lack);
     if (!editor.limit(rules_.influenceLimit, sums.count, {lack >= kNotableWeight, true, true})) {
         row = original;
-        return Hold::InfluenceLimit;
+        return lack >= kNotableWeight ? Hold::InfluenceLimit : Hold::TooFaintToJoin;
     }
     sums = editor.sums();
     if (rules_.autoNormalize) editor.normalize(sums);

@@ -130,6 +130,14 @@ TEST(Reach, AStepThatReachesNothingNamesTheCause) {
     EXPECT_THAT(warningsOf({}), IsEmpty());
 }
 
+TEST(InfluenceLimit, AWeightTooFaintToJoinIsMentionedOnlyIfNothingChanged) {
+    State state = arm().state();
+    run(state, {"options limit=2"});
+    EXPECT_THAT(run(state, {"add bone=hand weight=0.005"}).warnings, IsEmpty());
+    state.select(std::array{vertexNear(state, {0.5f, 0, 0})}, SelectMode::Replace);
+    EXPECT_THAT(run(state, {"add bone=hand weight=0.005"}).warnings, ElementsAre(HasSubstr("needs 0.01")));
+}
+
 TEST(Seams, ReachingOneCopyReachesAll) {
     State state = arm().state();
     run(state, {"select vertices=0", "set bone=hand weight=0.5"});

@@ -6,6 +6,10 @@
 #include "tests/driver/driver.h"
 #include "ui/theme.h"
 
+#ifdef SINEW_CHECKS_LEAKS
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace {
 
 /// Each test starts as on a first run.
@@ -21,5 +25,10 @@ int main(int argc, char** argv) {
     const sinew::testing::Sandbox sandbox;
     const QApplication application(argc, argv);
     sinew::applyTheme();
-    return RUN_ALL_TESTS();
+    const int status = RUN_ALL_TESTS();
+#ifdef SINEW_CHECKS_LEAKS
+    // Now and not at exit, when the graphics driver has been unloaded and what it kept looks lost.
+    __lsan_do_leak_check();
+#endif
+    return status;
 }

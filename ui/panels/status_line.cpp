@@ -44,6 +44,7 @@ private:
 
 StatusLine::StatusLine(Editor& editor) : editor_(editor), words_(new Words), facts_(plainText({}, "quiet")) {
     setSizeGripEnabled(false);
+    setContentsMargins(6, 0, 0, 0);
 
     facts_->setToolTip(
         tr("Weight that is painted away goes to the vertex's other unlocked bones. Where it has none, it goes to this "
