@@ -40,7 +40,11 @@ TEST_F(OpenWork, ADroppedFileOpensAndJoinsTheRecentOnes) {
     writeFile(folder / "strip.fbx", asciiStrip());
     QMimeData data;
     data.setUrls({QUrl::fromLocalFile(qtPath(folder / "strip.fbx"))});
-    QDragEnterEvent enter({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    // Qt 6.4 takes only a QPoint, which newer versions deprecate.
+    using Place = std::conditional_t<std::is_constructible_v<QDragEnterEvent, QPointF, Qt::DropActions, QMimeData*,
+                                                             Qt::MouseButtons, Qt::KeyboardModifiers>,
+                                     QPointF, QPoint>;
+    QDragEnterEvent enter(Place(200, 200), Qt::CopyAction, &data, Qt::LeftButton, {});
     QDropEvent drop({200, 200}, Qt::CopyAction, &data, Qt::LeftButton, {});
     QApplication::sendEvent(window().windowHandle(), &enter);
     QApplication::sendEvent(window().windowHandle(), &drop);
