@@ -72,12 +72,18 @@ Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*
         for (const Reached& member : groups.at(places[points[index].point]))
             addScaled(proposal, state.rules.sharesOf(before[member.point]), 1);
         normalize(proposal);
+        // Or only the side that has such a bone already would keep it.
+        std::erase_if(proposal, [](const Influence& share) { return share.weight < 2 * kFaintestNewcomer; });
+        normalize(proposal);
     });
     size_t apart = 0;
     for (const auto& [place, group] : groups) {
         if (group.size() < 2) continue;
         shareInertWeights(state, group);
-        apart += largestDifference(state.weights[group.front().point], state.weights[group.back().point]) > 0 ? 1 : 0;
+        const auto differs = [&, first = group.front().point](const Reached& member) {
+            return largestDifference(state.weights[first], state.weights[member.point]) > 0;
+        };
+        apart += std::ranges::any_of(group, differs) ? 1 : 0;
     }
     std::vector<VertexId> unwelded = *state.unwelded;
     const std::vector<VertexId> welded = pointsIn(points);
@@ -88,9 +94,13 @@ Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*
     }
     Report report{phrase("%1 on seams; %2 changed", countedVertices(tally.reached), std::to_string(tally.changed)),
                   tally.explanations()};
-    if (apart > 0)
-        report.warnings.push_back(phrase("%1 torn, since the two sides differ in a locked bone. Unlock it.",
-                                         counted(apart, "place stays", "places stay")));
+    if (apart > 0) {
+        const std::string stay = counted(apart, "place stays", "places stay");
+        report.warnings.push_back(
+            tally.heldBy(Hold::NotInSkin) > 0
+                ? phrase("%1 torn.", stay)
+                : phrase("%1 torn, since the two sides differ in a locked bone. Unlock it.", stay));
+    }
     return report;
 }
 

@@ -13,8 +13,6 @@ using Role = WriteRule::Role;
 
 /// The least that a last weight, or the strongest of several painted ones, falls to.
 constexpr float kLastWeight = 0.0001f;
-/// A whole row brings in no bone weaker than this.
-constexpr float kFaintestNewcomer = 0.0001f;
 
 /// What the painted sum may become. One bone stays within 0..1; several keep their ratios.
 float allowedSum(const RowSums& sums, bool several, float wanted) {

@@ -7,6 +7,9 @@
 
 namespace sinew {
 
+/// A whole row brings in no bone weaker than this.
+constexpr float kFaintestNewcomer = 0.0001f;
+
 /// What a brush asks of the painted weight `x`: that it become `x * scale + offset`.
 struct Change {
     float scale = 1;

@@ -68,6 +68,15 @@ TEST(Seams, UnweldPartsCopiesAndWeldJoinsThemAtTheirMean) {
     EXPECT_EQ(handAt(25), 0.75f);
 }
 
+TEST(Seams, WeldClosesASeamWhoseOneSideHasAFaintBone) {
+    State state = arm().state();
+    run(state, {"select vertices=13", "unweld", "set bone=hand weight=0.00005", "select none"});
+    EXPECT_THAT(run(state, {"weld-seams"}).warnings, IsEmpty());
+    EXPECT_EQ(largestDifference(state.weights[state.surface().vertexOf(0, 13)],
+                                state.weights[state.surface().vertexOf(0, 25)]),
+              0);
+}
+
 TEST(Mirror, RestoresASideInAnyPoseAndFromASelectionOnEitherSide) {
     for (const char* selection :
          {"select none", "select bone=forearm.L", "select bone=head bone=forearm.L bone=forearm.R"}) {

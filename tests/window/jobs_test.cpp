@@ -6,6 +6,7 @@
 #include <QSlider>
 #include <QTableWidget>
 
+#include "core/edit/repair.h"
 #include "core/state/summary.h"
 #include "tests/support/faults.h"
 #include "tests/support/fbx_samples.h"
@@ -125,6 +126,12 @@ TEST_F(Job, MakeItEngineReady) {
     EXPECT_EQ(state().pose.base, first.pose.base);
     clickButton("Fix");
     EXPECT_NE(scanned().problems().at(0).kind, ProblemKind::Unweighted);
+    EXPECT_EQ(list->currentRow(), -1);
+    const Problem last = scanned().problems().at(2);
+    click(list->viewport(), list->visualItemRect(list->item(2)).center());
+    ASSERT_TRUE(editor().perform("Mend", stepsToFix(state(), std::span(scanned().problems()).first(1))));
+    EXPECT_EQ(scanned().problems().at(1).vertices, last.vertices);
+    EXPECT_EQ(list->currentRow(), 1);
     clickButton("Fix All Errors");
     keys("Alt+A");
     chooseBone("toe.L");

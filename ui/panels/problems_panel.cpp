@@ -117,8 +117,16 @@ void ProblemsPanel::stopOrScan() {
 }
 
 void ProblemsPanel::list(const std::vector<Problem>& problems) {
+    // The highlight follows its problem, or Fix would act on another than the one in view.
+    const auto isChosen = [&, row = list_->currentRow()](const Problem& problem) {
+        if (row < 0) return false;
+        const Problem& chosen = problems_[size_t(row)];
+        return problem.kind == chosen.kind && std::ranges::any_of(chosen.vertices, [&](VertexId vertex) {
+                   return std::ranges::binary_search(problem.vertices, vertex);
+               });
+    };
+    const auto row = int(std::ranges::find_if(problems, isChosen) - problems.begin());
     problems_ = problems;
-    const int row = list_->currentRow();
     const QSignalBlocker quiet(list_);
     list_->clear();
     const QIcon error = icon("circle-x", QColor(0xf0, 0x6a, 0x64));
@@ -137,7 +145,7 @@ void ProblemsPanel::list(const std::vector<Problem>& problems) {
         item->setToolTip(plainTip(qt(problem.sentence(state)) +
                                   (problem.fix.empty() ? QString() : "\n" + tr("Fix: %1").arg(qt(problem.fix)))));
     }
-    list_->setCurrentRow(std::min(row, list_->count() - 1));
+    list_->setCurrentRow(row < list_->count() ? row : -1);
     follow();
 }
 
