@@ -39,7 +39,7 @@ Report repair(State& state, const Arguments& arguments, Progress& progress) {
     }
     if (const size_t left = problems.empty() ? 0 : withinReach().size(); left > 0)
         report.warnings.push_back(
-            phrase("%1 still there; mend those by hand.", counted(left, "problem is", "problems are")));
+            phrase("%1 still there, to be mended by hand.", counted(left, "problem is", "problems are")));
     report.summary = phrase("%1 found; %2 changed", counted(problems.size(), "problem", "problems"),
                             countedVertices(state.weights.differingFrom(before).size()));
     return report;

@@ -47,7 +47,8 @@ Report removeMask(State& state, const Arguments& arguments, Progress& /*progress
 Operations maskOperations() {
     return {
         {"add-mask",
-         "Add a paintable group with no bone, filled from the selection. Use it with options mask=NAME.",
+         "Add a paintable group with no bone, filled from the selection. Once it is the active mask, it scales every "
+         "edit.",
          {Parameter::of(Parameter::Type::Text, "name", "The new mask's name", "Mask")},
          addMask,
          {{"Bones", "Add Mask…", "name=?", "", true}}},

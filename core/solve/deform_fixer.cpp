@@ -48,10 +48,10 @@ std::vector<std::string> FixResult::explanations() const {
     const auto explain = [&](size_t count, const std::string& why) {
         if (count > 0) sentences.push_back(phrase("No weight can help %1: %2", countedVertices(count), why));
     };
-    explain(loneBone, phrase("a lone bone moves them. Paint or smooth a second one in."));
-    explain(locked, phrase("their other bones are locked. Unlock one."));
-    explain(unposed, phrase("their bones move as one here, as in the bind pose. Bend the joint first."));
-    if (onBorder > 0) sentences.push_back(phrase("%1 on an open border were skipped.", countedVertices(onBorder)));
+    explain(loneBone, phrase("there is a lone bone. Paint or smooth a second one in."));
+    explain(locked, phrase("the other bones there are locked. Unlock one."));
+    explain(unposed, phrase("the bones there move as one, as in the bind pose. Bend the joint first."));
+    if (onBorder > 0) sentences.push_back(phrase("Skipped %1 on an open border.", countedVertices(onBorder)));
     return sentences;
 }
 
