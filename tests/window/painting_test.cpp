@@ -154,7 +154,8 @@ TEST_F(Painting, HoveringSamplingAndTheTableShowTheNumbers) {
     chooseBone("lower");
     const VertexId elbow = vertexNear(state(), {0.5f, 0, 0.08f});
     move(pixelOf(elbow));
-    EXPECT_THAT(find<Readout>()->text().toStdString(), HasSubstr("lower 0.500"));
+    EXPECT_THAT(find<Readout>()->text().toStdString(),
+                HasSubstr("lower " + QLocale().toString(0.5, 'f', 3).toStdString()));
     keys("Shift+X");
     EXPECT_FLOAT_EQ(editor().settings().brush.weight, 0.5f);
     EXPECT_THAT(window().statusBar()->findChildren<QLabel*>().back()->text().toStdString(),
