@@ -55,15 +55,19 @@ void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
             scan.flag({ProblemKind::Unnormalized, mesh, point, std::abs(sum - 1)});
         }
     }
-    for (Scan::Flag flag : lone) {
+    for (const Scan::Flag& flag : lone) {
         const uint32_t mesh = state.surface().meshOf(flag.point);
         // Where many blends are off too, the file relies on being normalized. Only a deep fade stands out there, and
         // as it may be meant, the mesh gets one entry that blames no bone.
         const bool neverNormalized = 4 * blendsOff[mesh] > blends[mesh];
         const Fade& fade = fades[flag.group];
-        if (neverNormalized) flag = {flag.kind, ~uint64_t(mesh), flag.point, flag.severity};
-        const bool isFalloff = fade.hasSteps && (!neverNormalized || fade.weakest < 0.5f);
-        scan.flag(isFalloff ? flag : Scan::Flag{ProblemKind::Unnormalized, mesh, flag.point, flag.severity});
+        if (!fade.hasSteps || (neverNormalized && fade.weakest >= 0.5f)) {
+            scan.flag({ProblemKind::Unnormalized, mesh, flag.point, flag.severity});
+        } else if (neverNormalized) {
+            scan.flag({ProblemKind::LostFalloff, ~uint64_t(mesh), flag.point, flag.severity});
+        } else {
+            scan.flag(flag);
+        }
     }
 }
 

@@ -153,9 +153,13 @@ std::vector<Spike> DeformFixer::targetsOf(std::span<const Reached> points) {
         std::optional<Expected> expected = expectShares(state_, state_.weights, point, chosen_);
         if (!expected) return;
         // The rigger has said that this side is the faulty one, unless both are chosen.
-        const auto twin = finder_.twins().of(point);
-        if (twin && chosen_[twin->point] != 0) chosenTwins[i] = twin->point;
-        if (twin && chosen_[twin->point] == 0) consultTwin(state_, *twin, point, 3, *expected);
+        if (const auto twin = finder_.twins().of(point)) {
+            if (chosen_[twin->point] == 0) {
+                consultTwin(state_, *twin, point, 3, *expected);
+            } else {
+                chosenTwins[i] = twin->point;
+            }
+        }
         // Where the guess is hardly surer than the point is off, the point's own shares are evidence too.
         const Row own = state_.rules.sharesOf(state_.weights[point]);
         const float off = distanceBetween(own, expected->shares);

@@ -56,8 +56,6 @@ def main(rig: str, only: str = "") -> None:
             slow = theirs["ms"][key] + (theirs["ms"].get("undo.push", 0) if key in WITH_UNDO else 0)
             fast = ours["ms"][key]
             print(f"| {key}, {mode}, ms | {slow:.2f} | {fast:.2f} | {slow / fast:.1f} |", flush=True)
-        for key in ours["no_effect"]:
-            print(f"| {key}, {mode} | | had no effect | |")
         if "start_up" in ours["ms"]:
             print(f"| launch to ready, ms | | {ours['ms']['start_up']:.0f} | |")
         if raster:

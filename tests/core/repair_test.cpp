@@ -157,15 +157,17 @@ TEST(Problems, ABoneThatIsSwitchedOffLeavesNoError) {
 }
 
 TEST(Problems, RepairingAFileThatWasNeverNormalizedMovesNothing) {
-    State state = arm().state();
-    for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
-        Row row;
-        addScaled(row, state.weights[vertex], 0.6f + 0.35f * std::sin(30 * state.rig->bindPositions[vertex].x));
-        state.weights.set(vertex, row);
+    for (const auto& [mean, swing, fadesDeeply] : {std::tuple(0.75f, 0.2f, false), std::tuple(0.6f, 0.35f, true)}) {
+        State state = arm().state();
+        for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
+            Row row;
+            addScaled(row, state.weights[vertex], mean + swing * std::sin(30 * state.rig->bindPositions[vertex].x));
+            state.weights.set(vertex, row);
+        }
+        EXPECT_EQ(std::ranges::count(problemsOf(state), ProblemKind::LostFalloff, &Problem::kind), fadesDeeply ? 1 : 0);
+        EXPECT_THAT(run(state, {"repair"}).warnings, IsEmpty());
+        EXPECT_LT(largestShareDifference(state, arm().state()), 1e-6f);
     }
-    EXPECT_THAT(problemsOf(state), Contains(::testing::Field(&Problem::kind, ProblemKind::LostFalloff)));
-    EXPECT_THAT(run(state, {"repair"}).warnings, IsEmpty());
-    EXPECT_LT(largestShareDifference(state, arm().state()), 1e-6f);
 }
 
 TEST(Problems, CuttingInfluencesKeepsThemFromComingBack) {

@@ -344,8 +344,8 @@ Json Bench::run(const std::vector<std::string>& only) {
     constexpr double kMillisecondsToACase = 3000;
     for (const auto& [name, sample] : cases()) {
         if (!only.empty() && std::ranges::count(only, name) == 0) continue;
-        // These two work on any character.
         if (!editor().isOpen() && name != "import") open(rig_);
+        // These two work on any character.
         if (name != "import" && name != "export" && hits_.empty()) layOutWorkload();
         const Clock::time_point start = Clock::now();
         // Only the first mirror has to match the two sides, and the first wireframe to list its edges.
