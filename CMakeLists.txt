@@ -1,7 +1,7 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Sinew VERSION 0.1.0 DESCRIPTION "Paint skin weights on FBX and glTF characters" LANGUAGES C CXX)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -12,6 +12,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 option(SINEW_TESTS "Build the tests and benchmarks" ON)
 option(SINEW_FUZZERS "Instrument core for libFuzzer, and link the fuzz targets" OFF)
 
+include(cmake/toolchain.cmake)
 include(cmake/libraries.cmake)
 include(cmake/layers.cmake)
 

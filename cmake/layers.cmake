@@ -30,7 +30,5 @@ function(sinew_layer target)
         # Designated initializers leave members to their defaults on purpose.
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
                                                  -fno-math-errno -ffp-contract=off)
-        # GCC 12 raises this on correct uses of std::string (bug 105329).
-        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
     endif()
 endfunction()

@@ -19,7 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ("app", "core", "render", "ui", "tests", "tools", "addons")
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "sinew" / "lint"
-TIDY = "clang-tidy-19"
+TIDY = "clang-tidy-22"
 
 
 def files(*suffixes: str) -> list[Path]:
@@ -37,7 +37,8 @@ def flags_of(entry: dict[str, str]) -> list[str]:
     words = shlex.split(entry["command"])
     system = [word for i, word in enumerate(words) if "-isystem" in (word, words[i - 1])]
     defines = [word for word in words if word.startswith("-D") and word != "-DNDEBUG"]
-    return ["-std=c++20", "-fPIC", f"-I{ROOT}", *system, *defines]
+    standard_library = f"--gcc-install-dir={os.environ['SINEW_GCC_DIR']}"
+    return ["-std=c++23", standard_library, "-fPIC", f"-I{ROOT}", *system, *defines]
 
 
 def units() -> list[tuple[list[Path], list[str]]]:
@@ -87,10 +88,10 @@ def passes(*command: str | Path) -> bool:
 
 def main() -> int:
     if sys.argv[1:] == ["format"]:
-        return 0 if passes("clang-format-19", "-i", *files(".cpp", ".h")) else 1
+        return 0 if passes("clang-format-22", "-i", *files(".cpp", ".h")) else 1
     PASSED.mkdir(parents=True, exist_ok=True)
     results = [
-        passes("clang-format-19", "--dry-run", "-Werror", *files(".cpp", ".h")),
+        passes("clang-format-22", "--dry-run", "-Werror", *files(".cpp", ".h")),
         passes("flake8", *files(".py")),
         passes("mypy", "--no-error-summary", *files(".py")),
         passes("shellcheck", "dev", ".ci/run", "tests/fuzz/run"),

@@ -1,0 +1,17 @@
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+        message(FATAL_ERROR "Sinew needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
+    endif()
+    # The systems that run Sinew have an older C++ library than GCC 16's, so each program carries its own.
+    # libgcc stays shared: exceptions pass through TBB and Qt, and all of them must use one unwinder.
+    add_link_options(-static-libstdc++)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND LINUX)
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22)
+        message(FATAL_ERROR "Sinew needs Clang 22 or later, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
+    endif()
+    include(CheckSourceCompiles)
+    check_source_compiles(CXX "#include <version>\nstatic_assert(_GLIBCXX_RELEASE >= 16);\nint main() {}" SINEW_HAS_LIBSTDCXX_16)
+    if(NOT SINEW_HAS_LIBSTDCXX_16)
+        message(FATAL_ERROR "Clang must read GCC 16's standard headers. Name their folder with --gcc-install-dir.")
+    endif()
+endif()
