@@ -7,7 +7,15 @@ function(sinew_layer target)
     foreach(folder IN LISTS LAYER_UNPARSED_ARGUMENTS)
         file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
         target_sources(${target} PRIVATE ${sources})
+        # Most of a file's time goes to the headers of libraries, so each folder is compiled as one unit.
+        foreach(source IN LISTS sources)
+            cmake_path(GET source PARENT_PATH group)
+            cmake_path(RELATIVE_PATH group BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+            string(MAKE_C_IDENTIFIER ${group} group)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endforeach()
     endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
 
     if(WIN32)
         # Links need special rights there.

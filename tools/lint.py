@@ -42,13 +42,17 @@ def flags_of(entry: dict[str, str]) -> list[str]:
 
 
 def units() -> list[tuple[list[Path], list[str]]]:
-    """Sources that share a folder and flags. One with an entry point stands alone."""
-    commands = {Path(entry["file"]): entry for entry in json.loads((ROOT / "build/compile_commands.json").read_text())}
-    groups: dict[tuple[Path, tuple[str, ...]], list[Path]] = defaultdict(list)
-    for source in files(".cpp"):
-        alone = re.search(r"\bint (main|LLVMFuzzerTestOneInput)\(", source.read_text())
-        groups[source if alone else source.parent, tuple(flags_of(commands[source]))].append(source)
-    return sorted(((sources, list(flags)) for (_, flags), sources in groups.items()), key=lambda unit: -len(unit[0]))
+    """The sources that the build compiles together, and their flags."""
+    found = []
+    for entry in json.loads((ROOT / "build/compile_commands.json").read_text()):
+        unit = Path(entry["file"])
+        if unit.is_relative_to(ROOT / "build") and unit.parent.name != "Unity":
+            continue
+        names = re.findall(r'^#include "(.+\.cpp)"', unit.read_text(), re.MULTILINE) or [unit.name]
+        found.append(([(unit.parent / name).resolve() for name in names], flags_of(entry)))
+    if missed := set(files(".cpp")).difference(*(sources for sources, _ in found)):
+        raise SystemExit(f"lint: no target compiles {sorted(missed)}")
+    return sorted(found, key=lambda unit: -len(unit[0]))
 
 
 def tidy(sources: list[Path], flags: list[str], version: bytes) -> bool:
