@@ -23,7 +23,8 @@ TIDY = "clang-tidy-22"
 
 
 def files(*suffixes: str) -> list[Path]:
-    return sorted(path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.suffix in suffixes)
+    paths = (path for folder in FOLDERS for path in (ROOT / folder).rglob("*"))
+    return sorted(path for path in paths if path.suffix in suffixes and "node_modules" not in path.parts)
 
 
 @cache

@@ -6,7 +6,6 @@ A conversion to GLB must pass the validator outright. The Blender add-on is trie
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -68,7 +67,7 @@ def main() -> int:
     rigs = [ROOT / "assets/sample.glb", ROOT / "tests/data/humanoid.fbx"]
     rigs += sorted(path for path in RIGS.rglob("*") if path.suffix in suffixes)
     blender: list[str | Path] = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "--python"]
-    node: list[str | Path] = ["node", shutil.copy(HERE / "read_with_node.mjs", ROOT / "build/interop")]
+    node: list[str | Path] = [os.environ.get("SINEW_NODE", "node"), HERE / "read_with_node.mjs"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         pairs = [(rig, folder / rig.name) for rig in rigs if rig.suffix != ".dae" and edit(rig, folder / rig.name)]
