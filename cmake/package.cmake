@@ -14,6 +14,7 @@ install(FILES LICENSE DESTINATION ${docs} RENAME copyright)
 
 # What is compiled into the program. The shared libraries bring their licences in their own packages.
 install(FILES assets/icons/LICENSE DESTINATION ${docs}/licences RENAME lucide)
+install(FILES /usr/share/doc/libstdc++6/copyright DESTINATION ${docs}/licences RENAME libstdc++ OPTIONAL)
 foreach(package libcli11-dev libeigen3-dev libglm-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${docs}/licences RENAME ${package} OPTIONAL)
 endforeach()
@@ -25,6 +26,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Debian's libraries first, or those of a GCC that is installed beside them would be found, and belong to no package.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
 # These are loaded at run time, so nothing else finds them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, libgl1-mesa-dri, fonts-dejavu-core")
 include(CPack)

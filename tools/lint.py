@@ -99,7 +99,7 @@ def main() -> int:
         passes("clang-format-22", "--dry-run", "-Werror", *files(".cpp", ".h")),
         passes("flake8", *files(".py")),
         passes("mypy", "--no-error-summary", *files(".py")),
-        passes("shellcheck", "dev", ".ci/run", "tests/fuzz/run"),
+        passes("shellcheck", "dev", ".ci/run", "tests/fuzz/run", "tools/check_package"),
         folders_form_no_cycle(),
     ]
     version = subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout
