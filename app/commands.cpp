@@ -12,7 +12,7 @@ void printProblem(const std::string& text) {
 
 Model openAndReport(const std::string& file) {
     Progress unwatched;
-    Model model = openModel(pathFromUtf8(file), unwatched).orThrow();
+    Model model = orThrow(openModel(pathFromUtf8(file), unwatched));
     for (const std::string& note : model.notes) printProblem(file + ": " + note);
     return model;
 }

@@ -14,12 +14,12 @@ std::vector<NumberedStep> readSteps(const EditOptions& options) {
         constexpr size_t kLongestQuoted = 80;
         const std::string place =
             "step " + std::to_string(steps.size() + 1) + " (" + text.substr(0, kLongestQuoted) + ")";
-        steps.push_back({attempt(place + ": ", [&] { return parseStep(text); }).orThrow(), place});
+        steps.push_back({orThrow(attempt(place + ": ", [&] { return parseStep(text); })), place});
     }
     for (const std::string& file : options.stepFiles) {
         const std::string text =
-            attempt("Cannot read " + file + ": ", [&] { return readTextFile(pathFromUtf8(file)); }).orThrow();
-        std::ranges::move(parseStepFile(text, file), std::back_inserter(steps));
+            orThrow(attempt("Cannot read " + file + ": ", [&] { return readTextFile(pathFromUtf8(file)); }));
+        steps.append_range(parseStepFile(text, file));
     }
     for (const auto& [step, place] : steps) {
         if (const Result<> checked = checkStep(step); !checked) throw Error(place + ": " + checked.error());
@@ -39,14 +39,13 @@ int runEdit(const EditOptions& options) {
         if (!report) throw Error(place + ": " + report.error());
         if (!report->summary.empty()) std::cout << step.name << ": " << report->summary << '\n';
         for (const std::string& warning : report->warnings) printProblem(place + ": " + warning);
-        extraFiles.insert(extraFiles.end(), report->files.begin(), report->files.end());
+        extraFiles.append_range(report->files);
     }
     // Staged now and put in place last, so that a failed edit writes nothing.
     std::deque<StagedFile> staged;
     for (const auto& file : extraFiles) {
-        attempt("Cannot save " + utf8Of(file.first) + ": ", [&] {
-            return &staged.emplace_back(file.first, file.second);
-        }).orThrow();
+        orThrow(attempt("Cannot save " + utf8Of(file.first) + ": ",
+                        [&] { return &staged.emplace_back(file.first, file.second); }));
     }
 
     const Path output = pathFromUtf8(options.output);
@@ -55,8 +54,7 @@ int runEdit(const EditOptions& options) {
     if (!exports && model.origin.isChangedOnDisk(output))
         throw Error(options.file + " was changed by another program meanwhile");
     const Saved saved =
-        (exports ? exportModel(model.state, output) : saveModel(model.origin, model.state, output, unwatched))
-            .orThrow();
+        orThrow(exports ? exportModel(model.state, output) : saveModel(model.origin, model.state, output, unwatched));
     for (StagedFile& file : staged) file.commit();
     for (const std::string& note : saved.notes) printProblem(note);
     std::cout << "Wrote " << options.output;

@@ -152,7 +152,7 @@ std::vector<uint32_t> SkinBuffers::update(const State& state, const std::shared_
     const bool switchesChanged = previous && !previous->isOf(state.skeleton, state.rules, previous->pose());
     if (difference && (!showsDifference_ || switchesChanged)) {
         marked.resize(selection_.size());
-        std::iota(marked.begin(), marked.end(), 0);
+        std::ranges::iota(marked, 0);
     }
     showsDifference_ = difference;
     uploadMarks(marked, state, difference ? &opened : nullptr);

@@ -120,7 +120,7 @@ void SurfaceRenderer::drawElements(GLenum mode, PatchElements& elements, std::sp
         });
         Grouped<uint32_t> indices;
         for (const std::vector<uint32_t>& ofPatch : byPatch) {
-            indices.items.insert(indices.items.end(), ofPatch.begin(), ofPatch.end());
+            indices.items.append_range(ofPatch);
             indices.closeGroup();
         }
         elements.buffer.assign(indices.items);

@@ -5,7 +5,7 @@ add_library(sinew_test_support STATIC)
 sinew_layer(sinew_test_support tests/support MAY_INCLUDE core)
 target_link_libraries(sinew_test_support PUBLIC sinew_core nlohmann_json::nlohmann_json Qt6::Core)
 # The project's folder is found from the program's own, so that no path is compiled in.
-file(RELATIVE_PATH to_source ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
+cmake_path(RELATIVE_PATH PROJECT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_BINARY_DIR} OUTPUT_VARIABLE to_source)
 target_compile_definitions(sinew_test_support PRIVATE SINEW_BUILD_TO_SOURCE="${to_source}")
 
 add_library(sinew_driver STATIC)

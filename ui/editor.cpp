@@ -105,12 +105,12 @@ std::optional<State> Editor::run(const QString& label, State from, const std::ve
         return attempt("", [&] {
             Report all;
             for (const Step& step : steps) {
-                const Report one = runStep(from, step, progress).orThrow();
+                const Report one = orThrow(runStep(from, step, progress));
                 for (const auto& [path, content] : one.files) writeFile(path, content);
                 // Of several steps, those that only aim the others have the least to say.
                 const bool aims = step.name == "select" || step.name == "soft-edge" || step.name == "pose";
                 if (!aims || all.summary.empty()) all.summary = one.summary;
-                all.warnings.insert(all.warnings.end(), one.warnings.begin(), one.warnings.end());
+                all.warnings.append_range(one.warnings);
             }
             return all;
         });

@@ -1,10 +1,11 @@
 #include "core/base/text.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
+#include <format>
 #include <numeric>
+#include <ranges>
 
 #include "core/base/error.h"
 #include "core/base/phrase.h"
@@ -12,15 +13,9 @@
 namespace sinew {
 namespace {
 
-template <typename... Arguments>
-std::string toChars(Arguments... arguments) {
-    std::array<char, 400> buffer;  // The longest double, written out in full.
-    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), arguments...).ptr};
-}
-
 size_t editDistance(std::string_view a, std::string_view b) {
     std::vector<size_t> row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
+    std::ranges::iota(row, 0);
     for (const char letter : a) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= b.size(); ++j) {
@@ -43,9 +38,9 @@ std::string inQuotes(std::string_view text) {
     return result + '"';
 }
 
-std::string numberText(float value) { return toChars(value); }
-std::string numberText(double value) { return toChars(value); }
-std::string fixedText(double value, int decimals) { return toChars(value, std::chars_format::fixed, decimals); }
+std::string numberText(float value) { return std::format("{}", value); }
+std::string numberText(double value) { return std::format("{}", value); }
+std::string fixedText(double value, int decimals) { return std::format("{:.{}f}", value, decimals); }
 
 std::optional<double> parseNumber(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
@@ -60,12 +55,7 @@ std::string counted(size_t count, std::string_view one, std::string_view many) {
 }
 
 std::string joined(std::span<const std::string> parts, std::string_view separator) {
-    std::string result;
-    for (const std::string& part : parts) {
-        if (&part != parts.data()) result += separator;
-        result += part;
-    }
-    return result;
+    return parts | std::views::join_with(separator) | std::ranges::to<std::string>();
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -97,7 +97,7 @@ Problem Scan::gather(std::span<const Flag> flags, uint32_t mostInfluences) const
     for (const Flag& flag : flags.first(std::min<size_t>(flags.size(), 50))) {
         for (const VertexId nearby : state.topology->neighbours[flag.point]) {
             for (const Influence& share : sharesAt(nearby)) {
-                if (std::ranges::count(involved, share.bone) == 0) involved.push_back(share.bone);
+                if (!std::ranges::contains(involved, share.bone)) involved.push_back(share.bone);
             }
         }
     }

@@ -34,8 +34,7 @@ std::vector<Step> selectionSteps(const Surface& surface, const Skeleton& skeleto
 std::vector<Step> stepsOn(const State& state, std::span<const VertexId> vertices, Step step) {
     std::vector<Step> steps = selectionSteps(state.surface(), *state.skeleton, vertices);
     steps.push_back(std::move(step));
-    std::ranges::move(selectionSteps(state.surface(), *state.skeleton, state.selection.selected()),
-                      std::back_inserter(steps));
+    steps.append_range(selectionSteps(state.surface(), *state.skeleton, state.selection.selected()));
     if (state.selection.softWidth > 0) {
         steps.insert(steps.begin(), parseStep("soft-edge width=0"));
         steps.push_back(Step{"soft-edge", {}}.with("width", state.selection.softWidth / kMillimetre));

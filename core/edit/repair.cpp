@@ -35,7 +35,7 @@ Report repair(State& state, const Arguments& arguments, Progress& progress) {
     for (const Step& step : stepsToFix(state, problems)) {
         const Result<Report> done = runStep(state, step, progress);
         if (!done) report.warnings.push_back(step.name + ": " + done.error());
-        if (done) report.warnings.insert(report.warnings.end(), done->warnings.begin(), done->warnings.end());
+        if (done) report.warnings.append_range(done->warnings);
     }
     if (const size_t left = problems.empty() ? 0 : withinReach().size(); left > 0)
         report.warnings.push_back(
@@ -47,8 +47,7 @@ Report repair(State& state, const Arguments& arguments, Progress& progress) {
 
 Report selectProblems(State& state, const Arguments& arguments, Progress& progress) {
     std::vector<VertexId> vertices;
-    for (const Problem& problem : problemsNamed(state, arguments, progress))
-        vertices.insert(vertices.end(), problem.vertices.begin(), problem.vertices.end());
+    for (const Problem& problem : problemsNamed(state, arguments, progress)) vertices.append_range(problem.vertices);
     state.select(vertices, SelectMode::Replace);
     if (state.selection.count() == 0) throw Error(phrase("there is no such problem on the vertices that are shown"));
     return {phrase("%1 selected", countedVertices(state.selection.count()))};
@@ -69,7 +68,7 @@ std::vector<Step> stepsToFix(const State& state, std::span<const Problem> proble
     for (const auto& [fix, vertices] : fixes) {
         if (fix.empty() || vertices.empty()) continue;
         const Step step = parseStep(fix);
-        std::ranges::move(stepsOn(state, vertices, step), std::back_inserter(steps));
+        steps.append_range(stepsOn(state, vertices, step));
         // Or the next stroke would bring the bones back.
         if (step.name == "limit" && parseNumber(step.arguments.front().value) < state.rules.influenceLimit)
             steps.push_back(Step{"options", {}}.with("limit", step.arguments.front().value));
@@ -79,7 +78,7 @@ std::vector<Step> stepsToFix(const State& state, std::span<const Problem> proble
 
 Operations repairOperations() {
     std::vector<std::string_view> kinds{"errors", "all"};
-    kinds.insert(kinds.end(), kProblemNames.begin(), kProblemNames.end());
+    kinds.append_range(kProblemNames);
     const std::vector parameters{
         Parameter::choice("problem", kinds, "Which of the problems that sinew check lists").repeated(),
         Parameter::integer("max-influences", kUsualInfluenceLimit, 1, kMostInfluences,

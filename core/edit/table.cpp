@@ -28,7 +28,7 @@ const Operations& allOperations() {
                  bindOperations,      transferOperations, seamOperations,       sinkOperations,     reassignOperations,
                  cleanUpOperations,   repairOperations,   strokeOperations,     exchangeOperations,
              }) {
-            std::ranges::move(group(), std::back_inserter(table));
+            table.append_range(group());
         }
         return table;
     }();
@@ -40,10 +40,7 @@ const Operation& operationNamed(std::string_view name) {
 }
 
 Result<> checkStep(const Step& step) {
-    return attempt("", [&] {
-        [[maybe_unused]] const Arguments checked(operationNamed(step.name).parameters, step);
-        return std::monostate();
-    });
+    return attempt("", [&] { [[maybe_unused]] const Arguments checked(operationNamed(step.name).parameters, step); });
 }
 
 Result<Report> runStep(State& state, const Step& step, Progress& progress) {

@@ -63,7 +63,7 @@ std::vector<uint32_t> orderMeshes(Scene& scene, uint32_t& bodyMeshes) {
         instance.mesh = renumbered[instance.mesh];
         (first ? instances : further).push_back(std::move(instance));
     }
-    instances.insert(instances.end(), further.begin(), further.end());
+    instances.append_range(further);
     scene.instances = std::move(instances);
 
     std::vector<SceneMesh> meshes;

@@ -83,8 +83,7 @@ Result<Model> openModel(const Path& path, Progress& progress) {
         Model model = read(std::move(bytes), path, progress);
         model.origin.stamp = stamp;
         if (model.origin.source) {
-            std::ranges::move(loadSideFile(model.state, path, model.origin.source->bytes()),
-                              std::back_inserter(model.notes));
+            model.notes.append_range(loadSideFile(model.state, path, model.origin.source->bytes()));
         }
         model.state.weldAlike();
         return model;
@@ -111,7 +110,7 @@ Result<Motions> openMotions(const Path& path, Progress& progress) {
             // glTF has no bones without a skin, so then any node may be one.
             if (scene.limbs.empty()) {
                 scene.limbs.resize(scene.nodes.size());
-                std::iota(scene.limbs.begin(), scene.limbs.end(), 0);
+                std::ranges::iota(scene.limbs, 0);
             }
             scene.instances.clear();
             motions.skeleton = std::make_shared<const Skeleton>(buildSkeleton(scene));

@@ -138,8 +138,8 @@ void fillJoints(Skeleton& skeleton, const Scene& scene) {
         for (size_t slot = std::min(own.joints.size(), scene.skins[first].joints.size()); slot-- > 0;) {
             table.joints[boneOf[scene.skins[first].joints[slot]]] = {own.joints[slot], own.inverseBinds[slot]};
         }
-        const bool usedAsFirst = std::ranges::count(std::span(scene.instances).first(scene.meshes.size()),
-                                                    instance.skin, &Instance::skin) > 0;
+        const bool usedAsFirst = std::ranges::contains(std::span(scene.instances).first(scene.meshes.size()),
+                                                       instance.skin, &Instance::skin);
         if (usedAsFirst || std::ranges::count(scene.instances, instance.skin, &Instance::skin) > 1) {
             instance.skin = uint32_t(skeleton.skins.size());
             skeleton.skins.emplace_back();

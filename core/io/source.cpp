@@ -52,7 +52,7 @@ bool bringAlong(const Path& relative, const Path& from, const Path& to, Patched&
     const Path inside = wanted.lexically_relative(fs::weakly_canonical(to, error));
     const Path plain = relative.lexically_normal();
     if (inside.empty() || *inside.begin() == ".." || plain.is_absolute() || *plain.begin() == "..") return false;
-    if (std::ranges::count(patched.companions, std::pair(original, wanted)) == 0)
+    if (!std::ranges::contains(patched.companions, std::pair(original, wanted)))
         patched.companions.emplace_back(original, wanted);
     return true;
 }

@@ -113,15 +113,13 @@ std::string writeSheet(const WeightSheet& sheet, const Path& path) {
 }
 
 WeightSheet readSheet(const Path& path) {
-    return attempt(phrase("Cannot read %1: ", utf8Of(path)),
-                   [&] {
-                       const std::string extension = extensionOf(path);
-                       if (extension == ".json") return sheetFromJson(readTextFile(path));
-                       if (extension == ".csv") return sheetFromCsv(readTextFile(path));
-                       if (extension == ".xml") return sheetFromMayaXml(readFile(path));
-                       throw unknownExtension();
-                   })
-        .orThrow();
+    return orThrow(attempt(phrase("Cannot read %1: ", utf8Of(path)), [&] {
+        const std::string extension = extensionOf(path);
+        if (extension == ".json") return sheetFromJson(readTextFile(path));
+        if (extension == ".csv") return sheetFromCsv(readTextFile(path));
+        if (extension == ".xml") return sheetFromMayaXml(readFile(path));
+        throw unknownExtension();
+    }));
 }
 
 }  // namespace sinew

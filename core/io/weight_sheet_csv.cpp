@@ -10,7 +10,7 @@ constexpr std::array<std::string_view, 4> kColumns{"mesh", "vertex", "bone", "we
 
 /// A spreadsheet would run a cell that starts with one of these, unless an apostrophe comes first.
 bool needsApostrophe(std::string_view name) {
-    return !name.empty() && std::string_view("=+-@'").find(name.front()) != std::string_view::npos;
+    return !name.empty() && std::string_view("=+-@'").contains(name.front());
 }
 
 std::string cellOf(const std::string& name) {

@@ -44,7 +44,7 @@ Json encodeMesh(const State& state, uint32_t mesh, std::span<const VertexId> ver
         for (const uint32_t number : numbers) {
             const RowView row = state.weights[surface.vertexOf(mesh, number)];
             counts.push_back(uint32_t(row.size()));
-            influences.insert(influences.end(), row.begin(), row.end());
+            influences.append_range(row);
         }
         json["stored"] = {{"vertices", packed(numbers)}, {"counts", packed(counts)}, {"weights", packed(influences)}};
     }
@@ -202,10 +202,9 @@ private:
         }
         const Json& selections = memberOf(json, "selections");
         for (const auto& [selection, numbers] : selections.items()) {
-            std::ranges::copy(verticesOf(mesh, selections, selection.c_str()),
-                              std::back_inserter(selections_[selection]));
+            selections_[selection].append_range(verticesOf(mesh, selections, selection.c_str()));
         }
-        std::ranges::copy(verticesOf(mesh, json, "unwelded"), std::back_inserter(unwelded_));
+        unwelded_.append_range(verticesOf(mesh, json, "unwelded"));
         if (!json.contains("stored")) return;
         if (!state_.skeleton->instances[mesh].skinned()) {
             if (kind_ == WorkKind::SideFile) return;

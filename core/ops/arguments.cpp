@@ -2,6 +2,7 @@
 
 #include <cassert>
 #include <charconv>
+#include <ranges>
 
 #include "core/base/error.h"
 #include "core/base/phrase.h"
@@ -95,14 +96,6 @@ std::string kindOf(Type type) {
     }
 }
 
-template <typename Map>
-std::vector<std::string> keysOf(const Map& map) {
-    std::vector<std::string> keys;
-    keys.reserve(map.size());
-    for (const auto& entry : map) keys.push_back(entry.first);
-    return keys;
-}
-
 }  // namespace
 
 std::vector<std::string> namesFor(Type type, const State& state) {
@@ -112,8 +105,8 @@ std::vector<std::string> namesFor(Type type, const State& state) {
         case Type::Material: return namesOf(state.rig->materials);
         case Type::Clip: return namesOf(*state.clips);
         case Type::Morph: return namesOf(state.surface().morphs);
-        case Type::NamedSelection: return keysOf(state.namedSelections);
-        case Type::NamedPose: return keysOf(state.namedPoses);
+        case Type::NamedSelection: return {std::from_range, state.namedSelections | std::views::keys};
+        case Type::NamedPose: return {std::from_range, state.namedPoses | std::views::keys};
         default: return {};
     }
 }
@@ -121,7 +114,7 @@ std::vector<std::string> namesFor(Type type, const State& state) {
 Arguments::Arguments(std::span<const Parameter> parameters, const Step& step) : parameters_(parameters), step_(step) {
     const std::vector<std::string> names = namesOf(parameters);
     for (const auto& [key, value] : step.arguments) {
-        if (key.empty() && std::ranges::count(names, "") == 0) {
+        if (key.empty() && !std::ranges::contains(names, "")) {
             throw Error(phrase("%1 is not key=value. Put quotes around a value that has spaces.", inQuotes(value)));
         }
         check(parameters[indexOfName(names, key, "parameter")], value);
@@ -180,7 +173,7 @@ std::vector<uint32_t> Arguments::ids(std::string_view name, const State& state) 
     const std::vector<std::string> names = namesFor(named.type, state);
     std::vector<uint32_t> found;
     for (const std::string& value : all(name)) {
-        const bool isName = std::ranges::count(names, value) > 0;
+        const bool isName = std::ranges::contains(names, value);
         const double number = named.type == Type::Clip && !isName ? parseNumber(value).value_or(-1) : -1;
         uint32_t id = kNone;
         if (number >= 0 && number == std::floor(number)) {
@@ -189,10 +182,10 @@ std::vector<uint32_t> Arguments::ids(std::string_view name, const State& state) 
                                    counted(names.size(), "clip", "clips")));
             }
             id = uint32_t(number);
-        } else if (isName || std::ranges::count(named.choices, value) == 0) {
+        } else if (isName || !std::ranges::contains(named.choices, value)) {
             id = uint32_t(indexOfName(names, value, kindOf(named.type)));
         }
-        if (std::ranges::count(found, id) == 0) found.push_back(id);
+        if (!std::ranges::contains(found, id)) found.push_back(id);
     }
     return found;
 }

@@ -86,7 +86,7 @@ struct Retargeting {
 };
 
 Report borrowClips(State& state, const Arguments& arguments, Progress& progress) {
-    const Motions source = openMotions(pathFromUtf8(arguments.text("from")), progress).orThrow();
+    const Motions source = orThrow(openMotions(pathFromUtf8(arguments.text("from")), progress));
     if (source.clips.empty()) throw Error(phrase("that file has no clips"));
     const auto extentOf = [](const Skeleton& skeleton, const auto& counts) {
         Box box;
@@ -98,7 +98,7 @@ Report borrowClips(State& state, const Arguments& arguments, Progress& progress)
     const std::vector<BoneId> ours = matchBones(namesOf(source.skeleton->bones), state, arguments);
     auto retargeting = std::make_shared<Retargeting>(Retargeting{
         source.skeleton, state.skeleton, std::vector<NodeId>(state.skeleton->nodes.size(), kNone), source.morphCount,
-        extentOf(*state.skeleton, [&](BoneId bone) { return std::ranges::count(ours, bone) > 0; }) /
+        extentOf(*state.skeleton, [&](BoneId bone) { return std::ranges::contains(ours, bone); }) /
             extentOf(*source.skeleton, [&](BoneId bone) { return ours[bone] != kNone; })});
     size_t matched = 0;
     for (BoneId bone = 0; bone < ours.size(); ++bone) {

@@ -20,7 +20,7 @@ uint32_t meshFor(const State& state, const WeightSheet& sheet, const WeightSheet
     const std::vector<std::string> names = namesOf(state.skeleton->instances);
     // Maya calls the shape of "Body" "BodyShape", and that of "pCube1" "pCubeShape1".
     std::string name = part.name;
-    if (const size_t at = name.rfind("Shape"); at != std::string::npos && std::ranges::count(names, name) == 0)
+    if (const size_t at = name.rfind("Shape"); at != std::string::npos && !std::ranges::contains(names, name))
         name.erase(at, 5);
     const bool onlyOne = sheet.parts.size() == 1 && state.surface().meshes.size() == 1;
     const uint32_t mesh = onlyOne ? 0 : state.skeleton->instances[indexOfName(names, name, "mesh")].mesh;

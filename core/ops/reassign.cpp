@@ -51,7 +51,7 @@ Report swapWeights(State& state, const Arguments& arguments, Progress& /*progres
 
 BoneId heirOf(const State& state, BoneId bone, std::span<const BoneId> leaving) {
     BoneId heir = state.skeleton->bones[bone].parent;
-    while (heir != kNone && (!state.rules.bones[heir].deforms || std::ranges::count(leaving, heir) > 0))
+    while (heir != kNone && (!state.rules.bones[heir].deforms || std::ranges::contains(leaving, heir)))
         heir = state.skeleton->bones[heir].parent;
     if (heir == kNone) throw Error(phrase("%1 has no deforming parent", inQuotes(state.skeleton->bones[bone].name)));
     return freeBone(state, heir);
@@ -71,7 +71,7 @@ Report removeInfluence(State& state, const Arguments& arguments, Progress& progr
     }
     const auto without = [&](RowView row) {
         Row rest = state.rules.sharesOf(row);
-        std::erase_if(rest, [&](const Influence& share) { return std::ranges::count(bones, share.bone) > 0; });
+        std::erase_if(rest, [&](const Influence& share) { return std::ranges::contains(bones, share.bone); });
         normalize(rest);
         return rest;
     };

@@ -59,7 +59,7 @@ Row meanShares(const State& state, std::span<const Reached> points, std::span<co
 
 Grouped<uint32_t> allAsOne(size_t count) {
     Grouped<uint32_t> one{.items = std::vector<uint32_t>(count)};
-    std::iota(one.items.begin(), one.items.end(), 0);
+    std::ranges::iota(one.items, 0);
     one.closeGroup();
     return one;
 }

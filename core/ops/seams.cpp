@@ -21,7 +21,7 @@ std::vector<VertexId> placesOf(const State& state, std::span<const Reached> poin
              other != border.end() && xOf(*other) <= xOf(border[i]) + distance; ++other) {
             const float gap = glm::distance(positions[*other], positions[border[i]]);
             if (gap > best || *other == border[i] ||
-                std::ranges::count(state.topology->neighbours[border[i]], *other) > 0)
+                std::ranges::contains(state.topology->neighbours[border[i]], *other))
                 continue;
             best = gap;
             nearest[i] = VertexId(other - border.begin());

@@ -41,7 +41,7 @@ void addByBone(Vertices& found, const State& state, BoneId bone, float above) {
 void addByMaterial(Vertices& found, const Surface& surface, uint32_t material) {
     for (size_t polygon = 0; polygon < surface.polygons.size(); ++polygon) {
         if (surface.polygonMaterials[polygon] != material) continue;
-        found.insert(found.end(), surface.polygons[polygon].begin(), surface.polygons[polygon].end());
+        found.append_range(surface.polygons[polygon]);
     }
 }
 
@@ -75,7 +75,7 @@ Vertices byName(const State& state, const Arguments& arguments) {
     for (const uint32_t material : arguments.ids("material", state)) addByMaterial(found, state.surface(), material);
     if (arguments.id("saved", state) != kNone) {
         const Vertices& saved = *state.namedSelections.at(arguments.text("saved"));
-        found.insert(found.end(), saved.begin(), saved.end());
+        found.append_range(saved);
     }
     std::vector<uint32_t> meshes = arguments.ids("mesh", state);
     for (uint32_t& mesh : meshes) mesh = state.skeleton->instances[mesh].mesh;
@@ -84,7 +84,7 @@ Vertices byName(const State& state, const Arguments& arguments) {
         for (const uint32_t mesh : meshes) addByNumber(found, state, arguments, mesh);
     } else if (arguments.has("bone") || arguments.has("material") || arguments.has("saved")) {
         std::erase_if(found, [&](VertexId vertex) {
-            return !meshes.empty() && std::ranges::count(meshes, state.surface().meshOf(vertex)) == 0;
+            return !meshes.empty() && !std::ranges::contains(meshes, state.surface().meshOf(vertex));
         });
     } else if (meshes.empty()) {
         throw Error(phrase("say what to select, such as all, bone=NAME or mesh=NAME"));

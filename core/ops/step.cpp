@@ -89,7 +89,7 @@ std::vector<NumberedStep> parseStepFile(std::string_view text, const std::string
         skipSpaces(line);
         if (line.empty()) continue;
         const std::string place = phrase("%1, line %2", fileName, std::to_string(number));
-        steps.push_back({attempt(place + ": ", [&] { return parseStep(line); }).orThrow(), place});
+        steps.push_back({orThrow(attempt(place + ": ", [&] { return parseStep(line); })), place});
     }
     return steps;
 }

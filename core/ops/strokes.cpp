@@ -17,7 +17,7 @@ std::vector<Parameter> brushParameters(std::vector<Parameter> more) {
         Parameter::number("factor", 1.25, 0, 10, "What Scale multiplies by"),
         Parameter::number("strength", 1, 0, 1, "Scales the effect"),
         Parameter::toggle("new-bones", true, "Whether Smooth may give a vertex bones that it does not have")};
-    parameters.insert(parameters.end(), more.begin(), more.end());
+    parameters.append_range(more);
     return parameters;
 }
 

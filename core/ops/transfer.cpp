@@ -115,7 +115,7 @@ Donor donorOf(const State& state, const Arguments& arguments, Report& report, Pr
               std::vector<uint32_t>& ownMeshes) {
     if (!arguments.has("from") && !arguments.has("mesh")) throw Error(phrase("it needs from=FILE or mesh=NAME"));
     State from =
-        arguments.has("from") ? openModel(pathFromUtf8(arguments.text("from")), progress).orThrow().state : state;
+        arguments.has("from") ? orThrow(openModel(pathFromUtf8(arguments.text("from")), progress)).state : state;
     std::vector<uint32_t> meshes = arguments.ids("mesh", from);
     for (uint32_t& mesh : meshes) mesh = from.skeleton->instances[mesh].mesh;
     for (uint32_t mesh = 0; mesh < from.surface().meshes.size() && !arguments.has("mesh"); ++mesh)
@@ -194,7 +194,7 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
     for (const Reached& reached : state.reached()) {
         bool isSource = false;
         state.topology->forEachCopy(reached.point, [&](VertexId copy) {
-            isSource = isSource || std::ranges::count(ownMeshes, surface.meshOf(copy)) > 0;
+            isSource = isSource || std::ranges::contains(ownMeshes, surface.meshOf(copy));
         });
         if (isSource) continue;
         const uint32_t mesh = surface.meshOf(reached.point);
@@ -223,7 +223,7 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
     report.summary = phrase("%1 changed: %2 taken by vertex order, %3 matched, %4 filled in",
                             countedVertices(tally.changed), std::to_string(byOrder),
                             std::to_string(tally.reached - byOrder - filled.size()), std::to_string(filled.size()));
-    std::ranges::copy(tally.explanations(), std::back_inserter(report.warnings));
+    report.warnings.append_range(tally.explanations());
     return report;
 }
 

@@ -68,7 +68,7 @@ std::vector<BoneId> pairBones(const Skeleton& skeleton, const Mirror& mirror, fl
     for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) byName[skeleton.bones[bone].name] = bone;
 
     std::vector<BoneId> partner(skeleton.bones.size());
-    std::iota(partner.begin(), partner.end(), 0);
+    std::ranges::iota(partner, 0);
     for (BoneId bone = 0; bone < partner.size(); ++bone) {
         for (const std::string& name : oppositeNames(skeleton.bones[bone].name)) {
             const auto found = byName.find(name);

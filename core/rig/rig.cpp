@@ -7,7 +7,7 @@ uint32_t Rig::bodyTriangles() const { return surface.trianglesOf(bodyMeshes - 1)
 const TriangleTree& Rig::bindTree() const {
     return bindTree_.get([&] {
         std::vector<uint32_t> used(bodyTriangles());
-        std::iota(used.begin(), used.end(), 0);
+        std::ranges::iota(used, 0);
         return TriangleTree(bindPositions, surface.triangles, std::move(used));
     });
 }

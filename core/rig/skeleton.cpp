@@ -13,7 +13,7 @@ void requireFreeName(const Skeleton& skeleton, const std::string& name) {
     if (name.empty() || std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; })) {
         throw Error(phrase("the name must be one line of text"));
     }
-    if (std::ranges::count(skeleton.bones, name, &Bone::name) > 0) {
+    if (std::ranges::contains(skeleton.bones, name, &Bone::name)) {
         throw Error(phrase("there is already a bone or mask called %1", inQuotes(name)));
     }
 }

@@ -62,7 +62,7 @@ Range addVertices(Surface& surface, const FileMesh& mesh) {
 }
 
 void fillMissingNormals(FileMesh& mesh) {
-    if (std::ranges::count(mesh.corners, 0U, &Corner::normal) == 0) return;
+    if (!std::ranges::contains(mesh.corners, 0U, &Corner::normal)) return;
     std::vector<glm::vec3> sums(mesh.positions.size(), glm::vec3(0));
     for (size_t polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
         const auto corners = mesh.polygons[polygon];
@@ -195,7 +195,7 @@ uint32_t Surface::numberingChecksum(uint32_t mesh) const {
 
 std::vector<uint32_t> Surface::patchesUsing(std::span<const uint32_t> pages) const {
     std::vector<uint32_t> found;
-    for (const uint32_t page : pages) found.insert(found.end(), patchesOfPage[page].begin(), patchesOfPage[page].end());
+    for (const uint32_t page : pages) found.append_range(patchesOfPage[page]);
     std::ranges::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
     return found;

@@ -55,7 +55,7 @@ Grouped<VertexId> findNeighbours(const Surface& surface, const Topology& topolog
 
 bool Topology::isOpenEdge(const Surface& surface, VertexId point, VertexId neighbour) const {
     return std::ranges::count_if(trianglesAt[point], [&](uint32_t triangle) {
-               return std::ranges::count(pointsOf(surface.triangles[triangle]), neighbour) > 0;
+               return std::ranges::contains(pointsOf(surface.triangles[triangle]), neighbour);
            }) < 2;
 }
 

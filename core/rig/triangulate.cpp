@@ -26,7 +26,7 @@ std::span<const Triangle> Triangulator::cut(std::span<const VertexId> polygon, s
     constexpr size_t kLargestClipped = 256;
     triangles_.clear();
     remaining_.resize(polygon.size());
-    std::iota(remaining_.begin(), remaining_.end(), 0);
+    std::ranges::iota(remaining_, 0);
     size_t misses = polygon.size() > kLargestClipped ? polygon.size() : 0;
     for (size_t k = 0; remaining_.size() > 3 && misses < remaining_.size(); ++k) {
         const auto ahead = [&](size_t steps) { return (k + steps) % remaining_.size(); };

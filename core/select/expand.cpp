@@ -44,10 +44,10 @@ std::vector<VertexId> ringAround(const Expander& in, VertexId point, VertexId fi
     uint32_t cameBy = kNone;
     VertexId at = first;
     for (size_t steps = 0; steps < triangles.size(); ++steps) {
-        if (std::ranges::count(in.topology.neighbours[point], at) > 0) ring.push_back(at);
+        if (std::ranges::contains(in.topology.neighbours[point], at)) ring.push_back(at);
         const auto next = std::ranges::find_if(triangles, [&](uint32_t triangle) {
             return triangle != cameBy &&
-                   std::ranges::count(in.topology.pointsOf(in.surface.triangles[triangle]), at) > 0;
+                   std::ranges::contains(in.topology.pointsOf(in.surface.triangles[triangle]), at);
         });
         if (next == triangles.end()) return {};
         cameBy = *next;
@@ -62,7 +62,7 @@ bool isDiagonal(const Expander& in, VertexId point, VertexId neighbour) {
     const float length = glm::distance(in.positions[point], in.positions[neighbour]);
     return std::ranges::count_if(in.topology.trianglesAt[point], [&](uint32_t triangle) {
                const Triangle corners = in.topology.pointsOf(in.surface.triangles[triangle]);
-               if (in.surface.polygonEdges[triangle] != 7 || std::ranges::count(corners, neighbour) == 0) return false;
+               if (in.surface.polygonEdges[triangle] != 7 || !std::ranges::contains(corners, neighbour)) return false;
                const glm::vec3 third = in.positions[corners[0] ^ corners[1] ^ corners[2] ^ point ^ neighbour];
                return length > std::max(glm::distance(third, in.positions[point]),
                                         glm::distance(third, in.positions[neighbour]));

@@ -99,7 +99,7 @@ public:
             }
         });
         std::vector<Candidate> all;
-        for (const auto& part : found) all.insert(all.end(), part.begin(), part.end());
+        for (const auto& part : found) all.append_range(part);
         return all;
     }
 

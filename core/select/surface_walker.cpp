@@ -153,7 +153,7 @@ std::vector<PointDistance> SurfaceWalker::around(const PosedSurface& posed, cons
 
         for (const uint32_t triangle : topology_.trianglesAt[a]) {
             const Triangle other = topology_.pointsOf(surface_.triangles[triangle]);
-            if (triangle == start.triangle || std::ranges::count(other, b) == 0 || a == b) continue;
+            if (triangle == start.triangle || !std::ranges::contains(other, b) || a == b) continue;
             if (!selection_.shows(surface_.triangles[triangle])) continue;
             const VertexId opposite = other[0] ^ other[1] ^ other[2] ^ a ^ b;
             offer(opposite, acrossEdge(crossingOf(position(a), position(b), position(opposite), toA, toB)));

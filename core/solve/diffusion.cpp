@@ -93,8 +93,7 @@ std::vector<uint32_t> anchoredPoints(const State& state, const Diffusion& proble
                        return !std::ranges::binary_search(problem.unknown, nearby) && !problem.known(nearby).empty();
                    });
         };
-        if (std::ranges::any_of(pieces[piece], isAnchor))
-            anchored.insert(anchored.end(), pieces[piece].begin(), pieces[piece].end());
+        if (std::ranges::any_of(pieces[piece], isAnchor)) anchored.append_range(pieces[piece]);
     }
     std::ranges::sort(anchored);
     return anchored;

@@ -70,7 +70,7 @@ std::vector<VertexId> samplesAround(const State& state, const Weights& weights, 
     samples.assign(inner.begin(), inner.end());
     for (const VertexId nearby : inner) {
         for (const VertexId distant : neighbours[nearby]) {
-            if (samples.size() < kMostSamples && distant != point && std::ranges::count(samples, distant) == 0)
+            if (samples.size() < kMostSamples && distant != point && !std::ranges::contains(samples, distant))
                 samples.push_back(distant);
         }
     }

@@ -68,7 +68,7 @@ std::vector<Spike> SpikeFinder::find(std::span<const Reached> among, const std::
         suspectRoughest(field, candidates, fresh);
         judge(fresh, field);
         for (const Spike& suspect : fresh) pencilIn(field, suspect.at.point, suspect.expected);
-        std::ranges::move(fresh, std::back_inserter(suspects));
+        suspects.append_range(fresh);
     }
     const auto acquit = [&](float below) {
         field = state_.weights;

@@ -34,7 +34,7 @@ Tally rewrite(Weights& weights, const Weights& from, const Topology& topology, s
         }
         const std::scoped_lock lock(mutex);
         total.add(tally);
-        withCopies.insert(withCopies.end(), shared.begin(), shared.end());
+        withCopies.append_range(shared);
     });
     Row row;
     for (const VertexId point : withCopies) {

@@ -89,7 +89,7 @@ private:
             default: break;
         }
         std::vector<std::string> names = namesFor(parameter.type, state);
-        names.insert(names.end(), parameter.choices.begin(), parameter.choices.end());
+        names.append_range(parameter.choices);
         return names.empty() ? "none" : pick(names);
     }
 

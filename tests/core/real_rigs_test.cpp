@@ -15,7 +15,7 @@ protected:
             const std::string extension = extensionOf(entry.path());
             const bool isRig =
                 extension == ".fbx" || extension == ".glb" || extension == ".gltf" || extension == ".vrm";
-            if (isRig && utf8Of(entry.path()).find("_6100_") == std::string::npos) paths.push_back(entry.path());
+            if (isRig && !utf8Of(entry.path()).contains("_6100_")) paths.push_back(entry.path());
         }
         std::ranges::sort(paths);
         return paths;
@@ -68,14 +68,13 @@ TEST_F(RealRigs, EachOpensAndSavesWithOnlyItsWeightsChanged) {
         const Saved saved = save(model, out);
         EXPECT_THAT(saved.notes, IsEmpty());
         EXPECT_FALSE(std::filesystem::exists(Path(out) += ".sinew"));
-        EXPECT_TRUE(saved.changedVertices > 0 || std::ranges::count(realCharacters(), path) == 0);
+        EXPECT_TRUE(saved.changedVertices > 0 || !std::ranges::contains(realCharacters(), path));
         const State reopened = open(out).state;
         EXPECT_LT(largestShareDifference(reopened, model.state), 2e-6f);
         EXPECT_TRUE(reopened.surface().positions == model.state.surface().positions);
 
         const Finished checked = runProgram(realRigs() / "../tools/only-weights-changed", {utf8Of(path), utf8Of(out)});
-        if (checked.out.find("compressed geometry") == std::string::npos)
-            EXPECT_EQ(checked.status, 0) << checked.out << checked.err;
+        if (!checked.out.contains("compressed geometry")) EXPECT_EQ(checked.status, 0) << checked.out << checked.err;
     }
 }
 
@@ -146,9 +145,8 @@ TEST_F(RealRigs, CharactersStandUprightInTheirBindPose) {
         const State state = open(path).state;
         std::vector<float> heights;
         for (const std::string part : {"foot", "head"}) {
-            const auto bone = std::ranges::find_if(state.skeleton->bones, [&](const Bone& at) {
-                return lowerAscii(at.name).find(part) != std::string::npos;
-            });
+            const auto bone = std::ranges::find_if(state.skeleton->bones,
+                                                   [&](const Bone& at) { return lowerAscii(at.name).contains(part); });
             if (bone != state.skeleton->bones.end())
                 heights.push_back(state.skeleton->nodes[bone->node].bindWorld[3].y);
         }

@@ -30,12 +30,12 @@ inline std::string refusalOf(State state, const std::vector<std::string>& steps)
 }
 
 inline Model modelOf(std::string bytes, const Path& path = "model") {
-    return readModel(std::move(bytes), path).orThrow();
+    return orThrow(readModel(std::move(bytes), path));
 }
 
 inline Saved save(const Model& model, const Path& path) {
     Progress unwatched;
-    return saveModel(model.origin, model.state, path, unwatched).orThrow();
+    return orThrow(saveModel(model.origin, model.state, path, unwatched));
 }
 
 /// Where the pose of `state` puts a vertex of the first mesh, by the file's number.

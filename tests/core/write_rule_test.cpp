@@ -16,7 +16,7 @@ TEST(WorkedExamples, HoldThroughSinewEdit) {
                          (normalizes ? ", on" : ", off"));
             writeFile(folder / "in.glb", example.rig().glb());
             std::vector<std::string> arguments{"edit", utf8Of(folder / "in.glb"), "-o", utf8Of(folder / "out.glb")};
-            std::ranges::copy(example.stepsBefore(normalizes), std::back_inserter(arguments));
+            arguments.append_range(example.stepsBefore(normalizes));
             if (!example.step().empty()) arguments.push_back(example.step());
             ASSERT_EQ(runSinew(arguments).status, 0);
 

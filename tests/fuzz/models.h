@@ -18,7 +18,7 @@ inline void exerciseModel(std::string bytes, const char* name) {
     const Origin& origin = model->origin;
     const auto patched = attempt(
         "", [&] { return origin.source->patch(Changes(model->state, origin.weights, origin.sceneMeshes), path); });
-    if (patched) readModel(patched->bytes, path).orThrow();
+    if (patched) orThrow(readModel(patched->bytes, path));
 }
 
 }  // namespace sinew::testing

@@ -42,7 +42,7 @@ private:
 
     std::vector<VertexId> withRing(VertexId point) const {
         std::vector<VertexId> points{point};
-        std::ranges::copy(state_.topology->neighbours[point], std::back_inserter(points));
+        points.append_range(state_.topology->neighbours[point]);
         return points;
     }
 
@@ -74,7 +74,7 @@ private:
 
     std::vector<VertexId> tear(VertexId point, const Row& shares, BoneId bone) {
         const BoneId parent = state_.skeleton->bones[bone].parent;
-        const auto used = [&](VertexId copy) { return std::ranges::count(state_.surface().polygons.items, copy) > 0; };
+        const auto used = [&](VertexId copy) { return std::ranges::contains(state_.surface().polygons.items, copy); };
         const VertexId other = state_.topology->nextCopy[point];
         if (other == point || parent == kNone || !matters(point, bone, parent, 0.3f) || !used(point) || !used(other))
             return {};
@@ -104,7 +104,7 @@ private:
         std::vector<VertexId> points = withRing(point);
         const auto outside = [&](VertexId at) {
             return std::ranges::any_of(state_.topology->neighbours[at],
-                                       [&](VertexId nearby) { return std::ranges::count(points, nearby) == 0; });
+                                       [&](VertexId nearby) { return !std::ranges::contains(points, nearby); });
         };
         const glm::vec3 position = state_.rig->bindPositions[point];
         if (bone == kNone || bone == local ||

@@ -28,15 +28,14 @@ std::vector<Path> realCharacters() {
     if (realRigs().empty()) return paths;
     const std::string credits = readTextFile(realRigs() / "CREDITS.tsv");
     for (const std::string_view line : linesOf(credits)) {
-        if (line.find("FULL CHARACTER") != std::string_view::npos)
-            paths.push_back(realRigs() / split(line, '\t').front());
+        if (line.contains("FULL CHARACTER")) paths.push_back(realRigs() / split(line, '\t').front());
     }
     return paths;
 }
 
 Model open(const Path& path) {
     Progress unwatched;
-    return openModel(path, unwatched).orThrow();
+    return orThrow(openModel(path, unwatched));
 }
 
 std::vector<std::string> TemporaryFolder::files() const {

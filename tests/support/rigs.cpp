@@ -27,7 +27,7 @@ void RigBuilder::sheet(const std::string& name, int columns, int rows, const Pla
             const glm::vec3 position =
                 mesh.geometry.positions.emplace_back(place(float(column) / float(columns), float(row) / float(rows)));
             mesh.geometry.corners.push_back({vertex});
-            if (weigh) std::ranges::copy(weigh(position), std::back_inserter(mesh.weights.items));
+            if (weigh) mesh.weights.items.append_range(weigh(position));
             mesh.weights.closeGroup();
             if (row == rows || column == columns) continue;
             const auto above = vertex + uint32_t(columns) + 1;
@@ -125,7 +125,7 @@ State humanoid() {
 Report run(State& state, const std::vector<std::string>& steps) {
     Progress unwatched;
     Report last;
-    for (const std::string& step : steps) last = runStep(state, parseStep(step), unwatched).orThrow();
+    for (const std::string& step : steps) last = orThrow(runStep(state, parseStep(step), unwatched));
     return last;
 }
 

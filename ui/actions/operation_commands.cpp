@@ -62,7 +62,7 @@ bool askFor(const Operation& operation, const QString& title, Editor& editor, co
             Step& step) {
     std::vector<Parameter> parameters;
     for (const Parameter& parameter : operation.parameters) {
-        const bool asked = std::ranges::count(keys, parameter.name) > 0;
+        const bool asked = std::ranges::contains(keys, parameter.name);
         if (asked && parameter.type >= Parameter::Type::Bone && namesFor(parameter.type, editor.state()).empty()) {
             editor.warn(QApplication::translate("Operations", "%1: there is none to choose from yet.").arg(title));
             return false;
@@ -71,7 +71,7 @@ bool askFor(const Operation& operation, const QString& title, Editor& editor, co
         parameters.push_back(parameter.required());
         parameters.back().preset = parameter.preset;
         if (const std::string name = likelyName(parameter.type, editor);
-            !name.empty() && std::ranges::count(step.arguments, name, &Step::Argument::value) == 0)
+            !name.empty() && !std::ranges::contains(step.arguments, name, &Step::Argument::value))
             step.with(parameter.name, name);
     }
     if (parameters.size() == 1 && parameters.front().type == Parameter::Type::Path) {
@@ -103,10 +103,10 @@ void run(const Operation& operation, const MenuEntry& entry, Editor& editor, Adj
     std::vector<std::string> asked;
     Step step = resolve(operation, entry, editor, asked);
     if (!asked.empty() && !askFor(operation, label, editor, asked, step)) return;
-    const bool renames = std::ranges::count(operation.parameters, "rename", &Parameter::name) > 0;
+    const bool renames = std::ranges::contains(operation.parameters, "rename", &Parameter::name);
     if (renames && !askAboutUnmatchedBones(editor, step)) return;
     if (operation.name == "set") step.with("weight", editor.settings().brush.weight);
-    if (editor.perform(label, step) && (operation.adjustable || entry.arguments.find("mode=") != std::string::npos))
+    if (editor.perform(label, step) && (operation.adjustable || entry.arguments.contains("mode=")))
         adjust.offer(label, operation, step);
 }
 

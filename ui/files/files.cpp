@@ -106,10 +106,9 @@ bool Files::load(const QString& path, const std::string& edits) {
     std::optional<State> edited;
     Result<Model> model = runJob(tr("Opening %1").arg(name), [&](Progress& progress) {
         return attempt("", [&] {
-            Model opened = openOrSample(path, progress).orThrow();
+            Model opened = orThrow(openOrSample(path, progress));
             if (edits.empty()) return opened;
-            std::ranges::move(applyWork(edited.emplace(opened.state), WorkKind::UnsavedEdits, edits),
-                              std::back_inserter(opened.notes));
+            opened.notes.append_range(applyWork(edited.emplace(opened.state), WorkKind::UnsavedEdits, edits));
             edited->weldAlike();
             return opened;
         });

@@ -68,10 +68,7 @@ void Recovery::write() {
     written_ = document.committed();
     writing_ = std::async(std::launch::async, [this, state = document.committed(), saved = document.saved(),
                                                model = modelPath_.toStdString()] {
-        const Result<> result = attempt("", [&] {
-            writeFile(pathOf(file_), encode(state, saved, model));
-            return std::monostate();
-        });
+        const Result<> result = attempt("", [&] { writeFile(pathOf(file_), encode(state, saved, model)); });
         if (result) return;
         QMetaObject::invokeMethod(this, [this, cause = qt(result.error())] {
             editor_.warn(tr("Unsaved work cannot be kept for recovery (%1). Save soon.").arg(cause));

@@ -81,7 +81,7 @@ std::vector<std::string> sourceBones(const Step& step, Progress& progress) {
     });
     if (file == step.arguments.end()) return {};
     if (file->key == "file") return readSheet(pathFromUtf8(file->value)).bones;
-    return openMotions(pathFromUtf8(file->value), progress).orThrow().weightedBones;
+    return orThrow(openMotions(pathFromUtf8(file->value), progress)).weightedBones;
 }
 
 }  // namespace

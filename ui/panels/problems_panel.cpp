@@ -173,8 +173,7 @@ void ProblemsPanel::goTo(int row) {
     if (std::ranges::any_of(problem.vertices,
                             [&](VertexId vertex) { return editor_.state().selection.isHidden(vertex); }))
         steps.push_back({"reveal", {}});
-    std::ranges::move(selectionSteps(editor_.state().surface(), *editor_.state().skeleton, problem.vertices),
-                      std::back_inserter(steps));
+    steps.append_range(selectionSteps(editor_.state().surface(), *editor_.state().skeleton, problem.vertices));
     if (!editor_.perform(tr("Go to Problem"), steps)) return;
     if (!problem.bones.empty()) editor_.choose({problem.bones.front()});
     viewport_.turnToward(problem.worst);

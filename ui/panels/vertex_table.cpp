@@ -58,7 +58,7 @@ void VertexModel::refresh() {
     std::vector<BoneId> more;
     for (BoneId bone = 0; bone < totals.size(); ++bone) {
         const bool wanted = totals[bone] > 0 || bone == editor_.activeBone();
-        if (wanted && (!sameRows || std::ranges::count(bones_, bone) == 0)) more.push_back(bone);
+        if (wanted && (!sameRows || !std::ranges::contains(bones_, bone))) more.push_back(bone);
     }
     std::ranges::stable_sort(more, std::greater(), [&](BoneId bone) { return totals[bone]; });
     if (!sameRows) {
@@ -70,7 +70,7 @@ void VertexModel::refresh() {
     }
     if (!more.empty()) {
         beginInsertColumns({}, int(bones_.size()), int(bones_.size() + more.size()) - 1);
-        bones_.insert(bones_.end(), more.begin(), more.end());
+        bones_.append_range(more);
         endInsertColumns();
     }
     Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));

@@ -54,7 +54,7 @@ void Navigator::turnToward(VertexId vertex) {
     constexpr size_t kMostLookedAt = 24;
     for (size_t next = 0; next < around.size() && around.size() < kMostLookedAt; ++next) {
         for (const VertexId nearby : state.topology->neighbours[around[next]]) {
-            if (around.size() < kMostLookedAt && std::ranges::count(around, nearby) == 0) around.push_back(nearby);
+            if (around.size() < kMostLookedAt && !std::ranges::contains(around, nearby)) around.push_back(nearby);
         }
     }
     glm::vec3 normal(0);

@@ -50,7 +50,7 @@ std::string deflated(std::string_view bytes) {
 
 Maker::Maker(const Tree& tree) : binary_(tree.binary), nullRecordBytes_(tree.nullRecordBytes()) {
     const Record* header = tree.root.find("FBXHeaderExtension");
-    if (!binary_ && header != nullptr && header->tail.find('\r') != std::string_view::npos) newline_ = "\r\n";
+    if (!binary_ && header != nullptr && header->tail.contains('\r')) newline_ = "\r\n";
 }
 
 std::string_view Maker::keep(std::string bytes) {

@@ -62,7 +62,7 @@ private:
 
     Value value() {
         const char type = take(1).front();
-        const auto isOneOf = [&](std::string_view types) { return types.find(type) != std::string_view::npos; };
+        const auto isOneOf = [&](std::string_view types) { return types.contains(type); };
         if (isOneOf("CBZ")) return {type, take(1)};
         if (isOneOf("Y")) return {type, take(2)};
         if (isOneOf("IF")) return {type, take(4)};
@@ -168,7 +168,7 @@ private:
 }  // namespace
 
 bool looksLikeFbx(std::string_view bytes) {
-    return bytes.starts_with(kMagic) || bytes.substr(0, 4096).find("FBXHeaderExtension:") != std::string_view::npos;
+    return bytes.starts_with(kMagic) || bytes.substr(0, 4096).contains("FBXHeaderExtension:");
 }
 
 Tree parse(std::string_view bytes) {

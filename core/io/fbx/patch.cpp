@@ -193,7 +193,7 @@ private:
 
     void append(std::string_view section, const std::vector<Record>& records) {
         std::vector<Record>& children = tree_.root.find(section)->children;
-        children.insert(children.end(), records.begin(), records.end());
+        children.append_range(records);
     }
 
     void raiseCount(Record& holder, size_t by, int depth) {

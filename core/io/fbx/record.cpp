@@ -28,9 +28,7 @@ template <typename T>
 const char* readText(const char* at, const char* end, T& value) {
     if (at != end && *at == '+') ++at;
     auto read = std::from_chars(at, end, value);
-    const auto stopsShort = [&] {
-        return read.ptr != end && std::string_view(".eE#").find(*read.ptr) != std::string_view::npos;
-    };
+    const auto stopsShort = [&] { return read.ptr != end && std::string_view(".eE#").contains(*read.ptr); };
     if (read.ec != std::errc() || stopsShort()) {
         double real = 0;
         read = std::from_chars(at, end, real);

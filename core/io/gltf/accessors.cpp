@@ -169,7 +169,7 @@ std::vector<uint32_t> Primitive::indices() const {
         indices = readAccessor<uint32_t>(file_, countOf(json_, "indices"), 1);
     } else {
         indices.resize(vertexCount_);
-        std::iota(indices.begin(), indices.end(), 0);
+        std::ranges::iota(indices, 0);
     }
     if (!indices.empty() && std::ranges::max(indices) >= vertexCount_)
         throw Error(phrase("a triangle uses a vertex that its mesh does not have"));

@@ -69,7 +69,7 @@ std::optional<Path> fileOfUri(const std::string& uri) {
     if (colon != std::string::npos && colon > 1 && colon < uri.find('/')) return std::nullopt;
     std::string path = QUrl::fromPercentEncoding(QByteArray::fromStdString(uri)).toStdString();
     std::ranges::replace(path, '\\', '/');
-    if (path.empty() || path.starts_with("//") || path.find('\0') != std::string::npos) return std::nullopt;
+    if (path.empty() || path.starts_with("//") || path.contains('\0')) return std::nullopt;
     return pathFromUtf8(path);
 }
 
@@ -134,9 +134,8 @@ void Container::loadBuffers() {
         if (uri.starts_with("data:")) {
             content = loaded_.emplace_back(fromBase64(std::string_view(uri).substr(uri.find(',') + 1)));
         } else if (const std::optional<Path> file = fileOfUri(uri)) {
-            content = loaded_.emplace_back(attempt(phrase("its buffer %1 cannot be read: ", inQuotes(uri)), [&] {
-                                               return readFile(folder / *file);
-                                           }).orThrow());
+            content = loaded_.emplace_back(orThrow(attempt(phrase("its buffer %1 cannot be read: ", inQuotes(uri)),
+                                                           [&] { return readFile(folder / *file); })));
         } else if (!uri.empty()) {
             throw Error(phrase("its buffer %1 is not a local file", inQuotes(uri.substr(0, 200))));
         }

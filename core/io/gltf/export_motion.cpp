@@ -117,7 +117,7 @@ void MotionExport::addClips(std::span<const size_t> meshNodes) {
             for (const Frame& frame : frames) {
                 const std::vector<float> now = valuesAt(frame);
                 moves = moves || now != valuesAt(saved);
-                values.insert(values.end(), now.begin(), now.end());
+                values.append_range(now);
             }
             if (moves) addChannel(animation, node, path, input, values, width);
         };

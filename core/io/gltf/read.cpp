@@ -22,7 +22,7 @@ Transform transformOf(const Json& node) {
 void checkExtensions(const Json& json, std::vector<std::string>& notes) {
     for (const Json& entry : memberOf(json, "extensionsRequired")) {
         const auto name = entry.get<std::string>();
-        const auto mentions = [&](const char* word) { return lowerAscii(name).find(word) != std::string::npos; };
+        const auto mentions = [&](const char* word) { return lowerAscii(name).contains(word); };
         if (std::ranges::any_of(std::array{"khr_draco_mesh_compression", "_meshopt_compression",
                                            "khr_mesh_quantization", "material", "texture", "light", "vrm"},
                                 mentions))
@@ -162,7 +162,7 @@ private:
             requireAtMost(vertices_ += primitive.vertexCount(), kMostVertices, "vertices");
             const auto first = uint32_t(positions.size());
             const auto points = valuesOf<glm::vec3>(bytesOf(primitive.read<float>("POSITION", 3)));
-            positions.insert(positions.end(), points.begin(), points.end());
+            positions.append_range(points);
             addWeights(primitive, mesh.weights);
             addMorphs(source, firstMorph, {first, uint32_t(positions.size())});
             copy_.addPrimitive(number, source, primitive, first);

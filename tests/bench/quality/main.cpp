@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
     for (const auto& [name, measure] : {std::pair("fix", &measureFixDeforms), std::pair("check", &measureCheck),
                                         std::pair("mirror", &measureMirror), std::pair("bind", &measureBind),
                                         std::pair("transfer", &measureTransfer), std::pair("limit", &measureLimit)}) {
-        if (arguments.size() > 1 && std::ranges::count(arguments, name) == 0) continue;
+        if (arguments.size() > 1 && !std::ranges::contains(arguments, name)) continue;
         std::cout << "\n" << name << "\n";
         measure(board, arguments.front());
     }

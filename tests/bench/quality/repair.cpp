@@ -66,7 +66,7 @@ void measureFixDeforms(Scoreboard& board, const Path& generated) {
         run(untouched, {"fix-deforms"});
         const double changed =
             100 * double(untouched.weights.differingFrom(clean.weights).size()) / double(clean.rig->bodyVertices());
-        const bool tuned = std::ranges::count(tunedOn, name) > 0;
+        const bool tuned = std::ranges::contains(tunedOn, name);
         board.note(name + (tuned ? " (tuned on)" : "") + ": error left", percent,
                    "%;  changed when undamaged " + fixedText(changed, 2) + " %");
         (tuned ? leftWhereTuned : left) +=
@@ -82,7 +82,7 @@ void measureFixDeforms(Scoreboard& board, const Path& generated) {
     run(large, {"select all"});
     board.atMost("100k rig, all selected", millisecondsFor(large, "fix-deforms"), 1000, "ms");
     std::vector<VertexId> nearest(large.weights.size());
-    std::iota(nearest.begin(), nearest.end(), 0);
+    std::ranges::iota(nearest, 0);
     const glm::vec3 elbow = large.skeleton->bindHead(boneNamed(large, "forearm.L"));
     std::ranges::sort(nearest, {},
                       [&](VertexId vertex) { return glm::distance(large.rig->bindPositions[vertex], elbow); });

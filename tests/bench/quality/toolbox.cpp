@@ -85,7 +85,7 @@ void measureBind(Scoreboard& board, const Path& /*generated*/) {
         for (VertexId vertex = 0; vertex < bound.weights.size(); ++vertex)
             unweighted += bound.isSkinned(vertex) && bound.weights[vertex].empty() ? 1 : 0;
         const double distance = distanceOnLargestMesh(artist, bound);
-        const bool counts = std::ranges::count(compared, name) > 0;
+        const bool counts = std::ranges::contains(compared, name);
         board.note(name + (counts ? " *" : ""), distance);
         (counts ? mean : others) += distance / double(counts ? compared.size() : all.size() - compared.size());
     }

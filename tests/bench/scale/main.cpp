@@ -80,7 +80,7 @@ void measure(const Shape& shape) {
     Progress unwatched;
     time([&] { run(edited = model.state, {"smooth"}); });
     time([&] { findProblems(model.state, shape.influences, unwatched); });
-    time([&] { saveModel(model.origin, edited, folder / "saved.glb", unwatched).orThrow(); });
+    time([&] { orThrow(saveModel(model.origin, edited, folder / "saved.glb", unwatched)); });
     std::cout << '\n';
 }
 

@@ -343,7 +343,7 @@ Json Bench::run(const std::vector<std::string>& only) {
     constexpr int kRepeats = 5;
     constexpr double kMillisecondsToACase = 3000;
     for (const auto& [name, sample] : cases()) {
-        if (!only.empty() && std::ranges::count(only, name) == 0) continue;
+        if (!only.empty() && !std::ranges::contains(only, name)) continue;
         if (!editor().isOpen() && name != "import") open(rig_);
         // These two work on any character.
         if (name != "import" && name != "export" && hits_.empty()) layOutWorkload();

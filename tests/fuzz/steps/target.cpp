@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         if (parseStep(step.text()) != step) throw Error("a step did not survive being written");
         // Those that name a file would read whatever the fuzzer makes up.
         if (!checkStep(step) ||
-            std::ranges::count(operationNamed(step.name).parameters, Parameter::Type::Path, &Parameter::type) > 0)
+            std::ranges::contains(operationNamed(step.name).parameters, Parameter::Type::Path, &Parameter::type))
             continue;
         if (runStep(state, step, unwatched)) state.posedSurface();
     }
