@@ -15,7 +15,7 @@ function(sinew_layer target)
             set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
         endforeach()
     endforeach()
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP UNITY_BUILD_RELOCATABLE ON)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
 
     if(WIN32)
         # Links need special rights there.
