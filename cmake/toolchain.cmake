@@ -3,8 +3,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         message(FATAL_ERROR "Sinew needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
     endif()
     # The systems that run Sinew have an older C++ library than GCC 16's, so each program carries its own.
-    # libgcc stays shared: exceptions pass through TBB and Qt, and all of them must use one unwinder.
+    # The unwinder stays shared, as exceptions pass through TBB and Qt; libgcc.a has only the arithmetic helpers.
     add_link_options(-static-libstdc++)
+    link_libraries(gcc)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND LINUX)
     if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22)
         message(FATAL_ERROR "Sinew needs Clang 22 or later, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
