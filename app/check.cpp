@@ -1,10 +1,10 @@
 #include <iostream>
 
 #include "app/commands.h"
+#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/check/problem.h"
-#include "core/edit/journal.h"
-#include "core/io/json.h"
+#include "core/session/journal.h"
 
 namespace sinew {
 namespace {

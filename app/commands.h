@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/io/model.h"
+#include "core/storage/model.h"
 
 namespace sinew {
 

@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "app/commands.h"
-#include "core/edit/table.h"
+#include "core/session/table.h"
 
 namespace sinew {
 namespace {

@@ -1,8 +1,8 @@
 #include <iostream>
 
 #include "app/commands.h"
+#include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/io/json.h"
 #include "core/state/summary.h"
 
 namespace sinew {

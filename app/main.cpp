@@ -2,7 +2,7 @@
 #include <csignal>
 
 #include "app/commands.h"
-#include "core/io/trial_read.h"
+#include "core/formats/assimp/trial_read.h"
 #include "ui/application.h"
 
 namespace sinew {

@@ -1,6 +1,6 @@
 #include "ui/editor.h"
 
-#include "core/edit/table.h"
+#include "core/session/table.h"
 #include "core/state/summary.h"
 #include "ui/job.h"
 #include "ui/text.h"

@@ -2,9 +2,9 @@
 
 #include <QObject>
 
-#include "core/edit/document.h"
-#include "core/io/model.h"
 #include "core/ops/operation.h"
+#include "core/session/document.h"
+#include "core/storage/model.h"
 #include "ui/tool_settings.h"
 
 namespace sinew {

@@ -3,7 +3,7 @@
 #include <QString>
 #include <QStringList>
 
-#include "core/io/files.h"
+#include "core/base/files.h"
 
 namespace sinew {
 

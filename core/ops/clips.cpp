@@ -2,10 +2,10 @@
 #include <numbers>
 
 #include "core/base/phrase.h"
-#include "core/io/model.h"
 #include "core/ops/bone_map.h"
 #include "core/ops/catalogue.h"
 #include "core/state/summary.h"
+#include "core/storage/model.h"
 
 namespace sinew {
 namespace {

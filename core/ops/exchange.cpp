@@ -1,5 +1,5 @@
 #include "core/base/phrase.h"
-#include "core/io/weight_sheet.h"
+#include "core/exchange/weight_table.h"
 #include "core/ops/bone_map.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/base/files.h"
 #include "core/base/phrase.h"
 #include "core/base/progress.h"
 #include "core/base/text.h"
-#include "core/io/files.h"
 #include "core/ops/arguments.h"
 
 namespace sinew {

@@ -1,10 +1,10 @@
 #include "core/base/parallel.h"
 #include "core/base/phrase.h"
-#include "core/io/model.h"
 #include "core/ops/bone_map.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/diffusion.h"
+#include "core/storage/model.h"
 
 namespace sinew {
 namespace {

@@ -1,5 +1,5 @@
-#include "core/edit/document.h"
 #include "core/rig/bone_pairs.h"
+#include "core/session/document.h"
 #include "core/state/summary.h"
 #include "tests/core/testing.h"
 

@@ -1,5 +1,5 @@
-#include "core/edit/table.h"
-#include "core/io/json.h"
+#include "core/base/json.h"
+#include "core/session/table.h"
 #include "tests/core/testing.h"
 #include "tests/support/fbx_samples.h"
 

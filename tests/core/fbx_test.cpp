@@ -1,4 +1,4 @@
-#include "core/io/fbx/record.h"
+#include "core/formats/fbx/record.h"
 #include "tests/core/testing.h"
 #include "tests/support/fbx_samples.h"
 

@@ -1,5 +1,5 @@
-#include "core/io/gltf/accessors.h"
-#include "core/io/gltf/builder.h"
+#include "core/formats/gltf/accessors.h"
+#include "core/formats/gltf/builder.h"
 #include "tests/core/testing.h"
 #include "tests/support/fbx_samples.h"
 

@@ -1,6 +1,6 @@
-#include "core/edit/document.h"
-#include "core/edit/table.h"
 #include "core/paint/brush.h"
+#include "core/session/document.h"
+#include "core/session/table.h"
 #include "tests/core/testing.h"
 #include "tests/support/invariants.h"
 

@@ -1,7 +1,7 @@
 #include <QProcess>
 #include <QThread>
 
-#include "core/io/side_file.h"
+#include "core/storage/side_file.h"
 #include "tests/core/testing.h"
 #include "tests/support/fbx_samples.h"
 

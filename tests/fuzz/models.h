@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/edit/table.h"
-#include "core/io/model.h"
-#include "core/io/source.h"
+#include "core/formats/source.h"
+#include "core/session/table.h"
+#include "core/storage/model.h"
 
 namespace sinew::testing {
 

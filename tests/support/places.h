@@ -2,7 +2,7 @@
 
 #include <QTemporaryDir>
 
-#include "core/io/model.h"
+#include "core/storage/model.h"
 
 namespace sinew::testing {
 

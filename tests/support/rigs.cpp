@@ -2,9 +2,9 @@
 
 #include <numbers>
 
-#include "core/edit/table.h"
-#include "core/io/assemble.h"
-#include "core/io/gltf/builder.h"
+#include "core/formats/gltf/builder.h"
+#include "core/import/assemble.h"
+#include "core/session/table.h"
 #include "tests/support/places.h"
 
 namespace sinew::testing {

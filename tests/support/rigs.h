@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "core/io/scene.h"
+#include "core/formats/scene.h"
 #include "core/ops/operation.h"
 
 namespace sinew::testing {

@@ -6,7 +6,7 @@
 #include <QSlider>
 #include <QTableWidget>
 
-#include "core/edit/repair.h"
+#include "core/session/repair.h"
 #include "core/state/summary.h"
 #include "tests/support/faults.h"
 #include "tests/support/fbx_samples.h"

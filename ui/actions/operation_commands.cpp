@@ -8,7 +8,7 @@
 #include <QRegularExpression>
 #include <QVBoxLayout>
 
-#include "core/edit/table.h"
+#include "core/session/table.h"
 #include "ui/panels/adjust_panel.h"
 #include "ui/panels/bone_mapping.h"
 #include "ui/panels/parameter_form.h"

@@ -6,8 +6,8 @@
 #include <QSettings>
 #include <QStandardPaths>
 
-#include "core/edit/table.h"
-#include "core/io/work_file.h"
+#include "core/session/table.h"
+#include "core/storage/side_file_codec.h"
 #include "ui/job.h"
 #include "ui/text.h"
 #include "ui/widgets.h"

@@ -4,7 +4,7 @@
 #include <QStandardPaths>
 #include <QUuid>
 
-#include "core/io/work_file.h"
+#include "core/storage/side_file_codec.h"
 #include "ui/text.h"
 
 namespace sinew {

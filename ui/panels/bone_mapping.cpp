@@ -10,7 +10,7 @@
 #include <QTableWidget>
 #include <QVBoxLayout>
 
-#include "core/io/weight_sheet.h"
+#include "core/exchange/weight_table.h"
 #include "core/ops/bone_map.h"
 #include "core/state/summary.h"
 #include "ui/job.h"

@@ -7,7 +7,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
-#include "core/edit/repair.h"
+#include "core/session/repair.h"
 #include "ui/text.h"
 #include "ui/theme.h"
 #include "ui/viewport/viewport.h"

@@ -4,7 +4,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
-#include "core/edit/table.h"
+#include "core/session/table.h"
 #include "ui/panels/live_step.h"
 #include "ui/panels/parameter_form.h"
 #include "ui/text.h"

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "core/io/json.h"
+#include "core/base/json.h"
 #include "tests/driver/driver.h"
 
 namespace sinew::testing {

@@ -1,4 +1,4 @@
-#include "core/edit/table.h"
+#include "core/session/table.h"
 #include "tests/support/rigs.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

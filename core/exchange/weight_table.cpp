@@ -1,0 +1,125 @@
+#include "core/exchange/weight_table.h"
+
+#include "core/base/json.h"
+#include "core/base/phrase.h"
+#include "core/base/text.h"
+
+namespace sinew {
+namespace {
+
+constexpr const char* kFormat = "sinew-weights";
+constexpr size_t kVersion = 1;
+Error unknownExtension() { return Error{phrase("the name must end in .json, .csv or .xml")}; }
+
+std::string jsonList(size_t count, const std::function<std::string(size_t)>& item) {
+    std::string text = "[";
+    for (size_t i = 0; i < count; ++i) text += (i > 0 ? "," : "") + item(i);
+    return text + "]";
+}
+
+std::string jsonPoints(const std::vector<glm::vec3>& points) {
+    return jsonList(points.size(), [&](size_t i) {
+        return jsonList(3, [&](size_t axis) { return numberText(points[i][int(axis)]); });
+    });
+}
+
+}  // namespace
+
+WeightSheet::Part& SheetBuilder::part(const std::string& name) {
+    const auto [entry, isNew] = parts_.try_emplace(name, sheet.parts.size());
+    if (isNew) sheet.parts.push_back({.name = name});
+    return sheet.parts[entry->second];
+}
+
+void SheetBuilder::add(const std::string& mesh, const std::string& bone, std::optional<double> vertex,
+                       std::optional<double> weight) {
+    if (!vertex || *vertex < 0 || *vertex >= kMostVertices || *vertex != std::floor(*vertex))
+        throw Error(phrase("a vertex number is not a whole number from 0"));
+    if (!weight || *weight < 0 || *weight > 1.001) throw Error(phrase("a weight is not a number from 0 to 1"));
+    const auto [entry, isNew] = bones_.try_emplace(bone, uint32_t(sheet.bones.size()));
+    if (isNew) sheet.bones.push_back(bone);
+    part(mesh).entries.push_back({uint32_t(*vertex), entry->second, float(std::min(*weight, 1.0))});
+}
+
+WeightSheet sheetOf(const State& state) {
+    const Surface& surface = state.surface();
+    WeightSheet sheet{.bones = namesOf(state.skeleton->bones)};
+    for (uint32_t mesh = 0; mesh < surface.meshes.size(); ++mesh) {
+        if (!state.skeleton->instances[mesh].skinned()) continue;
+        WeightSheet::Part part{.name = state.skeleton->instances[mesh].name,
+                               .vertexCount = surface.meshes[mesh].vertices.size()};
+        for (uint32_t number = 0; number < surface.meshes[mesh].vertices.size(); ++number) {
+            const VertexId vertex = surface.vertexOf(mesh, number);
+            part.positions.push_back(surface.positions[vertex]);
+            part.worldPositions.push_back(state.rig->bindPositions[vertex]);
+            for (const auto& [bone, share] : state.rules.sharesOf(state.weights[vertex]))
+                part.entries.push_back({number, bone, share});
+        }
+        sheet.parts.push_back(std::move(part));
+    }
+    return sheet;
+}
+
+// Written by hand, because a tree of millions of JSON values would take many times the memory of the text.
+std::string sheetToJson(const WeightSheet& sheet) {
+    const auto meshText = [&](size_t index) {
+        const WeightSheet::Part& part = sheet.parts[index];
+        const auto rows = Grouped<WeightSheet::Entry>::collect(part.positions.size(), [&](auto emit) {
+            for (const WeightSheet::Entry& entry : part.entries) emit(entry.vertex, entry);
+        });
+        const auto rowText = [&](size_t vertex) {
+            return jsonList(rows[vertex].size(), [&](size_t k) {
+                return "[" + std::to_string(rows[vertex][k].bone) + "," + numberText(rows[vertex][k].weight) + "]";
+            });
+        };
+        return "\n{\"name\": " + Json(part.name).dump() + ",\n \"weights\": " + jsonList(rows.size(), rowText) +
+               ",\n \"positions\": " + jsonPoints(part.positions) +
+               ",\n \"worldPositions\": " + jsonPoints(part.worldPositions) + "}";
+    };
+    return "{\"format\": " + Json(kFormat).dump() + ", \"version\": " + std::to_string(kVersion) +
+           ",\n\"bones\": " + Json(sheet.bones).dump() + ",\n\"meshes\": " + jsonList(sheet.parts.size(), meshText) +
+           "}\n";
+}
+
+WeightSheet sheetFromJson(const std::string& text) {
+    return withJsonErrors([&] {
+        const Json json = parseJson(text);
+        if (textOf(json, "format") != kFormat) throw Error(phrase("it is not a weights file of Sinew's"));
+        if (countOf(json, "version") > kVersion) throw Error(phrase("it was written by a later version of Sinew"));
+        const auto bones = json.at("bones").get<std::vector<std::string>>();
+        SheetBuilder builder;
+        for (const Json& mesh : json.at("meshes")) {
+            const std::string name = textOf(mesh, "name");
+            const Json& rows = mesh.at("weights");
+            builder.part(name).vertexCount = rows.size();
+            for (size_t vertex = 0; vertex < rows.size(); ++vertex) {
+                for (const Json& pair : rows.at(vertex)) {
+                    const auto bone = pair.at(0).get<double>();
+                    if (bone < 0 || bone >= double(bones.size())) throw Error(phrase("a bone number is out of range"));
+                    builder.add(name, bones[size_t(bone)], double(vertex), pair.at(1).get<double>());
+                }
+            }
+        }
+        return std::move(builder.sheet);
+    });
+}
+
+std::string writeSheet(const WeightSheet& sheet, const Path& path) {
+    const std::string extension = extensionOf(path);
+    if (extension == ".json") return sheetToJson(sheet);
+    if (extension == ".csv") return sheetToCsv(sheet);
+    if (extension == ".xml") return sheetToMayaXml(sheet);
+    throw unknownExtension();
+}
+
+WeightSheet readSheet(const Path& path) {
+    return orThrow(attempt(phrase("Cannot read %1: ", utf8Of(path)), [&] {
+        const std::string extension = extensionOf(path);
+        if (extension == ".json") return sheetFromJson(readTextFile(path));
+        if (extension == ".csv") return sheetFromCsv(readTextFile(path));
+        if (extension == ".xml") return sheetFromMayaXml(readFile(path));
+        throw unknownExtension();
+    }));
+}
+
+}  // namespace sinew

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/base/files.h"
+#include "core/state/state.h"
+
+namespace sinew {
+
+/// Weights apart from any model, by the names of meshes and bones and the file's vertex numbers.
+struct WeightSheet {
+    struct Entry {
+        uint32_t vertex;
+        uint32_t bone;  ///< Into `bones`.
+        float weight;
+    };
+    struct Part {
+        std::string name;
+        std::optional<size_t> vertexCount;
+        /// Written but not read. In the mesh's own space, and in the bind pose in metres with Y up.
+        std::vector<glm::vec3> positions;
+        std::vector<glm::vec3> worldPositions;
+        std::vector<Entry> entries;
+    };
+
+    std::vector<std::string> bones;
+    std::vector<Part> parts;
+};
+
+/// The shares of every skinned mesh.
+WeightSheet sheetOf(const State& state);
+
+/// Both go by the extension: .json, .csv, or .xml for Maya's deformerWeights. They throw Error.
+std::string writeSheet(const WeightSheet& sheet, const Path& path);
+WeightSheet readSheet(const Path& path);
+
+// Each format's own pair, in the file of its name.
+std::string sheetToJson(const WeightSheet& sheet);
+WeightSheet sheetFromJson(const std::string& text);
+std::string sheetToCsv(const WeightSheet& sheet);
+WeightSheet sheetFromCsv(const std::string& text);
+std::string sheetToMayaXml(const WeightSheet& sheet);
+WeightSheet sheetFromMayaXml(const std::string& bytes);
+
+/// For the readers: finds or adds by name, and checks each number.
+class SheetBuilder {
+public:
+    WeightSheet::Part& part(const std::string& name);
+    void add(const std::string& mesh, const std::string& bone, std::optional<double> vertex,
+             std::optional<double> weight);
+
+    WeightSheet sheet;
+
+private:
+    std::map<std::string, uint32_t> bones_;
+    std::map<std::string, size_t> parts_;
+};
+
+}  // namespace sinew

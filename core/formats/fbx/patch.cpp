@@ -1,0 +1,249 @@
+#include <glm/gtc/type_ptr.hpp>
+#include <map>
+#include <utility>
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/base/phrase.h"
+#include "core/base/text.h"
+#include "core/formats/fbx/fbx_source.h"
+#include "core/formats/fbx/maker.h"
+
+namespace sinew::fbx {
+namespace {
+
+/// One bone's weights on a mesh, by the file's vertex numbers, in order.
+using Column = std::vector<std::pair<int32_t, double>>;
+
+std::vector<Column> changedColumns(const Changes& changes, uint32_t mesh, std::vector<bool>& touched) {
+    const State& state = changes.state();
+    std::vector<Column> columns(state.skeleton->bones.size());
+    touched.assign(columns.size(), false);
+    for (uint32_t index = 0; index < state.surface().meshes[mesh].vertices.size(); ++index) {
+        const VertexId vertex = state.surface().vertexOf(mesh, index);
+        if (!changes.isChanged(vertex)) continue;
+        for (const Influence& old : changes.inFile()[vertex]) touched[old.bone] = true;
+        double sum = 0;
+        for (const auto& [bone, weight] : state.weights[vertex]) sum += state.rules.bones[bone].deforms ? weight : 0;
+        // Weights that sum to 1 as floats go in as they are, and so come back bit for bit.
+        if (std::abs(sum - 1) < 5e-7) sum = 1;
+        for (const auto& [bone, weight] : state.weights[vertex]) {
+            if (!state.rules.bones[bone].deforms) continue;
+            columns[bone].emplace_back(index, weight / sum);
+            touched[bone] = true;
+        }
+    }
+    return columns;
+}
+
+std::vector<double> numbersOf(const glm::dmat4& matrix) {
+    return {glm::value_ptr(matrix), glm::value_ptr(matrix) + 16};
+}
+
+}  // namespace
+
+class Patcher {
+public:
+    Patcher(const FbxSource& source, const Changes& changes)
+        : source_(source),
+          changes_(changes),
+          skeleton_(*changes.state().skeleton),
+          tree_(source.tree_),
+          maker_(source.tree_) {
+        for (const Object* model : source.models_) modelIds_.push_back(model->id);
+    }
+
+    std::string patch(std::vector<std::string>& notes) {
+        for (const BoneId bone : changes_.addedBones()) {
+            addBone(skeleton_.bones[bone]);
+            notes.push_back(phrase("The bone %1 was added to the file.", inQuotes(skeleton_.bones[bone].name)));
+        }
+        for (uint32_t mesh = 0; mesh < changes_.state().surface().meshes.size(); ++mesh) {
+            if (changes_.isMeshChanged(mesh)) patchMesh(mesh, notes);
+        }
+        append("Objects", newObjects_);
+        append("Connections", newConnections_);
+        raiseCounts();
+        return write(tree_);
+    }
+
+private:
+    int64_t addObject(std::string_view type, Maker::Name name, const char* subtype, std::vector<Record> children) {
+        while (source_.objects_.withId(++lastId_) != nullptr) {
+        }
+        newObjects_.push_back(maker_.group(type, {lastId_, std::move(name), subtype}, 1, std::move(children)));
+        return lastId_;
+    }
+
+    void connect(int64_t child, int64_t parent) { newConnections_.push_back(maker_.connection(child, parent)); }
+
+    void addBone(const Bone& bone) {
+        const int64_t attribute = addObject("NodeAttribute", {"NodeAttribute", bone.name}, "LimbNode",
+                                            {maker_.leaf("TypeFlags", {"Skeleton"}, 2)});
+        const Record properties =
+            maker_.group("Properties70", {}, 2,
+                         {maker_.leaf("P", {"InheritType", "enum", "", "", 1}, 3),
+                          maker_.leaf("P", {"DefaultAttributeIndex", "int", "Integer", "", 0}, 3)});
+        const int64_t model =
+            addObject("Model", {"Model", bone.name}, "LimbNode",
+                      {maker_.leaf("Version", {232}, 2), properties, maker_.leaf("Culling", {"CullingOff"}, 2)});
+        connect(model, modelIds_[skeleton_.nodes[bone.node].parent]);
+        connect(attribute, model);
+        modelIds_.push_back(model);
+    }
+
+    /// An emptied cluster stays, for its bind matrix, and has neither array.
+    void setColumn(Record& cluster, const Column& column) {
+        const auto isArray = [](const Record& child) { return child.name == "Indexes" || child.name == "Weights"; };
+        std::vector<Record>& children = cluster.children;
+        const ptrdiff_t place =
+            std::ranges::find_if(children,
+                                 [&](const Record& child) { return isArray(child) || child.name == "Transform"; }) -
+            children.begin();
+        std::erase_if(children, isArray);
+        if (column.empty()) return;
+        std::vector<int32_t> indexes(column.size());
+        std::vector<double> weights(column.size());
+        for (size_t i = 0; i < column.size(); ++i) std::tie(indexes[i], weights[i]) = column[i];
+        maker_.open(cluster, 1);
+        children.insert(children.begin() + place,
+                        {maker_.array("Indexes", indexes, 2), maker_.array("Weights", weights, 2)});
+    }
+
+    /// Keeps the cluster's own numbers for the vertices that did not change.
+    void rewriteCluster(const Object& cluster, uint32_t mesh, const Column& changed, bool touched) {
+        const Surface& surface = changes_.state().surface();
+        const auto indexes = cluster.record->array<int32_t>("Indexes");
+        const auto isKept = [&](int32_t index) {
+            return uint32_t(index) < surface.meshes[mesh].vertices.size() &&
+                   !changes_.isChanged(surface.vertexOf(mesh, uint32_t(index)));
+        };
+        const auto keptCount = size_t(std::ranges::count_if(indexes, isKept));
+        if (!touched && keptCount == indexes.size()) return;
+        const auto weights = keptCount > 0 ? cluster.record->array<double>("Weights") : std::vector<double>{};
+        Column kept;
+        for (size_t i = 0; i < weights.size(); ++i) {
+            if (isKept(indexes[i])) kept.emplace_back(indexes[i], weights[i]);
+        }
+        if (!std::ranges::is_sorted(kept)) std::ranges::sort(kept, {}, &Column::value_type::first);
+        Column column(kept.size() + changed.size());
+        std::ranges::merge(kept, changed, column.begin(), {}, &Column::value_type::first, &Column::value_type::first);
+        setColumn(tree_.root.find("Objects")->children[cluster.position], column);
+    }
+
+    void addCluster(int64_t skinId, uint32_t mesh, BoneId bone, const Column& column) {
+        const Instance& instance = skeleton_.instances[mesh];
+        const Joint& joint = skeleton_.skins[instance.skin].joints[bone];
+        const glm::dmat4 link =
+            glm::inverse(glm::dmat4(skeleton_.fileToWorld)) * glm::dmat4(skeleton_.nodes[joint.node].bindWorld);
+        const glm::dmat4 transform = glm::dmat4(joint.inverseBind) * glm::dmat4(inverseOrIdentity(instance.meshToNode));
+        const int64_t cluster = addObject(
+            "Deformer", {"SubDeformer", skeleton_.bones[bone].name}, "Cluster",
+            {maker_.leaf("Version", {100}, 2), maker_.leaf("UserData", {"", ""}, 2),
+             maker_.array("Transform", numbersOf(transform), 2), maker_.array("TransformLink", numbersOf(link), 2)});
+        setColumn(newObjects_.back(), column);
+        connect(cluster, skinId);
+        connect(modelIds_[joint.node], cluster);
+    }
+
+    int64_t addSkin(const MeshObjects& objects, const std::string& name) {
+        const int64_t skin =
+            addObject("Deformer", {"Deformer", name}, "Skin",
+                      {maker_.leaf("Version", {101}, 2), maker_.leaf("Link_DeformAcuracy", {50.0}, 2)});
+        connect(skin, objects.geometry->id);
+        return skin;
+    }
+
+    void patchMesh(uint32_t mesh, std::vector<std::string>& notes) {
+        const MeshObjects& objects = source_.meshes_[changes_.sceneMesh(mesh)];
+        const std::string& name = skeleton_.instances[mesh].name;
+        std::vector<bool> touched;
+        std::vector<Column> columns = changedColumns(changes_, mesh, touched);
+        std::unordered_map<int64_t, BoneId> boneOf;
+        for (BoneId bone = 0; bone < columns.size(); ++bone) {
+            if (!skeleton_.bones[bone].isMask()) boneOf[modelIds_[skeleton_.bones[bone].node]] = bone;
+        }
+        // Where a bone has several clusters, the first takes the new weights.
+        std::map<const Object*, std::pair<Column, bool>> clusters;
+        for (const Object* skin : objects.skins) {
+            if (std::ranges::count_if(skin->parents,
+                                      [](const Object::Link& link) { return link.object->is("Geometry"); }) > 1) {
+                throw Error(
+                    phrase("%1 shares its skin with another mesh, so their weights cannot differ", inQuotes(name)));
+            }
+            for (const Object* cluster : skin->childrenOf("Deformer", "Cluster")) {
+                const Object* model = cluster->firstChild("Model");
+                if (model == nullptr || clusters.contains(cluster)) continue;
+                const BoneId bone = boneOf.at(model->id);
+                clusters[cluster] = {std::exchange(columns[bone], {}), touched[bone]};
+            }
+        }
+        std::vector<const decltype(clusters)::value_type*> work;
+        for (const auto& entry : clusters) work.push_back(&entry);
+        parallelFor(work.size(), 1, [&](size_t i) {
+            rewriteCluster(*work[i]->first, mesh, work[i]->second.first, work[i]->second.second);
+        });
+
+        if (clusters.empty()) notes.push_back(phrase("%1 was given a skin.", inQuotes(name)));
+        const int64_t skinId = objects.skins.empty() ? addSkin(objects, name) : objects.skins.front()->id;
+        for (BoneId bone = 0; bone < columns.size(); ++bone) {
+            if (!columns[bone].empty()) addCluster(skinId, mesh, bone, columns[bone]);
+        }
+    }
+
+    void append(std::string_view section, const std::vector<Record>& records) {
+        std::vector<Record>& children = tree_.root.find(section)->children;
+        children.append_range(records);
+    }
+
+    void raiseCount(Record& holder, size_t by, int depth) {
+        Record* count = holder.find("Count");
+        if (count != nullptr && by > 0)
+            *count = maker_.leaf("Count", {int32_t(count->at(0).integer() % INT32_MAX + int64_t(by))}, depth);
+    }
+
+    /// Most readers ignore Definitions, but Autodesk's files always have it right.
+    void raiseCounts() {
+        Record* definitions = tree_.root.find("Definitions");
+        if (definitions == nullptr) return;
+        raiseCount(*definitions, newObjects_.size(), 1);
+        for (const char* type : {"Model", "NodeAttribute", "Deformer"}) {
+            const auto added = int32_t(std::ranges::count(newObjects_, std::string_view(type), &Record::name));
+            const auto entry = std::ranges::find(definitions->children, std::string_view(type),
+                                                 [](const Record& child) { return child.text(0); });
+            if (entry != definitions->children.end()) {
+                raiseCount(*entry, size_t(added), 2);
+            } else if (added > 0) {
+                definitions->children.push_back(
+                    maker_.group("ObjectType", {type}, 1, {maker_.leaf("Count", {added}, 2)}));
+            }
+        }
+    }
+
+    const FbxSource& source_;
+    const Changes& changes_;
+    const Skeleton& skeleton_;
+    Tree tree_;
+    Maker maker_;
+    std::vector<int64_t> modelIds_;  // By node.
+    std::vector<Record> newObjects_;
+    std::vector<Record> newConnections_;
+    int64_t lastId_ = 7'000'000'000'000;  // Beyond 32 bits, as Autodesk's are.
+};
+
+Patched FbxSource::patch(const Changes& changes, const Path& target) const {
+    Patched patched;
+    patched.bytes = changes.empty() ? bytes_ : Patcher(*this, changes).patch(patched.notes);
+    for (const Object& object : objects_.all()) {
+        std::string relative = object.is("Texture") ? validUtf8(object.record->textOf("RelativeFilename")) : "";
+        std::ranges::replace(relative, '\\', '/');
+        if (relative.empty() || relative.starts_with('/')) continue;
+        if (!bringAlong(pathFromUtf8(relative), folder_, target.parent_path(), patched)) {
+            patched.notes.push_back(
+                phrase("The texture %1 could not be brought along; copy it by hand.", inQuotes(relative)));
+        }
+    }
+    return patched;
+}
+
+}  // namespace sinew::fbx

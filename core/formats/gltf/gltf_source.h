@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/formats/scene.h"
+#include "core/formats/source.h"
+
+namespace sinew::gltf {
+
+class Container;
+
+class GltfSource final : public Source {
+public:
+    /// Fills `scene`. Throws Error.
+    GltfSource(std::string bytes, const Path& path, Scene& scene);
+
+    std::string format() const override;
+    bool fits(const std::string& extension) const override;
+    std::string_view bytes() const override;
+    Patched patch(const Changes& changes, const Path& target) const override;
+
+    static bool recognizes(std::string_view bytes);
+
+private:
+    friend class Reader;
+    friend class Patcher;
+
+    std::shared_ptr<const Container> file_;
+    // The file's index for each of the scene's.
+    std::vector<uint32_t> nodes_;
+    std::vector<uint32_t> meshes_;
+    std::vector<uint32_t> skins_;
+};
+
+}  // namespace sinew::gltf

@@ -1,0 +1,211 @@
+#include "core/base/parallel.h"
+#include "core/base/phrase.h"
+#include "core/base/text.h"
+#include "core/formats/gltf/editor.h"
+#include "core/formats/gltf/gltf_source.h"
+
+namespace sinew::gltf {
+
+class Patcher {
+public:
+    Patcher(const GltfSource& source, const Changes& changes, Patched& patched)
+        : source_(source),
+          file_(*source.file_),
+          changes_(changes),
+          state_(changes.state()),
+          skeleton_(*state_.skeleton),
+          patched_(patched),
+          editor_(file_),
+          nodes_(source.nodes_) {}
+
+    void patch(const Path& target) {
+        for (const BoneId bone : changes_.addedBones()) addBone(bone);
+        for (uint32_t mesh = 0; mesh < state_.surface().meshes.size(); ++mesh) {
+            if (changes_.isMeshChanged(mesh)) patchMesh(mesh);
+        }
+        editor_.setAttributes(attributes_);
+        for (const auto& [skin, table] : tables_) writeSkin(table);
+        for (const char* array : {"buffers", "images"}) keepFilesInReach(array, target.parent_path());
+        patched_.bytes = editor_.finish();
+    }
+
+private:
+    /// A skin of the file, and the joints that this save adds to it.
+    struct SkinTable {
+        size_t index;
+        std::vector<uint32_t> slots;  // By bone.
+        std::vector<Joint> added;
+        size_t slotCount = 0;
+    };
+
+    SkinTable& tableOf(uint32_t mesh) {
+        const Instance& instance = skeleton_.instances[mesh];
+        const auto [entry, isNew] = tables_.try_emplace(instance.skin);
+        SkinTable& table = entry->second;
+        if (!isNew) return table;
+        table.slots.assign(skeleton_.bones.size(), kNone);
+        if (instance.skin >= source_.skins_.size()) {
+            table.index = editor_.builder().add("skins", {{"joints", Json::array()}});
+            editor_.json()["nodes"][nodes_[instance.node]]["skin"] = table.index;
+            patched_.notes.push_back(phrase("%1 was given a skin.", inQuotes(instance.name)));
+            return table;
+        }
+        table.index = source_.skins_[instance.skin];
+        std::map<size_t, uint32_t> slotOfNode;
+        for (const Json& joint : file_.item("skins", table.index)["joints"])
+            slotOfNode.try_emplace(joint.get<size_t>(), table.slotCount++);
+        for (BoneId bone = 0; bone < table.slots.size(); ++bone) {
+            if (skeleton_.bones[bone].isMask() || skeleton_.bones[bone].added) continue;
+            const auto found = slotOfNode.find(nodes_[skeleton_.bones[bone].node]);
+            if (found != slotOfNode.end()) table.slots[bone] = found->second;
+        }
+        return table;
+    }
+
+    uint32_t slotFor(SkinTable& table, uint32_t mesh, BoneId bone) {
+        if (table.slots[bone] != kNone) return table.slots[bone];
+        const uint32_t skin = skeleton_.instances[mesh].skin;
+        table.added.push_back(skeleton_.skins[skin].joints[bone]);
+        if (skin < source_.skins_.size() && !skeleton_.bones[bone].added) {
+            patched_.notes.push_back(phrase("The bone %1 was added to the skin of %2.",
+                                            inQuotes(skeleton_.bones[bone].name),
+                                            inQuotes(skeleton_.instances[mesh].name)));
+        }
+        return table.slots[bone] = uint32_t(table.slotCount++);
+    }
+
+    void addBone(BoneId id) {
+        const Bone& bone = skeleton_.bones[id];
+        nodes_.push_back(uint32_t(editor_.builder().add("nodes", {{"name", bone.name}})));
+        editor_.json()["nodes"][nodes_[skeleton_.nodes[bone.node].parent]]["children"].push_back(nodes_.back());
+        // In glTF, a node is a bone only by being in a skin.
+        for (uint32_t mesh = 0; mesh < state_.surface().meshes.size(); ++mesh) {
+            const uint32_t skin = skeleton_.instances[mesh].skin;
+            if (skin < source_.skins_.size() && skeleton_.skins[skin].joints[id].membership == Membership::Member)
+                slotFor(tableOf(mesh), mesh, id);
+        }
+        patched_.notes.push_back(phrase("The bone %1 was added to the file.", inQuotes(bone.name)));
+    }
+
+    void writeSkin(const SkinTable& table) {
+        if (table.added.empty()) return;
+        Json skin = editor_.json()["skins"][table.index];
+        std::vector<glm::mat4> matrices;
+        if (skin.contains("inverseBindMatrices")) {
+            matrices =
+                valuesOf<glm::mat4>(bytesOf(readAccessor<float>(file_, countOf(skin, "inverseBindMatrices"), 16)));
+        }
+        matrices.resize(skin["joints"].size(), glm::mat4(1));
+        for (const Joint& joint : table.added) {
+            skin["joints"].push_back(nodes_[joint.node]);
+            matrices.push_back(joint.inverseBind);
+            // "skeleton" is optional, and has to be above every joint.
+            NodeId above = joint.node;
+            while (above != kNone && nodes_[above] != countOf(skin, "skeleton", kNone))
+                above = skeleton_.nodes[above].parent;
+            if (above == kNone) skin.erase("skeleton");
+        }
+        skin["inverseBindMatrices"] = editor_.builder().addMatrices(std::move(matrices));
+        editor_.json()["skins"][table.index] = std::move(skin);
+    }
+
+    void patchMesh(uint32_t mesh) {
+        const size_t index = source_.meshes_[changes_.sceneMesh(mesh)];
+        const Json& primitives = file_.item("meshes", index)["primitives"];
+        uint32_t first = 0;
+        for (size_t number = 0; number < primitives.size(); ++number) {
+            const Primitive primitive(file_, primitives[number]);
+            const auto vertices =
+                std::span(state_.surface().byFileIndex)
+                    .subspan(state_.surface().meshes[mesh].vertices.begin + first, primitive.vertexCount());
+            first += uint32_t(vertices.size());
+            if (std::ranges::none_of(vertices, [&](VertexId vertex) { return changes_.isChanged(vertex); })) continue;
+            const SkinSets sets = newSets(mesh, primitive, primitives[number]["attributes"], vertices);
+            for (size_t set = 0; set < sets.joints.size(); ++set) {
+                const std::string joints = "JOINTS_" + std::to_string(set);
+                const bool narrow = std::ranges::max(sets.joints[set]) < 256 &&
+                                    typeOf(primitives[number]["attributes"], joints) != kUnsignedShort;
+                const size_t type = narrow ? kUnsignedByte : kUnsignedShort;
+                attributes_.push_back({index, number, joints, type, SkinSets::pack(sets.joints[set], type)});
+                attributes_.push_back(
+                    {index, number, "WEIGHTS_" + std::to_string(set), kFloat, std::string(bytesOf(sets.weights[set]))});
+            }
+        }
+    }
+
+    size_t typeOf(const Json& attributes, const std::string& name) const {
+        return attributes.contains(name)
+                   ? countOf(file_.referred(attributes, name.c_str(), "accessors"), "componentType")
+                   : 0;
+    }
+
+    /// Edited weights are always stored as floats, so that an engine deforms them as the viewport did.
+    SkinSets newSets(uint32_t mesh, const Primitive& primitive, const Json& attributes,
+                     std::span<const VertexId> vertices) {
+        SkinSets sets;
+        bool keepsBits = true;
+        for (size_t set = 0; set < primitive.jointSets(); ++set) {
+            const std::string weights = "WEIGHTS_" + std::to_string(set);
+            sets.joints.push_back(primitive.read<uint32_t>("JOINTS_" + std::to_string(set), 4));
+            sets.weights.push_back(primitive.read<float>(weights, 4));
+            keepsBits = keepsBits && typeOf(attributes, weights) == kFloat && !primitive.isCompressed(weights);
+        }
+        const auto isWritten = [&](VertexId vertex) { return !keepsBits || changes_.isChanged(vertex); };
+        // Joints and sets are added first, so that the vertices can then be written side by side.
+        SkinTable& table = tableOf(mesh);
+        uint32_t most = 1;
+        for (const VertexId vertex : vertices) {
+            if (!isWritten(vertex)) continue;
+            uint32_t count = 0;
+            for (const Influence& influence : state_.weights[vertex]) {
+                if (!state_.rules.bones[influence.bone].deforms) continue;
+                slotFor(table, mesh, influence.bone);
+                ++count;
+            }
+            most = std::max(most, count);
+        }
+        sets.makeRoom(most, vertices.size());
+        parallelRanges(vertices.size(), 4096, [&](size_t begin, size_t end) {
+            Row slots;
+            for (size_t i = begin; i < end; ++i) {
+                if (!isWritten(vertices[i])) continue;
+                state_.rules.sharesOf(state_.weights[vertices[i]], slots);
+                for (Influence& slot : slots) slot.bone = table.slots[slot.bone];
+                sets.set(i, slots);
+            }
+        });
+        return sets;
+    }
+
+    void keepFilesInReach(const char* array, const Path& folder) {
+        const Json& items = memberOf(file_.json, array);
+        for (size_t index = 0; index < items.size(); ++index) {
+            const std::optional<Path> relative = fileOfUri(textOf(items[index], "uri"));
+            if (!relative || bringAlong(*relative, file_.folder, folder, patched_)) continue;
+            std::error_code ignored;
+            const std::string uri = uriOfFile(std::filesystem::proximate(file_.folder / *relative, folder, ignored));
+            editor_.json()[array][index]["uri"] = uri;
+            patched_.notes.push_back(
+                phrase("The file now refers to %1, which could not be copied beside it.", inQuotes(uri)));
+        }
+    }
+
+    const GltfSource& source_;
+    const Container& file_;
+    const Changes& changes_;
+    const State& state_;
+    const Skeleton& skeleton_;
+    Patched& patched_;
+    DocumentEditor editor_;
+    std::vector<uint32_t> nodes_;
+    std::map<uint32_t, SkinTable> tables_;
+    std::vector<DocumentEditor::Attribute> attributes_;
+};
+
+Patched GltfSource::patch(const Changes& changes, const Path& target) const {
+    Patched patched;
+    withJsonErrors([&] { Patcher(*this, changes, patched).patch(target); });
+    return patched;
+}
+
+}  // namespace sinew::gltf

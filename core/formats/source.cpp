@@ -1,0 +1,60 @@
+#include "core/formats/source.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+
+namespace sinew {
+
+namespace fs = std::filesystem;
+
+Changes::Changes(const State& state, const Weights& inFile, std::span<const uint32_t> sceneMeshes)
+    : state_(state), inFile_(inFile), sceneMeshes_(sceneMeshes), changed_(inFile.size()) {
+    // Shares that went through a file come back a few bits off.
+    constexpr float kRounding = 1e-6f;
+    parallelRanges(changed_.size(), 4096, [&](size_t begin, size_t end) {
+        Row deforming;
+        for (auto vertex = VertexId(begin); vertex < end; ++vertex) {
+            deforming.assign(state.weights[vertex].begin(), state.weights[vertex].end());
+            std::erase_if(deforming,
+                          [&](const Influence& influence) { return !state.rules.bones[influence.bone].deforms; });
+            if (std::ranges::equal(deforming, inFile[vertex])) continue;
+            state.rules.sharesOf(state.weights[vertex], deforming);
+            const bool sameBones =
+                std::ranges::equal(deforming, inFile[vertex], {}, &Influence::bone, &Influence::bone);
+            changed_[vertex] = !sameBones || largestDifference(deforming, inFile[vertex]) > kRounding ? 1 : 0;
+        }
+    });
+}
+
+bool Changes::isMeshChanged(uint32_t mesh) const {
+    const Range range = state_.surface().meshes[mesh].vertices;
+    return std::find(changed_.begin() + range.begin, changed_.begin() + range.end, 1) != changed_.begin() + range.end;
+}
+
+std::vector<BoneId> Changes::addedBones() const {
+    std::vector<BoneId> added;
+    const std::vector<Bone>& bones = state_.skeleton->bones;
+    for (BoneId bone = 0; bone < bones.size(); ++bone) {
+        if (bones[bone].added && !bones[bone].isMask()) added.push_back(bone);
+    }
+    return added;
+}
+
+bool bringAlong(const Path& relative, const Path& from, const Path& to, Patched& patched) {
+    std::error_code error;
+    const Path original = from / relative;
+    const Path wanted = fs::weakly_canonical(to / relative, error);
+    if (!fs::is_regular_file(original, error) || fs::equivalent(original, wanted, error)) return true;
+    if (fs::exists(fs::symlink_status(wanted, error))) {
+        const auto same = attempt("", [&] { return readFile(wanted) == readFile(original); });
+        return same && *same;
+    }
+    const Path inside = wanted.lexically_relative(fs::weakly_canonical(to, error));
+    const Path plain = relative.lexically_normal();
+    if (inside.empty() || *inside.begin() == ".." || plain.is_absolute() || *plain.begin() == "..") return false;
+    if (!std::ranges::contains(patched.companions, std::pair(original, wanted)))
+        patched.companions.emplace_back(original, wanted);
+    return true;
+}
+
+}  // namespace sinew

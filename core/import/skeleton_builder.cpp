@@ -1,0 +1,221 @@
+#include "core/import/skeleton_builder.h"
+
+#include "core/base/files.h"
+#include "core/base/limits.h"
+#include "core/base/phrase.h"
+#include "core/base/text.h"
+
+namespace sinew {
+namespace {
+
+void findBones(Skeleton& skeleton, const Scene& scene) {
+    std::vector<bool> isBone(scene.nodes.size());
+    for (const NodeId node : scene.limbs) isBone[node] = true;
+    for (const SceneSkin& skin : scene.skins) {
+        for (const NodeId node : skin.joints) isBone[node] = true;
+    }
+    std::vector<BoneId> nearestBone(scene.nodes.size(), kNone);
+    for (NodeId node = 0; node < scene.nodes.size(); ++node) {
+        if (scene.nodes[node].parent != kNone) nearestBone[node] = nearestBone[scene.nodes[node].parent];
+        if (!isBone[node]) continue;
+        skeleton.bones.push_back(
+            {.name = validUtf8(scene.nodes[node].name), .node = node, .parent = nearestBone[node]});
+        nearestBone[node] = BoneId(skeleton.bones.size() - 1);
+    }
+    if (skeleton.bones.empty()) throw Error(phrase("it has no skeleton, so there are no weights to paint"));
+    requireAtMost(skeleton.bones.size(), kMostBones, "bones");
+    requireAtMost(skeleton.bones.size() * scene.skins.size(), kMostSkinJoints, "skins times bones");
+    makeNamesUnique(skeleton.bones, "bone");
+}
+
+float scaleOf(const glm::mat4& matrix) { return std::cbrt(std::abs(glm::determinant(glm::mat3(matrix)))); }
+
+bool nearlyEqual(const glm::mat4& a, const glm::mat4& b) {
+    return std::ranges::all_of(std::array{0, 1, 2},
+                               [&](int axis) { return glm::distance(a[axis], b[axis]) <= 0.01f * scaleOf(a); });
+}
+
+/// glTF does not say where a mesh stood at binding. This finds a place that keeps it upright.
+glm::mat4 guessMeshBind(const SceneSkin& skin, std::span<const glm::mat4> savedWorld, const glm::mat4& meshWorld) {
+    const auto seenFrom = [&](size_t slot) { return savedWorld[skin.joints[slot]] * skin.inverseBinds[slot]; };
+    const glm::mat4 fromRoot = seenFrom(std::ranges::min_element(skin.joints) - skin.joints.begin());
+    size_t agreeing = 0;
+    for (size_t slot = 0; slot < skin.joints.size(); ++slot) agreeing += nearlyEqual(fromRoot, seenFrom(slot)) ? 1 : 0;
+    if (2 * agreeing > skin.joints.size()) return fromRoot;
+    // The file was saved in a pose. Exporters mostly leave the mesh's node where it was bound.
+    const bool sameSize = std::abs(scaleOf(meshWorld) / scaleOf(fromRoot) - 1) < 0.05f;
+    const bool sameWayUp = glm::dot(glm::transpose(glm::mat3(meshWorld))[1], glm::transpose(glm::mat3(fromRoot))[1]) >
+                           0.5f * scaleOf(meshWorld) * scaleOf(fromRoot);
+    return sameSize && sameWayUp ? meshWorld : fromRoot;
+}
+
+void findBindPose(Skeleton& skeleton, const Scene& scene) {
+    const std::vector<glm::mat4> saved = worldMatrices(skeleton, savedLocals(skeleton));
+    if (!std::ranges::all_of(saved, isFinite)) throw Error(phrase("a node's transform is not a finite number"));
+    std::vector<bool> known(scene.nodes.size());
+    skeleton.skins.resize(scene.skins.size());
+    std::vector<bool> done(scene.skins.size());
+    for (const Instance& instance : scene.instances) {
+        if (!instance.skinned() || done[instance.skin]) continue;
+        done[instance.skin] = true;
+        const SceneSkin& skin = scene.skins[instance.skin];
+        if (!std::ranges::all_of(skin.inverseBinds, isFinite))
+            throw Error(phrase("a bind matrix is not a finite number"));
+        glm::mat4& meshBind = skeleton.skins[instance.skin].meshBind;
+        const size_t shared =
+            std::ranges::find_if(skin.joints, [&](NodeId node) { return known[node]; }) - skin.joints.begin();
+        if (shared < skin.joints.size()) {
+            meshBind = skeleton.nodes[skin.joints[shared]].bindWorld * skin.inverseBinds[shared];
+        } else {
+            meshBind =
+                skin.meshBind ? scene.fileToWorld * *skin.meshBind : guessMeshBind(skin, saved, saved[instance.node]);
+        }
+        for (size_t slot = 0; slot < skin.joints.size(); ++slot) {
+            if (known[skin.joints[slot]]) continue;
+            known[skin.joints[slot]] = true;
+            skeleton.nodes[skin.joints[slot]].bindWorld = meshBind * inverseOrIdentity(skin.inverseBinds[slot]);
+        }
+    }
+    // A node that no skin binds keeps its saved place on its parent.
+    for (NodeId id = 0; id < skeleton.nodes.size(); ++id) {
+        Node& node = skeleton.nodes[id];
+        if (known[id]) continue;
+        node.bindWorld = node.parent == kNone ? saved[id]
+                                              : skeleton.nodes[node.parent].bindWorld *
+                                                    inverseOrIdentity(saved[node.parent]) * saved[id];
+    }
+}
+
+std::vector<NodeId> rootsOf(const Skeleton& skeleton) {
+    std::vector<NodeId> roots(skeleton.nodes.size());
+    for (NodeId node = 0; node < roots.size(); ++node) {
+        roots[node] = skeleton.nodes[node].parent == kNone ? node : roots[skeleton.nodes[node].parent];
+    }
+    return roots;
+}
+
+void fillJoints(Skeleton& skeleton, const Scene& scene) {
+    std::vector<BoneId> boneOf(skeleton.nodes.size(), kNone);
+    std::vector<glm::mat4> unbind;
+    for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) {
+        boneOf[skeleton.bones[bone].node] = bone;
+        unbind.push_back(inverseOrIdentity(skeleton.nodes[skeleton.bones[bone].node].bindWorld));
+    }
+    const std::vector<NodeId> roots = rootsOf(skeleton);
+    std::vector<bool> closed(scene.skins.size());
+    for (const Instance& instance : scene.instances) {
+        const uint32_t first = scene.instances[instance.mesh].skin;
+        // A new slot would have to mean something in each of a mesh's skins.
+        if (instance.skinned() && instance.skin != first) closed[first] = closed[instance.skin] = true;
+    }
+    for (size_t index = 0; index < scene.skins.size(); ++index) {
+        const SceneSkin& source = scene.skins[index];
+        Skin& skin = skeleton.skins[index];
+        skin.joints.resize(skeleton.bones.size());
+        for (size_t slot = source.joints.size(); slot-- > 0;) {
+            skin.joints[boneOf[source.joints[slot]]] = {source.joints[slot], source.inverseBinds[slot]};
+        }
+        for (BoneId bone = 0; bone < skin.joints.size(); ++bone) {
+            if (skin.joints[bone].node != kNone) continue;
+            const auto& [name, node, parent, tail, added] = skeleton.bones[bone];
+            // Going by the parent keeps the new joint in step with it, however this skin was bound.
+            const glm::mat4 meshBind = parent == kNone ? skin.meshBind
+                                                       : skeleton.nodes[skeleton.bones[parent].node].bindWorld *
+                                                             skin.joints[parent].inverseBind;
+            const bool apart = scene.newJoints != Membership::Member && roots[node] != roots[source.joints.front()];
+            skin.joints[bone] = {node, unbind[bone] * meshBind,
+                                 closed[index] || apart ? Membership::Impossible : scene.newJoints};
+        }
+    }
+    // Further skins of a mesh get a table of their own, indexed by the bones of the first.
+    for (Instance& instance : skeleton.instances) {
+        const uint32_t first = scene.instances[instance.mesh].skin;
+        if (!instance.skinned() || instance.skin == first) continue;
+        requireAtMost(skeleton.bones.size() * skeleton.skins.size(), kMostSkinJoints, "skins times bones");
+        const SceneSkin& own = scene.skins[instance.skin];
+        Skin table = skeleton.skins[instance.skin];
+        for (Joint& joint : table.joints) joint.membership = Membership::Impossible;
+        for (size_t slot = std::min(own.joints.size(), scene.skins[first].joints.size()); slot-- > 0;) {
+            table.joints[boneOf[scene.skins[first].joints[slot]]] = {own.joints[slot], own.inverseBinds[slot]};
+        }
+        const bool usedAsFirst = std::ranges::contains(std::span(scene.instances).first(scene.meshes.size()),
+                                                       instance.skin, &Instance::skin);
+        if (usedAsFirst || std::ranges::count(scene.instances, instance.skin, &Instance::skin) > 1) {
+            instance.skin = uint32_t(skeleton.skins.size());
+            skeleton.skins.emplace_back();
+        }
+        skeleton.skins[instance.skin] = std::move(table);
+    }
+}
+
+}  // namespace
+
+Skeleton buildSkeleton(const Scene& scene) {
+    Skeleton skeleton{.fileToWorld = scene.fileToWorld, .nodes = scene.nodes, .instances = scene.instances};
+    findBones(skeleton, scene);
+    findBindPose(skeleton, scene);
+    fillJoints(skeleton, scene);
+    for (Instance& instance : skeleton.instances) {
+        instance.name = validUtf8(scene.nodes[instance.node].name);
+        if (!instance.skinned() || scene.skins[scene.instances[instance.mesh].skin].meshBind) continue;
+        // glTF ignores the transform of a skinned mesh's node, so unweighted vertices must too.
+        instance.meshToNode =
+            inverseOrIdentity(skeleton.nodes[instance.node].bindWorld) * skeleton.skins[instance.skin].meshBind;
+    }
+    makeNamesUnique(skeleton.instances, "mesh");
+    return skeleton;
+}
+
+void placeBoneTails(Skeleton& skeleton, const Rig& rig, const Weights& weights) {
+    std::vector<Bone>& bones = skeleton.bones;
+    std::vector<glm::vec4> moments(bones.size(), glm::vec4(0));
+    for (VertexId vertex = 0; vertex < weights.size(); vertex += 1 + VertexId(weights.size() / 100000)) {
+        for (const auto& [bone, weight] : weights[vertex])
+            moments[bone] += glm::vec4(rig.bindPositions[vertex], 1) * weight * weight;
+    }
+    const auto children = Grouped<BoneId>::collect(bones.size(), [&](auto emit) {
+        for (BoneId bone = 0; bone < bones.size(); ++bone) {
+            if (bones[bone].parent != kNone) emit(bones[bone].parent, bone);
+        }
+    });
+    const float size = rig.bindBounds.diagonal();
+    for (BoneId bone = 0; bone < bones.size(); ++bone) {
+        const glm::vec3 head = skeleton.bindHead(bone);
+        const BoneId parent = bones[bone].parent;
+        const glm::vec3 arrival = parent == kNone ? glm::vec3(0, size, 0) * 0.1f : head - skeleton.bindHead(parent);
+        const glm::vec3 onward = unitOr(arrival, {0, 1, 0});
+        const bool weighted = moments[bone].w > 0;
+        const glm::vec3 flesh = weighted ? glm::vec3(moments[bone]) / moments[bone].w - head : glm::vec3(0);
+
+        // Of several children, the one that carries straight on: the neck and not a shoulder.
+        std::optional<glm::vec3> reach;
+        float straightest = children[bone].size() == 1 ? -kInfinity : 0.5f;
+        for (const BoneId child : children[bone]) {
+            const glm::vec3 toChild = skeleton.bindHead(child) - head;
+            if (glm::length(toChild) < 1e-3f * size) continue;
+            // The longer wins among those in line, which passes over twist bones.
+            const float score = glm::dot(glm::normalize(toChild), unitOr(onward + unitOr(flesh, {}), onward)) +
+                                0.1f * glm::length(toChild) / size;
+            if (score <= straightest) continue;
+            straightest = score;
+            reach = toChild;
+        }
+        if (!reach) {
+            // An exporter's bone lies along one of its own axes.
+            const glm::mat3 axes(skeleton.nodes[bones[bone].node].bindWorld);
+            const glm::vec3 toward = unitOr(onward * 0.8f + unitOr(flesh, {}), onward);
+            glm::vec3 direction = toward;
+            for (int axis = 0; axis < 3; ++axis) {
+                const float cosine = glm::dot(unitOr(axes[axis], {}), toward);
+                if (std::abs(cosine) > 0.75f) direction = glm::normalize(axes[axis] * cosine);
+            }
+            const float length =
+                weighted ? 1.8f * glm::dot(flesh, direction) : std::min(0.3f * glm::length(arrival), 0.02f * size);
+            // Stray weights would draw a fingertip out to wherever they lie.
+            reach = direction * std::clamp(std::min(length, 3 * glm::length(arrival)), 0.005f * size, 0.2f * size);
+        }
+        bones[bone].tail = transformPoint(inverseOrIdentity(skeleton.nodes[bones[bone].node].bindWorld), head + *reach);
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,45 @@
+#include "core/session/document.h"
+
+namespace sinew {
+
+Document::Document(State opened)
+    : opened_(std::move(opened)), saved_(opened_), committed_(opened_), state_(opened_), surface_(opened_.surface()) {}
+
+bool Document::commit(const std::string& label, Journal::Steps steps) {
+    if (sameState(committed_, state_)) {
+        revert();
+        return false;
+    }
+    history_.record(label, committed_, state_);
+    journal_.record(committed_.pose, std::move(steps), state_.pose);
+    committed_ = state_;
+    return true;
+}
+
+bool Document::undo() {
+    const bool moved = history_.undo(committed_);
+    if (moved) journal_.undo();
+    revert();
+    return moved;
+}
+
+bool Document::redo() {
+    const bool moved = history_.redo(committed_);
+    if (moved) journal_.redo();
+    revert();
+    return moved;
+}
+
+const std::shared_ptr<const Stance>& Document::stance() {
+    if (!stance_ || !stance_->isOf(state_.skeleton, state_.rules, state_.pose)) {
+        stance_ = state_.stanceFor(state_.pose, stance_.get());
+    }
+    return stance_;
+}
+
+const PosedSurface& Document::surface() {
+    surface_.update(stance(), state_.weights);
+    return surface_;
+}
+
+}  // namespace sinew

@@ -1,0 +1,94 @@
+#include "core/session/repair.h"
+
+#include "core/base/phrase.h"
+#include "core/session/journal.h"
+#include "core/session/table.h"
+
+namespace sinew {
+namespace {
+
+std::vector<Problem> problemsNamed(const State& state, const Arguments& arguments, Progress& progress) {
+    const std::vector<std::string> kinds =
+        arguments.has("problem") ? arguments.all("problem") : std::vector{arguments.text("problem")};
+    std::vector<Problem> problems = findProblems(state, arguments.integer("max-influences"), progress);
+    std::erase_if(problems, [&](const Problem& problem) {
+        return std::ranges::none_of(kinds, [&](const std::string& kind) {
+            return kind == kProblemNames[size_t(problem.kind)] || kind == "all" ||
+                   (kind == "errors" && problem.isError());
+        });
+    });
+    return problems;
+}
+
+Report repair(State& state, const Arguments& arguments, Progress& progress) {
+    const Weights before = state.weights;
+    Report report;
+    const auto withinReach = [&] {
+        std::vector<Problem> found = problemsNamed(state, arguments, progress);
+        for (Problem& problem : found)
+            std::erase_if(problem.vertices,
+                          [&](VertexId vertex) { return state.reachOf(state.topology->pointOf[vertex]) == 0; });
+        std::erase_if(found, [](const Problem& problem) { return problem.vertices.empty(); });
+        return found;
+    };
+    const std::vector<Problem> problems = withinReach();
+    for (const Step& step : stepsToFix(state, problems)) {
+        const Result<Report> done = runStep(state, step, progress);
+        if (!done) report.warnings.push_back(step.name + ": " + done.error());
+        if (done) report.warnings.append_range(done->warnings);
+    }
+    if (const size_t left = problems.empty() ? 0 : withinReach().size(); left > 0)
+        report.warnings.push_back(
+            phrase("%1 still there, to be mended by hand.", counted(left, "problem is", "problems are")));
+    report.summary = phrase("%1 found; %2 changed", counted(problems.size(), "problem", "problems"),
+                            countedVertices(state.weights.differingFrom(before).size()));
+    return report;
+}
+
+Report selectProblems(State& state, const Arguments& arguments, Progress& progress) {
+    std::vector<VertexId> vertices;
+    for (const Problem& problem : problemsNamed(state, arguments, progress)) vertices.append_range(problem.vertices);
+    state.select(vertices, SelectMode::Replace);
+    if (state.selection.count() == 0) throw Error(phrase("there is no such problem on the vertices that are shown"));
+    return {phrase("%1 selected", countedVertices(state.selection.count()))};
+}
+
+}  // namespace
+
+std::vector<Step> stepsToFix(const State& state, std::span<const Problem> problems) {
+    // Problems with the same fix are fixed together, in the order of their kinds.
+    std::vector<std::pair<std::string, std::vector<VertexId>>> fixes;
+    for (const Problem& problem : problems) {
+        auto entry = std::ranges::find(fixes, problem.fix, &decltype(fixes)::value_type::first);
+        if (entry == fixes.end()) entry = fixes.insert(entry, {problem.fix, {}});
+        std::ranges::copy_if(problem.vertices, std::back_inserter(entry->second),
+                             [&](VertexId vertex) { return !state.selection.isHidden(vertex); });
+    }
+    std::vector<Step> steps;
+    for (const auto& [fix, vertices] : fixes) {
+        if (fix.empty() || vertices.empty()) continue;
+        const Step step = parseStep(fix);
+        steps.append_range(stepsOn(state, vertices, step));
+        // Or the next stroke would bring the bones back.
+        if (step.name == "limit" && parseNumber(step.arguments.front().value) < state.rules.influenceLimit)
+            steps.push_back(Step{"options", {}}.with("limit", step.arguments.front().value));
+    }
+    return steps;
+}
+
+Operations repairOperations() {
+    std::vector<std::string_view> kinds{"errors", "all"};
+    kinds.append_range(kProblemNames);
+    const std::vector parameters{
+        Parameter::choice("problem", kinds, "Which of the problems that sinew check lists").repeated(),
+        Parameter::integer("max-influences", kUsualInfluenceLimit, 1, kMostInfluences,
+                           "The most bones that the target engine takes on a vertex")};
+    return {{"repair",
+             "Find problems and apply the fix that the Problems panel offers for each.",
+             parameters,
+             repair,
+             {{"Weights", "Repair All Errors", "", "", true}}},
+            {"select-problems", "Find problems and select their vertices.", parameters, selectProblems, {}}};
+}
+
+}  // namespace sinew
