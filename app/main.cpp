@@ -3,7 +3,7 @@
 
 #include "app/commands.h"
 #include "core/formats/assimp/trial_read.h"
-#include "ui/application.h"
+#include "ui/window/application.h"
 
 namespace sinew {
 namespace {

@@ -6,8 +6,8 @@
 #include <QMessageBox>
 #include <QTest>
 
-#include "ui/application.h"
-#include "ui/text.h"
+#include "ui/widgets/text.h"
+#include "ui/window/application.h"
 
 namespace sinew::testing {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <QTemporaryDir>
 
-#include "ui/main_window.h"
 #include "ui/viewport/viewport.h"
+#include "ui/window/main_window.h"
 
 namespace sinew::testing {
 

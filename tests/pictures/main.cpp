@@ -6,8 +6,8 @@
 #include "tests/driver/driver.h"
 #include "tests/support/rigs.h"
 #include "ui/panels/problems_panel.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/widgets/text.h"
+#include "ui/window/theme.h"
 
 namespace sinew::testing {
 namespace {

@@ -14,7 +14,7 @@
 #include "tests/support/invariants.h"
 #include "tests/window/testing.h"
 #include "ui/actions/maya_keys.h"
-#include "ui/value_slider.h"
+#include "ui/widgets/value_slider.h"
 
 namespace sinew::testing {
 namespace {

@@ -14,7 +14,7 @@
 #include "tests/window/testing.h"
 #include "ui/panels/adjust_panel.h"
 #include "ui/panels/problems_panel.h"
-#include "ui/value_slider.h"
+#include "ui/widgets/value_slider.h"
 
 namespace sinew::testing {
 namespace {

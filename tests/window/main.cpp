@@ -4,7 +4,7 @@
 #include <QSettings>
 
 #include "tests/driver/driver.h"
-#include "ui/theme.h"
+#include "ui/window/theme.h"
 
 #ifdef SINEW_CHECKS_LEAKS
 #include <sanitizer/lsan_interface.h>

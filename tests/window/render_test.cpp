@@ -1,7 +1,7 @@
 #include "render/renderer.h"
 #include "tests/support/fbx_samples.h"
 #include "tests/window/testing.h"
-#include "ui/theme.h"
+#include "ui/window/theme.h"
 
 namespace sinew::testing {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "tests/core/testing.h"
 #include "tests/driver/driver.h"
-#include "ui/text.h"
+#include "ui/widgets/text.h"
 
 namespace sinew::testing {
 

@@ -6,8 +6,8 @@
 #include <QWidget>
 
 #include "ui/actions/maya_keys.h"
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/widgets/text.h"
+#include "ui/window/theme.h"
 
 namespace sinew {
 

@@ -3,7 +3,7 @@
 #include <QAction>
 #include <map>
 
-#include "ui/editor.h"
+#include "ui/session/editor.h"
 
 namespace sinew {
 

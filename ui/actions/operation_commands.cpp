@@ -12,8 +12,8 @@
 #include "ui/panels/adjust_panel.h"
 #include "ui/panels/bone_mapping.h"
 #include "ui/panels/parameter_form.h"
-#include "ui/text.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 namespace {

@@ -10,8 +10,8 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
-#include "ui/text.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "core/ops/strokes.h"
 #include "ui/actions/commands.h"
-#include "ui/job.h"
+#include "ui/session/job.h"
 #include "ui/tools/pick_tools.h"
 #include "ui/viewport/viewport.h"
 

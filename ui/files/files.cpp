@@ -8,9 +8,9 @@
 
 #include "core/session/table.h"
 #include "core/storage/side_file_codec.h"
-#include "ui/job.h"
-#include "ui/text.h"
-#include "ui/widgets.h"
+#include "ui/session/job.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 namespace {

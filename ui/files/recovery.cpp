@@ -5,7 +5,7 @@
 #include <QUuid>
 
 #include "core/storage/side_file_codec.h"
-#include "ui/text.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 namespace {

@@ -5,7 +5,7 @@
 #include <QTimer>
 #include <future>
 
-#include "ui/editor.h"
+#include "ui/session/editor.h"
 
 namespace sinew {
 

@@ -13,9 +13,9 @@
 #include "core/exchange/weight_table.h"
 #include "core/ops/bone_map.h"
 #include "core/state/summary.h"
-#include "ui/job.h"
-#include "ui/text.h"
-#include "ui/widgets.h"
+#include "ui/session/job.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 namespace {

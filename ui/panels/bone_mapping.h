@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/editor.h"
+#include "ui/session/editor.h"
 
 namespace sinew {
 

@@ -9,9 +9,9 @@
 #include <QToolButton>
 
 #include "ui/panels/bone_tree.h"
-#include "ui/text.h"
-#include "ui/theme.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
+#include "ui/window/theme.h"
 
 namespace sinew {
 

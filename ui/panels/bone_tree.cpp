@@ -4,8 +4,8 @@
 #include <QHeaderView>
 #include <QScopedValueRollback>
 
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/widgets/text.h"
+#include "ui/window/theme.h"
 
 namespace sinew {
 namespace {

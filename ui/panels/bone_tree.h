@@ -2,7 +2,7 @@
 
 #include <QTreeWidget>
 
-#include "ui/editor.h"
+#include "ui/session/editor.h"
 
 namespace sinew {
 

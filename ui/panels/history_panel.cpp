@@ -1,6 +1,6 @@
 #include "ui/panels/history_panel.h"
 
-#include "ui/text.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 

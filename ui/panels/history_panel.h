@@ -2,8 +2,8 @@
 
 #include <QListWidget>
 
-#include "ui/editor.h"
-#include "ui/in_view.h"
+#include "ui/session/editor.h"
+#include "ui/widgets/in_view.h"
 
 namespace sinew {
 

@@ -1,6 +1,6 @@
 #include "ui/panels/live_step.h"
 
-#include "ui/job.h"
+#include "ui/session/job.h"
 
 namespace sinew {
 

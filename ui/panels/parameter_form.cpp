@@ -10,9 +10,9 @@
 #include <QSettings>
 
 #include "core/base/text.h"
-#include "ui/text.h"
-#include "ui/value_slider.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/value_slider.h"
 
 namespace sinew {
 

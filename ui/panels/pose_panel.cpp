@@ -5,9 +5,9 @@
 #include <QRegularExpression>
 #include <QToolButton>
 
-#include "ui/text.h"
-#include "ui/value_slider.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
+#include "ui/widgets/value_slider.h"
 
 namespace sinew {
 

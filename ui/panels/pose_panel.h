@@ -3,7 +3,7 @@
 #include <QScrollArea>
 
 #include "ui/actions/actions.h"
-#include "ui/throttle.h"
+#include "ui/widgets/throttle.h"
 
 class QDoubleSpinBox;
 class QLabel;

@@ -8,10 +8,10 @@
 #include <QVBoxLayout>
 
 #include "core/session/repair.h"
-#include "ui/text.h"
-#include "ui/theme.h"
 #include "ui/viewport/viewport.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
+#include "ui/window/theme.h"
 
 namespace sinew {
 

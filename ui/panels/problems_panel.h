@@ -3,8 +3,8 @@
 #include <QTimer>
 #include <QWidget>
 
-#include "ui/editor.h"
 #include "ui/panels/problem_scanner.h"
+#include "ui/session/editor.h"
 
 class QDoubleSpinBox;
 class QLabel;

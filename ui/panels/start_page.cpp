@@ -7,8 +7,8 @@
 #include <QVBoxLayout>
 
 #include "ui/files/files.h"
-#include "ui/text.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 

@@ -3,8 +3,8 @@
 #include <QLabel>
 #include <QPainter>
 
-#include "ui/text.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 

@@ -2,8 +2,8 @@
 
 #include <QStatusBar>
 
-#include "ui/editor.h"
-#include "ui/throttle.h"
+#include "ui/session/editor.h"
+#include "ui/widgets/throttle.h"
 
 class QLabel;
 

@@ -5,9 +5,9 @@
 #include <QLabel>
 #include <QSlider>
 
-#include "ui/text.h"
-#include "ui/theme.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
+#include "ui/window/theme.h"
 
 namespace sinew {
 

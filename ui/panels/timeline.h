@@ -5,7 +5,7 @@
 #include <QToolBar>
 
 #include "ui/actions/actions.h"
-#include "ui/throttle.h"
+#include "ui/widgets/throttle.h"
 
 class QComboBox;
 class QDoubleSpinBox;

@@ -4,9 +4,9 @@
 #include <QMenu>
 #include <QToolButton>
 
-#include "ui/job.h"
-#include "ui/value_slider.h"
-#include "ui/widgets.h"
+#include "ui/session/job.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/value_slider.h"
 
 namespace sinew {
 namespace {

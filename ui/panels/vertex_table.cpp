@@ -6,8 +6,8 @@
 #include <QTableView>
 
 #include "core/state/summary.h"
-#include "ui/text.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 

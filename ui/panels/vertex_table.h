@@ -3,8 +3,8 @@
 #include <QAbstractTableModel>
 #include <QStackedWidget>
 
-#include "ui/editor.h"
-#include "ui/in_view.h"
+#include "ui/session/editor.h"
+#include "ui/widgets/in_view.h"
 
 namespace sinew {
 

@@ -7,8 +7,8 @@
 #include "core/session/table.h"
 #include "ui/panels/live_step.h"
 #include "ui/panels/parameter_form.h"
-#include "ui/text.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 

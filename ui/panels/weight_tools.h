@@ -2,7 +2,7 @@
 
 #include <QScrollArea>
 
-#include "ui/editor.h"
+#include "ui/session/editor.h"
 
 class QLabel;
 

@@ -2,7 +2,7 @@
 
 #include "core/ops/strokes.h"
 #include "core/paint/stroke.h"
-#include "ui/text.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 

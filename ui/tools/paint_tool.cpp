@@ -1,7 +1,7 @@
 #include "ui/tools/paint_tool.h"
 
 #include "core/ops/strokes.h"
-#include "ui/text.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 

@@ -4,7 +4,7 @@
 
 #include "render/overlay.h"
 #include "render/view.h"
-#include "ui/editor.h"
+#include "ui/session/editor.h"
 
 namespace sinew {
 

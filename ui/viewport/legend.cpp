@@ -3,8 +3,8 @@
 #include <QLocale>
 #include <QPainter>
 
-#include "ui/text.h"
-#include "ui/theme.h"
+#include "ui/widgets/text.h"
+#include "ui/window/theme.h"
 
 namespace sinew {
 namespace {

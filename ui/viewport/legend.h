@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "ui/editor.h"
+#include "ui/session/editor.h"
 
 namespace sinew {
 

@@ -2,7 +2,7 @@
 
 #include <QInputEvent>
 
-#include "ui/editor.h"
+#include "ui/session/editor.h"
 #include "ui/viewport/camera.h"
 
 namespace sinew {

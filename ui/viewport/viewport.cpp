@@ -10,10 +10,10 @@
 
 #include "render/renderer.h"
 #include "render/skeleton_overlay.h"
-#include "ui/text.h"
 #include "ui/tools/pick_tools.h"
 #include "ui/viewport/legend.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 namespace {

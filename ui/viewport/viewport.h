@@ -2,8 +2,8 @@
 
 #include <QOpenGLWidget>
 
-#include "ui/throttle.h"
 #include "ui/viewport/gestures.h"
+#include "ui/widgets/throttle.h"
 
 class QLabel;
 class QTimer;

@@ -11,7 +11,7 @@
 #include "core/paint/stroke.h"
 #include "tests/support/places.h"
 #include "tests/support/rigs.h"
-#include "ui/text.h"
+#include "ui/widgets/text.h"
 
 namespace sinew::testing {
 namespace {

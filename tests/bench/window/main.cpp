@@ -3,7 +3,7 @@
 
 #include "core/base/text.h"
 #include "tests/bench/window/bench.h"
-#include "ui/theme.h"
+#include "ui/window/theme.h"
 
 // sinew_bench RIG [--only CASE,CASE] prints one JSON object, and exits with 1 if a timed action had no effect.
 int main(int argc, char** argv) {

@@ -1,4 +1,4 @@
-#include "ui/job.h"
+#include "ui/session/job.h"
 
 #include <QApplication>
 #include <QDialog>
@@ -10,7 +10,7 @@
 #include <QVBoxLayout>
 #include <future>
 
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
 
 namespace sinew {
 namespace {

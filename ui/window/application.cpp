@@ -1,4 +1,4 @@
-#include "ui/application.h"
+#include "ui/window/application.h"
 
 #include <QApplication>
 #include <QOffscreenSurface>
@@ -8,10 +8,10 @@
 #include <QTranslator>
 
 #include "core/base/phrase.h"
-#include "ui/main_window.h"
-#include "ui/text.h"
-#include "ui/theme.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/text.h"
+#include "ui/window/main_window.h"
+#include "ui/window/theme.h"
 
 namespace sinew {
 namespace {

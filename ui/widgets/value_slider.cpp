@@ -1,10 +1,10 @@
-#include "ui/value_slider.h"
+#include "ui/widgets/value_slider.h"
 
 #include <QLineEdit>
 #include <QMouseEvent>
 #include <QPainter>
 
-#include "ui/text.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 

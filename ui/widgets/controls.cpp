@@ -1,4 +1,4 @@
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -8,7 +8,7 @@
 #include <QMessageBox>
 #include <QPushButton>
 
-#include "ui/text.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 

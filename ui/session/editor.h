@@ -5,7 +5,7 @@
 #include "core/ops/operation.h"
 #include "core/session/document.h"
 #include "core/storage/model.h"
-#include "ui/tool_settings.h"
+#include "ui/session/tool_settings.h"
 
 namespace sinew {
 

@@ -1,4 +1,4 @@
-#include "ui/main_window.h"
+#include "ui/window/main_window.h"
 
 #include <QApplication>
 #include <QCloseEvent>
@@ -15,7 +15,6 @@
 #include "ui/actions/commands.h"
 #include "ui/actions/operation_commands.h"
 #include "ui/actions/shortcut_dialog.h"
-#include "ui/job.h"
 #include "ui/panels/adjust_panel.h"
 #include "ui/panels/bone_mapping.h"
 #include "ui/panels/bone_panel.h"
@@ -28,9 +27,10 @@
 #include "ui/panels/tool_options.h"
 #include "ui/panels/vertex_table.h"
 #include "ui/panels/weight_tools.h"
-#include "ui/theme.h"
+#include "ui/session/job.h"
 #include "ui/viewport/viewport.h"
-#include "ui/widgets.h"
+#include "ui/widgets/controls.h"
+#include "ui/window/theme.h"
 
 namespace sinew {
 

@@ -1,4 +1,4 @@
-#include "ui/tool_settings.h"
+#include "ui/session/tool_settings.h"
 
 #include <QSettings>
 

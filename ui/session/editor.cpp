@@ -1,9 +1,9 @@
-#include "ui/editor.h"
+#include "ui/session/editor.h"
 
 #include "core/session/table.h"
 #include "core/state/summary.h"
-#include "ui/job.h"
-#include "ui/text.h"
+#include "ui/session/job.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 
