@@ -44,7 +44,7 @@ int run(int argc, char** argv) {
     CLI::App* check = app.add_subcommand("check", "List faults in the weights. Exits with 1 if any is an error.");
     check->add_option("FILE", files, "The models")->required();
     check->add_option("--max-influences", mostInfluences, "The most bones that the target engine takes on a vertex")
-        ->check(CLI::Range(1U, kMostInfluences))
+        ->check(CLI::Range(1U, kMaxInfluences))
         ->capture_default_str();
     check->add_flag("--json", json, "Print JSON");
 

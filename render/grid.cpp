@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "render/look.h"
+#include "render/display_options.h"
 
 namespace sinew {
 

@@ -10,21 +10,20 @@ Renderer::Renderer(std::shared_ptr<const Rig> rig)
       surface_(gl_, *rig_),
       grid_(gl_, rig_->bindBounds),
       overlays_(gl_),
-      damage_(rig_->surface) {}
+      dirty_(rig_->surface) {}
 
 void Renderer::drawChanges(const Frame& frame, std::span<const uint32_t> pages) {
     const Projection projection = frame.view.projection();
-    const Rect damage = damage_.of(frame.state, frame.stance, projection, pages);
-    const Rect area =
-        Rect{damage.low - SurfaceRenderer::kMarkReach, damage.high + SurfaceRenderer::kMarkReach}.clippedTo(
-            projection.screen());
+    const Rect dirty = dirty_.of(frame.state, frame.evaluated, projection, pages);
+    const Rect area = Rect{dirty.low - SurfaceRenderer::kMarkReach, dirty.high + SurfaceRenderer::kMarkReach}.clippedTo(
+        projection.screen());
     if (!area.empty()) drawScene(frame, runsIn(area, projection), area);
 }
 
 std::vector<Run> Renderer::runsIn(const Rect& area, const Projection& projection) const {
     const Rect reach{area.low - SurfaceRenderer::kMarkReach - 1.0f, area.high + SurfaceRenderer::kMarkReach + 1.0f};
     std::vector<Run> runs;
-    for (const auto& [instance, patch, bounds] : damage_.patches()) {
+    for (const auto& [instance, patch, bounds] : dirty_.patches()) {
         if (!projection.toScreen(bounds).overlaps(reach)) continue;
         const bool continues = !runs.empty() && runs.back().instance == instance && runs.back().patches.end == patch;
         if (!continues) runs.push_back({instance, {patch, patch}});
@@ -46,13 +45,13 @@ void Renderer::drawScene(const Frame& frame, std::span<const Run> runs, const Re
                       high.y - low.y + 2 * margin);
     };
     // Mesa's scissor cuts through the samples of the outermost pixels, so those are drawn but not kept.
-    cutTo(frame.look.smoothEdges ? 1 : 0);
+    cutTo(frame.display.smoothEdges ? 1 : 0);
     gl_.glEnable(GL_DEPTH_TEST);
     gl_.glDepthFunc(GL_LEQUAL);
     gl_.glClearColor(kBackgroundColour.r, kBackgroundColour.g, kBackgroundColour.b, 1);
     gl_.glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    surface_.draw(runs, frame.state, frame.look, frame.view);
-    if (frame.look.grid) grid_.draw(frame.view.projection().worldToClip);
+    surface_.draw(runs, frame.state, frame.display, frame.view);
+    if (frame.display.grid) grid_.draw(frame.view.projection().worldToClip);
     cutTo(0);
     canvas.endDrawing();
     gl_.glDisable(GL_DEPTH_TEST);
@@ -62,15 +61,15 @@ void Renderer::drawScene(const Frame& frame, std::span<const Run> runs, const Re
 
 void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuffer) {
     const State& state = frame.state;
-    const int samples = frame.look.smoothEdges ? 4 : 0;
+    const int samples = frame.display.smoothEdges ? 4 : 0;
     if (!canvas_ || !canvas_->is(frame.view.deviceSize(), samples))
         canvas_.emplace(gl_, frame.view.deviceSize(), samples);
     gl_.glDisable(GL_BLEND);
     gl_.glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
 
-    const std::vector<uint32_t> pages = surface_.buffers().update(state, frame.stance, frame.look, frame.opened);
-    const Setting setting{frame.stance,
-                          frame.look,
+    const std::vector<uint32_t> pages = surface_.buffers().update(state, frame.evaluated, frame.display, frame.opened);
+    const Setting setting{frame.evaluated,
+                          frame.display,
                           frame.view,
                           state.rules.influenceLimit,
                           state.selection.count() > 0,
@@ -86,7 +85,7 @@ void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuff
     } else if (!pages.empty()) {
         drawChanges(frame, pages);
     }
-    damage_.markDrawn(state);
+    dirty_.markDrawn(state);
 
     canvas_->copyTo(framebuffer);
     gl_.glViewport(0, 0, frame.view.deviceSize().x, frame.view.deviceSize().y);

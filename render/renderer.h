@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/deform/posed_surface.h"
-#include "render/damage.h"
+#include "render/dirty_region.h"
 #include "render/grid.h"
 #include "render/overlay_renderer.h"
 #include "render/surface_renderer.h"
@@ -10,9 +10,9 @@ namespace sinew {
 
 struct Frame {
     const State& state;
-    std::shared_ptr<const Stance> stance;
+    std::shared_ptr<const EvaluatedPose> evaluated;
     const State& opened;
-    const Look& look;
+    const DisplayOptions& display;
     View view;
 };
 
@@ -32,8 +32,8 @@ public:
 private:
     /// All that the whole picture depends on.
     struct Setting {
-        std::shared_ptr<const Stance> stance;
-        Look look;
+        std::shared_ptr<const EvaluatedPose> evaluated;
+        DisplayOptions display;
         View view;
         uint32_t influenceLimit = 0;
         bool anySelected = false;
@@ -53,7 +53,7 @@ private:
     OverlayRenderer overlays_;
     std::optional<Canvas> canvas_;
     Setting setting_;
-    Damage damage_;
+    DirtyRegion dirty_;
     size_t drawnPatches_ = 0;
 };
 

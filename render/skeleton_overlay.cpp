@@ -10,10 +10,10 @@ struct Drawn {
     float halfWidth() const { return glm::clamp(glm::distance(head, tail) * 0.075f, 1.2f, 6.0f); }
 };
 
-std::optional<Drawn> drawnAt(const Stance& stance, const Projection& projection, BoneId bone) {
-    if (stance.skeleton().bones[bone].isMask()) return std::nullopt;
-    const auto head = projection.toScreen(stance.head(bone));
-    const auto tail = projection.toScreen(stance.tail(bone));
+std::optional<Drawn> drawnAt(const EvaluatedPose& evaluated, const Projection& projection, BoneId bone) {
+    if (evaluated.skeleton().bones[bone].isMask()) return std::nullopt;
+    const auto head = projection.toScreen(evaluated.head(bone));
+    const auto tail = projection.toScreen(evaluated.tail(bone));
     return head && tail ? std::optional(Drawn{*head, *tail}) : std::nullopt;
 }
 
@@ -37,14 +37,14 @@ void drawBone(Overlay& overlay, const Drawn& bone, glm::vec3 colour, bool stress
 
 }  // namespace
 
-void drawSkeleton(Overlay& overlay, const Stance& stance, const Rules& rules, const Projection& projection,
+void drawSkeleton(Overlay& overlay, const EvaluatedPose& evaluated, const Rules& rules, const Projection& projection,
                   std::span<const BoneId> chosen, BoneId hovered) {
-    const std::vector<Bone>& bones = stance.skeleton().bones;
+    const std::vector<Bone>& bones = evaluated.skeleton().bones;
     for (BoneId bone = 0; bone < bones.size(); ++bone) {
-        const auto drawn = drawnAt(stance, projection, bone);
+        const auto drawn = drawnAt(evaluated, projection, bone);
         if (!drawn) continue;
         const auto parent =
-            bones[bone].parent == kNone ? std::nullopt : drawnAt(stance, projection, bones[bone].parent);
+            bones[bone].parent == kNone ? std::nullopt : drawnAt(evaluated, projection, bones[bone].parent);
         if (parent && glm::distance(parent->tail, drawn->head) > 2) {
             const float along = closestOnSegment(drawn->head, parent->head, parent->tail);
             overlay.line(glm::mix(parent->head, parent->tail, along), drawn->head, 1, {0.8f, 0.8f, 0.85f, 0.22f});
@@ -54,17 +54,17 @@ void drawSkeleton(Overlay& overlay, const Stance& stance, const Rules& rules, co
         drawBone(overlay, *drawn, colour, bone == hovered);
     }
     for (size_t i = chosen.size(); i-- > 0;) {
-        const auto drawn = drawnAt(stance, projection, chosen[i]);
+        const auto drawn = drawnAt(evaluated, projection, chosen[i]);
         if (drawn)
             drawBone(overlay, *drawn, i == 0 ? glm::vec3(0.45f, 0.95f, 1) : glm::vec3(0.25f, 0.62f, 0.95f), true);
     }
 }
 
-std::vector<BoneId> bonesAt(const Stance& stance, const Projection& projection, glm::vec2 pixel) {
+std::vector<BoneId> bonesAt(const EvaluatedPose& evaluated, const Projection& projection, glm::vec2 pixel) {
     constexpr float kSlackPixels = 5;
     std::vector<std::pair<float, BoneId>> nearby;
-    for (BoneId bone = 0; bone < stance.skeleton().bones.size(); ++bone) {
-        const auto drawn = drawnAt(stance, projection, bone);
+    for (BoneId bone = 0; bone < evaluated.skeleton().bones.size(); ++bone) {
+        const auto drawn = drawnAt(evaluated, projection, bone);
         if (!drawn) continue;
         // A joint belongs to the bone that starts there, and a short bone wins over a long one behind it.
         const float distance = distanceToSegment(pixel, drawn->head, glm::mix(drawn->head, drawn->tail, 0.92f));

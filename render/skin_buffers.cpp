@@ -111,35 +111,35 @@ void SkinBuffers::uploadJoints(const State& state) {
         if (bone < about.size()) about[bone].y = 1;
     }
     std::vector<Packed> packed;
-    packed.reserve(stance_->matrices().size() + 1);
+    packed.reserve(evaluated_->matrices().size() + 1);
     for (const Skin& skin : skeleton.skins) {
         for (BoneId stored = 0; stored < about.size(); ++stored) {
             const NodeId node = skin.joints[stored].node;
             glm::vec4 own = about[node == kNone ? stored : boneOfNode[node]];
             own.x = state.rules.bones[stored].deforms ? 1 : 0;
-            packed.push_back({stance_->matrices()[packed.size()], own});
+            packed.push_back({evaluated_->matrices()[packed.size()], own});
         }
     }
     packed.emplace_back();  // A buffer may not be empty.
     joints_.assign(packed);
-    if (!stance_->duals().empty()) duals_.assign(stance_->duals());
-    uploadedBytes_ += packed.size() * sizeof(Packed) + stance_->duals().size_bytes();
+    if (!evaluated_->duals().empty()) duals_.assign(evaluated_->duals());
+    uploadedBytes_ += packed.size() * sizeof(Packed) + evaluated_->duals().size_bytes();
 }
 
 void SkinBuffers::uploadRestPositions() {
     std::vector<glm::vec3> positions(surface_.corners.size());
-    const std::span<const glm::vec3> rest = stance_->restPositions();
+    const std::span<const glm::vec3> rest = evaluated_->restPositions();
     std::ranges::transform(surface_.corners, positions.begin(),
                            [&](const Corner& corner) { return rest[corner.vertex]; });
     positions_.assign(positions);
     uploadedBytes_ += positions.size() * sizeof(glm::vec3);
 }
 
-std::vector<uint32_t> SkinBuffers::update(const State& state, const std::shared_ptr<const Stance>& stance,
-                                          const Look& look, const State& opened) {
-    const std::shared_ptr<const Stance> previous = std::exchange(stance_, stance);
-    if (!previous || previous->restPositions().data() != stance->restPositions().data()) uploadRestPositions();
-    if (std::exchange(shownBones_, look.bones) != look.bones || previous != stance) uploadJoints(state);
+std::vector<uint32_t> SkinBuffers::update(const State& state, const std::shared_ptr<const EvaluatedPose>& evaluated,
+                                          const DisplayOptions& display, const State& opened) {
+    const std::shared_ptr<const EvaluatedPose> previous = std::exchange(evaluated_, evaluated);
+    if (!previous || previous->restPositions().data() != evaluated->restPositions().data()) uploadRestPositions();
+    if (std::exchange(shownBones_, display.bones) != display.bones || previous != evaluated) uploadJoints(state);
 
     const std::vector<uint32_t> reweighted = weights_.catchUp(state.weights.pages);
     std::vector<uint32_t> marked = selection_.catchUp(state.selection.pages);
@@ -147,7 +147,7 @@ std::vector<uint32_t> SkinBuffers::update(const State& state, const std::shared_
     std::vector<uint32_t> changed;
     std::ranges::set_union(reweighted, marked, std::back_inserter(changed));
 
-    const bool difference = look.shading == Shading::Difference;
+    const bool difference = display.shading == Shading::Difference;
     if (difference) marked = changed;
     const bool switchesChanged = previous && !previous->isOf(state.skeleton, state.rules, previous->pose());
     if (difference && (!showsDifference_ || switchesChanged)) {
@@ -168,15 +168,15 @@ void SkinBuffers::bind(Program& program) const {
         buffer->bind(unit);
         program.set(name, unit++);
     }
-    const float forAll = stance_->duals().empty() ? 0 : 1;
-    program.set("dualBlend", stance_->pose().skinning == SkinningMethod::AsInFile ? -forAll : forAll);
+    const float forAll = evaluated_->duals().empty() ? 0 : 1;
+    program.set("dualBlend", evaluated_->pose().skinning == SkinningMethod::AsInFile ? -forAll : forAll);
 }
 
 void SkinBuffers::chooseInstance(Program& program, uint32_t instance) const {
-    const Instance& placed = stance_->skeleton().instances[instance];
-    program.set("firstJoint", placed.skinned() ? int(stance_->firstJoint(instance)) : -1);
+    const Instance& placed = evaluated_->skeleton().instances[instance];
+    program.set("firstJoint", placed.skinned() ? int(evaluated_->firstJoint(instance)) : -1);
     program.set("isProp", !placed.skinned());
-    program.set("rigidMatrix", stance_->rigidMatrix(instance));
+    program.set("rigidMatrix", evaluated_->rigidMatrix(instance));
     program.set("placement", placed.placement);
 }
 

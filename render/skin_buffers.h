@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/state/state.h"
+#include "render/display_options.h"
 #include "render/gl.h"
-#include "render/look.h"
 
 namespace sinew {
 
@@ -14,8 +14,8 @@ public:
     SkinBuffers(Gl& gl, const Surface& surface);
 
     /// `opened` is what Difference shading compares with. Returns the pages whose weights or marks changed.
-    std::vector<uint32_t> update(const State& state, const std::shared_ptr<const Stance>& stance, const Look& look,
-                                 const State& opened);
+    std::vector<uint32_t> update(const State& state, const std::shared_ptr<const EvaluatedPose>& evaluated,
+                                 const DisplayOptions& display, const State& opened);
     /// Sets the vertex array, and the program's samplers and skinning uniforms.
     void bind(Program& program) const;
     void chooseInstance(Program& program, uint32_t instance) const;
@@ -48,7 +48,7 @@ private:
     // What the buffers now hold.
     Pages<WeightPage> weights_;
     Pages<SelectionPage> selection_;
-    std::shared_ptr<const Stance> stance_;
+    std::shared_ptr<const EvaluatedPose> evaluated_;
     std::vector<BoneId> shownBones_;
     bool showsDifference_ = false;
     std::vector<PagePlace> places_;

@@ -52,10 +52,11 @@ SurfaceRenderer::SurfaceRenderer(Gl& gl, const Rig& rig)
     triangles_.assign(rig.surface.cornerTriangles);
 }
 
-void SurfaceRenderer::draw(std::span<const Run> runs, const State& state, const Look& look, const View& view) {
+void SurfaceRenderer::draw(std::span<const Run> runs, const State& state, const DisplayOptions& display,
+                           const View& view) {
     if (state.selection.hiddenCount() > 0) gl_.glEnable(GL_CLIP_DISTANCE0);
-    drawFaces(runs, state, look, view);
-    if (look.wireframe || look.vertices || state.selection.count() > 0) drawMarks(runs, state, look, view);
+    drawFaces(runs, state, display, view);
+    if (display.wireframe || display.vertices || state.selection.count() > 0) drawMarks(runs, state, display, view);
     gl_.glDisable(GL_CLIP_DISTANCE0);
 }
 
@@ -76,28 +77,29 @@ void SurfaceRenderer::useMaterial(uint32_t material) {
     faceProgram_.set("materialColour", glm::pow(used.colour, glm::vec3(1 / 2.2f)));
 }
 
-void SurfaceRenderer::drawFaces(std::span<const Run> runs, const State& state, const Look& look, const View& view) {
+void SurfaceRenderer::drawFaces(std::span<const Run> runs, const State& state, const DisplayOptions& display,
+                                const View& view) {
     Program& program = faceProgram_;
     program.use();
     buffers_.bind(program);
     program.set("image", SkinBuffers::kFirstFreeUnit);
     program.set("worldToClip", view.projection().worldToClip);
     program.set("worldToView", view.worldToView);
-    program.set("shading", int(look.shading));
-    program.set("storedWeights", look.storedWeights);
+    program.set("shading", int(display.shading));
+    program.set("storedWeights", display.storedWeights);
     program.set("influenceLimit", float(state.rules.influenceLimit));
     program.set("hasSelection", state.selection.count() > 0);
-    program.set("ramp", stopsOf(look.ramp));
+    program.set("ramp", stopsOf(display.ramp));
     program.set("zeroColour", kZeroColour);
     program.set("oneColour", kOneColour);
     program.set("faultColour", kFaultColour);
     gl_.glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, triangles_.id());
     // It makes room for the edges, but lets back faces peep through along the outline.
-    if (look.wireframe) gl_.glEnable(GL_POLYGON_OFFSET_FILL);
+    if (display.wireframe) gl_.glEnable(GL_POLYGON_OFFSET_FILL);
     gl_.glPolygonOffset(1.5f, 2);
 
     const std::vector<Patch>& patches = rig_.surface.patches;
-    const bool byMaterial = look.shading == Shading::Material;
+    const bool byMaterial = display.shading == Shading::Material;
     uint32_t instance = kNone;
     for (const Run& run : runs) {
         if (std::exchange(instance, run.instance) != run.instance) buffers_.chooseInstance(program, instance);
@@ -135,15 +137,16 @@ void SurfaceRenderer::drawElements(GLenum mode, PatchElements& elements, std::sp
     }
 }
 
-void SurfaceRenderer::drawMarks(std::span<const Run> runs, const State& state, const Look& look, const View& view) {
+void SurfaceRenderer::drawMarks(std::span<const Run> runs, const State& state, const DisplayOptions& display,
+                                const View& view) {
     const float pixel = view.metresPerPixel(rig_.bindBounds.centre());
     const float edgePixels = edgeMetres_ / pixel;
     // Dots that would run together say nothing, and the dimming shows the selection without them.
     constexpr float kClosestDots = 3;
     const size_t selected = state.selection.count();
     const bool dots =
-        edgePixels >= kClosestDots ? look.vertices || selected > 0 : selected > 0 && selected <= kFewSelected;
-    if (!dots && !look.wireframe) return;
+        edgePixels >= kClosestDots ? display.vertices || selected > 0 : selected > 0 && selected <= kFewSelected;
+    if (!dots && !display.wireframe) return;
 
     if (!markProgram_) markProgram_.emplace(gl_, QStringList{"skin.glsl", "marks.vert"}, QStringList{"plain.frag"});
     Program& program = *markProgram_;
@@ -155,7 +158,7 @@ void SurfaceRenderer::drawMarks(std::span<const Run> runs, const State& state, c
     const float liftOfAPixel = 2 / (view.viewToClip[1][1] * view.sizePixels.y);
     gl_.glEnable(GL_BLEND);
     gl_.glDepthMask(GL_FALSE);
-    if (look.wireframe) {
+    if (display.wireframe) {
         program.set("lift", 0.0f);
         program.set("pointSize", 0.0f);
         program.set("plainColour", glm::vec4(0.03f, 0.03f, 0.05f, glm::clamp(edgePixels / 20, 0.15f, 0.5f)));
@@ -168,7 +171,7 @@ void SurfaceRenderer::drawMarks(std::span<const Run> runs, const State& state, c
         program.set("pointSize",
                     glm::clamp(edgePixels * 0.4f, selected <= kFewSelected ? 4.0f : 2.5f, 6.0f) * view.pixelRatio);
         program.set("plainColour",
-                    glm::vec4(0.03f, 0.03f, 0.05f, look.vertices && edgePixels >= kClosestDots ? 0.7f : 0));
+                    glm::vec4(0.03f, 0.03f, 0.05f, display.vertices && edgePixels >= kClosestDots ? 0.7f : 0));
         drawElements(GL_POINTS, points_, runs);
         if (selected > 0 && selected <= kFewSelected) {
             // A few that are buried or behind would otherwise be lost, and still shield all the rest.

@@ -21,7 +21,7 @@ public:
 
     SkinBuffers& buffers() { return buffers_; }
     /// The buffers must be up to date.
-    void draw(std::span<const Run> runs, const State& state, const Look& look, const View& view);
+    void draw(std::span<const Run> runs, const State& state, const DisplayOptions& display, const View& view);
     /// Where the vertex shader puts each corner of the surface, as part of `instance`.
     std::vector<glm::vec3> readBackPositions(uint32_t instance);
 
@@ -38,8 +38,8 @@ private:
         std::vector<uint32_t> starts;
     };
 
-    void drawFaces(std::span<const Run> runs, const State& state, const Look& look, const View& view);
-    void drawMarks(std::span<const Run> runs, const State& state, const Look& look, const View& view);
+    void drawFaces(std::span<const Run> runs, const State& state, const DisplayOptions& display, const View& view);
+    void drawMarks(std::span<const Run> runs, const State& state, const DisplayOptions& display, const View& view);
     void drawElements(GLenum mode, PatchElements& elements, std::span<const Run> runs);
     void useMaterial(uint32_t material);
 

@@ -73,7 +73,7 @@ std::string readFile(const Path& path) {
         throw Error(fs::is_directory(status) ? phrase("it is a folder") : phrase("it is not a regular file"));
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw Error(file.errorString().toStdString());
-    requireAtMost(size_t(file.size()), kMostFileBytes, "bytes");
+    requireAtMost(size_t(file.size()), kMaxFileBytes, "bytes");
     std::string bytes(size_t(file.size()), '\0');
     if (file.read(bytes.data(), qint64(bytes.size())) != qint64(bytes.size()))
         throw Error(file.errorString().toStdString());

@@ -9,13 +9,13 @@
 namespace sinew {
 
 // Far above any real character. docs/files.md lists them.
-inline constexpr size_t kMostFileBytes = size_t(2) << 30;
-inline constexpr size_t kMostVertices = 16'000'000;  ///< Each number is exact as a float.
-inline constexpr size_t kMostArrayValues = 400'000'000;
-inline constexpr size_t kMostNodes = 100'000;
-inline constexpr size_t kMostBones = 20'000;
-inline constexpr size_t kMostSkinJoints = 4'000'000;        ///< Skins times bones.
-inline constexpr size_t kMostPlacedVertices = 100'000'000;  ///< Counting every instance.
+inline constexpr size_t kMaxFileBytes = size_t(2) << 30;
+inline constexpr size_t kMaxVertices = 16'000'000;  ///< Each number is exact as a float.
+inline constexpr size_t kMaxArrayValues = 400'000'000;
+inline constexpr size_t kMaxNodes = 100'000;
+inline constexpr size_t kMaxBones = 20'000;
+inline constexpr size_t kMaxSkinJoints = 4'000'000;        ///< Skins times bones.
+inline constexpr size_t kMaxPlacedVertices = 100'000'000;  ///< Counting every instance.
 inline constexpr size_t kDeepestNesting = 100;
 inline constexpr float kLargestCoordinate = 1e12f;
 

@@ -107,8 +107,8 @@ std::string UniqueNames::claim(std::string name, const std::string& ifEmpty) {
     std::string unique = name;
     for (size_t copy = 2; taken_.contains(unique) || (unique != name && reserved_.contains(unique)); ++copy) {
         // Counting from 2 for each of thousands of namesakes would take quadratic time.
-        constexpr size_t kMostTries = 100;
-        unique = name + "#" + std::to_string(copy < kMostTries ? copy : kMostTries + serial_++);
+        constexpr size_t kMaxTries = 100;
+        unique = name + "#" + std::to_string(copy < kMaxTries ? copy : kMaxTries + serial_++);
     }
     taken_.insert(unique);
     return unique;

@@ -60,7 +60,8 @@ Scan::Scan(const State& scanned, Progress& watcher)
       fit(state, rule, testPoses(state, 18, false)),
       points(state.reached()),
       size(state.rig->bindBounds.diagonal()) {
-    std::erase_if(points, [&](const Reached& reached) { return state.topology->neighbours[reached.point].empty(); });
+    std::erase_if(points,
+                  [&](const WeightedPoint& reached) { return state.topology->neighbours[reached.point].empty(); });
 }
 
 std::optional<size_t> Scan::mostStrainedPose(VertexId point) const {
@@ -90,7 +91,7 @@ Problem Scan::gather(std::span<const Flag> flags, uint32_t mostInfluences) const
     for (const Influence& share : shares) problem.bones.push_back(share.bone);
     const TestPose& pose = fit.poses()[worst.pose ? *worst.pose : mostStrainedPose(worst.point).value_or(0)];
     problem.poseName = pose.name;
-    problem.pose = pose.stance->pose();
+    problem.pose = pose.evaluated->pose();
     if (!pose.generated) return problem;
     // With every joint bent, the character would be hard to read.
     std::vector<BoneId> involved = problem.bones;

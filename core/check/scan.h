@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/check/problem.h"
-#include "core/solve/pose_fit.h"
+#include "core/solve/fit/pose_fit.h"
 
 namespace sinew {
 
@@ -32,8 +32,8 @@ public:
     Progress& progress;
     WriteRule rule;
     PoseFit fit;
-    std::vector<Reached> points;  ///< Those of skinned meshes that some polygon uses.
-    float size;                   ///< The model's diagonal.
+    std::vector<WeightedPoint> points;  ///< Those of skinned meshes that some polygon uses.
+    float size;                         ///< The model's diagonal.
 
 private:
     Problem gather(std::span<const Flag> flags, uint32_t mostInfluences) const;

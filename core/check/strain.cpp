@@ -31,7 +31,7 @@ struct Deformed {
     float scale;       // What they would each do to lengths.
 };
 
-Deformed deform(const State& state, const Stance& stance, std::span<const float> volumes, VertexId point) {
+Deformed deform(const State& state, const EvaluatedPose& evaluated, std::span<const float> volumes, VertexId point) {
     const uint32_t mesh = state.surface().meshOf(point);
     const RowView row = state.weights[point];
     const float sum = state.rules.deformingSum(row);
@@ -40,16 +40,16 @@ Deformed deform(const State& state, const Stance& stance, std::span<const float>
     float largest = 0;
     for (const auto& [bone, weight] : row) {
         if (!state.rules.bones[bone].deforms) continue;
-        const size_t joint = stance.firstJoint(mesh) + bone;
-        for (int r = 0; r < 3; ++r) blend.rows[r] += stance.matrices()[joint].rows[r] * (weight / sum);
+        const size_t joint = evaluated.firstJoint(mesh) + bone;
+        for (int r = 0; r < 3; ++r) blend.rows[r] += evaluated.matrices()[joint].rows[r] * (weight / sum);
         volume += volumes[joint] * weight / sum;
         largest = std::max(largest, std::abs(volumes[joint]));
     }
     const float atBind = std::abs(glm::determinant(glm::mat3(state.skeleton->meshBind(mesh))));
     // Animators scale a bone to nothing to hide what is on it.
     const bool hidden = std::abs(volume) < 0.1f * atBind;
-    const float dual = stance.dualQuaternionBlend(point);
-    return {dual > 0 || sum == 0 ? stance.skin(mesh, point, row) : blend * stance.restPositions()[point],
+    const float dual = evaluated.dualQuaternionBlend(point);
+    return {dual > 0 || sum == 0 ? evaluated.skin(mesh, point, row) : blend * evaluated.restPositions()[point],
             hidden ? 1 : glm::mix(volumeOf(blend) / volume, 1.0f, dual),
             hidden ? kInfinity : std::max(largest / atBind, 1.0f)};
 }
@@ -58,18 +58,18 @@ Deformed deform(const State& state, const Stance& stance, std::span<const float>
 
 void flagCollapseAndStretch(Scan& scan) {
     const State& state = scan.state;
-    const std::vector<Reached>& points = scan.points;
+    const std::vector<WeightedPoint>& points = scan.points;
     const std::vector<glm::vec3>& bind = state.rig->bindPositions;
     std::vector<Worst> collapse(points.size());
     std::vector<Worst> stretch(points.size());
     std::vector<Deformed> deformed(state.weights.size());
     for (size_t pose = 0; pose < scan.fit.poses().size(); ++pose) {
         scan.progress.reach(0.4f + 0.6f * float(pose) / float(scan.fit.poses().size()));
-        const Stance& stance = *scan.fit.poses()[pose].stance;
-        std::vector<float> volumes(stance.matrices().size());
-        std::ranges::transform(stance.matrices(), volumes.begin(), volumeOf);
+        const EvaluatedPose& evaluated = *scan.fit.poses()[pose].evaluated;
+        std::vector<float> volumes(evaluated.matrices().size());
+        std::ranges::transform(evaluated.matrices(), volumes.begin(), volumeOf);
         parallelFor(points.size(), 1024,
-                    [&](size_t i) { deformed[points[i].point] = deform(state, stance, volumes, points[i].point); });
+                    [&](size_t i) { deformed[points[i].point] = deform(state, evaluated, volumes, points[i].point); });
         parallelFor(points.size(), 1024, [&](size_t i) {
             const VertexId point = points[i].point;
             const Deformed& here = deformed[point];

@@ -18,7 +18,7 @@ void flagTornSeams(Scan& scan) {
     const State& state = scan.state;
     std::vector<std::pair<VertexId, VertexId>> byPlace;
     std::vector<uint8_t> pointsAt(state.weights.size());
-    for (const Reached& reached : scan.points) {
+    for (const WeightedPoint& reached : scan.points) {
         uint8_t& count = pointsAt[state.rig->coincident[reached.point]];
         count = std::min<uint8_t>(count + 1, 2);
     }
@@ -29,11 +29,11 @@ void flagTornSeams(Scan& scan) {
     }
     std::ranges::sort(byPlace);
 
-    constexpr size_t kMostCompared = 16;
+    constexpr size_t kMaxCompared = 16;
     for (size_t i = 0; i < byPlace.size(); ++i) {
         const VertexId a = byPlace[i].second;
         const std::vector<VertexId> edgesOfA = alongOpenEdges(state, a);
-        for (size_t j = i + 1; j < std::min(byPlace.size(), i + kMostCompared) && byPlace[j].first == byPlace[i].first;
+        for (size_t j = i + 1; j < std::min(byPlace.size(), i + kMaxCompared) && byPlace[j].first == byPlace[i].first;
              ++j) {
             const VertexId b = byPlace[j].second;
             // Closed parts that merely touch have no open edge in common.
@@ -43,10 +43,10 @@ void flagTornSeams(Scan& scan) {
             const uint32_t meshB = state.surface().meshOf(b);
             std::pair<float, size_t> widest(0, 0);
             for (size_t pose = 0; pose < scan.fit.poses().size(); ++pose) {
-                const Stance& stance = *scan.fit.poses()[pose].stance;
+                const EvaluatedPose& evaluated = *scan.fit.poses()[pose].evaluated;
                 // Both rows on one vertex, so that morph targets that part the two do not count.
-                widest = std::max(widest, {glm::distance(stance.skin(meshA, a, state.weights[a]),
-                                                         stance.skin(meshA, a, state.weights[b])),
+                widest = std::max(widest, {glm::distance(evaluated.skin(meshA, a, state.weights[a]),
+                                                         evaluated.skin(meshA, a, state.weights[b])),
                                            pose});
             }
             if (!(widest.first > 5e-5f * scan.size)) continue;

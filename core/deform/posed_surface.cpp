@@ -6,7 +6,7 @@ namespace sinew {
 
 void PosedSurface::layOut() {
     uint32_t next = 0;
-    for (const Instance& instance : stance_->skeleton().instances) {
+    for (const Instance& instance : evaluated_->skeleton().instances) {
         const Mesh& mesh = surface_->meshes[instance.mesh];
         const auto index = uint32_t(placed_.size());
         placed_.push_back(
@@ -24,7 +24,8 @@ void PosedSurface::skinPage(uint32_t page) {
         const Placed& placed = placed_[instance];
         const Range range{std::max(placed.vertices.begin, page * kPageSize),
                           std::min(placed.vertices.end, (page + 1) * kPageSize)};
-        if (range.begin < range.end) stance_->skin(instance, range, weights_, &positions_[range.begin + placed.shift]);
+        if (range.begin < range.end)
+            evaluated_->skin(instance, range, weights_, &positions_[range.begin + placed.shift]);
     }
 }
 
@@ -43,9 +44,9 @@ void PosedSurface::measure(PlacedPatch& patch) const {
     patch.bounds = bounds;
 }
 
-void PosedSurface::update(const std::shared_ptr<const Stance>& stance, const Weights& weights) {
-    if (stance != stance_) {
-        stance_ = stance;
+void PosedSurface::update(const std::shared_ptr<const EvaluatedPose>& evaluated, const Weights& weights) {
+    if (evaluated != evaluated_) {
+        evaluated_ = evaluated;
         weights_ = weights;
         if (placed_.empty()) layOut();
         parallelFor(weights.pages.size(), 8, [&](size_t page) { skinPage(uint32_t(page)); });

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/deform/stance.h"
+#include "core/deform/evaluated_pose.h"
 
 namespace sinew {
 
@@ -25,8 +25,8 @@ public:
     /// `surface` must outlive it.
     explicit PosedSurface(const Surface& surface) : surface_(&surface) {}
 
-    /// Skins everything for a new stance, or else only the pages of `weights` that were written.
-    void update(const std::shared_ptr<const Stance>& stance, const Weights& weights);
+    /// Skins everything for a new pose, or else only the pages of `weights` that were written.
+    void update(const std::shared_ptr<const EvaluatedPose>& evaluated, const Weights& weights);
 
     /// In the vertex's first instance.
     glm::vec3 position(VertexId vertex) const { return positions_[vertex]; }
@@ -56,8 +56,8 @@ public:
     std::optional<SurfaceHit> closest(glm::vec3 point, const Filter& accepts) const;
 
     const Surface& surface() const { return *surface_; }
-    const Stance& stance() const { return *stance_; }
-    bool isFor(const Stance& stance) const { return stance_.get() == &stance; }
+    const EvaluatedPose& evaluatedPose() const { return *evaluated_; }
+    bool isFor(const EvaluatedPose& evaluated) const { return evaluated_.get() == &evaluated; }
 
 private:
     struct Placed {
@@ -74,7 +74,7 @@ private:
     std::optional<SurfaceHit> nearest(BoxDistance boxDistance, Test test, const Filter& accepts) const;
 
     const Surface* surface_;
-    std::shared_ptr<const Stance> stance_;
+    std::shared_ptr<const EvaluatedPose> evaluated_;
     Weights weights_;
     std::vector<Placed> placed_;
     std::vector<glm::vec3> positions_;

@@ -6,7 +6,7 @@ namespace sinew {
 
 std::string posedObj(const State& state) {
     const Surface& surface = state.surface();
-    const auto stance = state.stanceFor(state.pose);
+    const auto evaluated = state.evaluate(state.pose);
     const glm::mat4 worldToFile = inverseOrIdentity(state.skeleton->fileToWorld);
     std::string text;
     size_t firstNumber = 1;
@@ -17,7 +17,7 @@ std::string posedObj(const State& state) {
         text += "o " + instance.name + "\n";
         for (uint32_t number = 0; number < mesh.vertices.size(); ++number) {
             const VertexId vertex = surface.vertexOf(instance.mesh, number);
-            const glm::vec3 at = transformPoint(worldToFile, stance->skin(index, vertex, state.weights[vertex]));
+            const glm::vec3 at = transformPoint(worldToFile, evaluated->skin(index, vertex, state.weights[vertex]));
             text += "v " + numberText(at.x) + " " + numberText(at.y) + " " + numberText(at.z) + "\n";
         }
         for (uint32_t polygon = mesh.polygons.begin; polygon < mesh.polygons.end; ++polygon) {

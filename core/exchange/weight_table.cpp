@@ -25,28 +25,28 @@ std::string jsonPoints(const std::vector<glm::vec3>& points) {
 
 }  // namespace
 
-WeightSheet::Part& SheetBuilder::part(const std::string& name) {
-    const auto [entry, isNew] = parts_.try_emplace(name, sheet.parts.size());
-    if (isNew) sheet.parts.push_back({.name = name});
-    return sheet.parts[entry->second];
+WeightTable::Part& WeightTableBuilder::part(const std::string& name) {
+    const auto [entry, isNew] = parts_.try_emplace(name, table.parts.size());
+    if (isNew) table.parts.push_back({.name = name});
+    return table.parts[entry->second];
 }
 
-void SheetBuilder::add(const std::string& mesh, const std::string& bone, std::optional<double> vertex,
-                       std::optional<double> weight) {
-    if (!vertex || *vertex < 0 || *vertex >= kMostVertices || *vertex != std::floor(*vertex))
+void WeightTableBuilder::add(const std::string& mesh, const std::string& bone, std::optional<double> vertex,
+                             std::optional<double> weight) {
+    if (!vertex || *vertex < 0 || *vertex >= kMaxVertices || *vertex != std::floor(*vertex))
         throw Error(phrase("a vertex number is not a whole number from 0"));
     if (!weight || *weight < 0 || *weight > 1.001) throw Error(phrase("a weight is not a number from 0 to 1"));
-    const auto [entry, isNew] = bones_.try_emplace(bone, uint32_t(sheet.bones.size()));
-    if (isNew) sheet.bones.push_back(bone);
+    const auto [entry, isNew] = bones_.try_emplace(bone, uint32_t(table.bones.size()));
+    if (isNew) table.bones.push_back(bone);
     part(mesh).entries.push_back({uint32_t(*vertex), entry->second, float(std::min(*weight, 1.0))});
 }
 
-WeightSheet sheetOf(const State& state) {
+WeightTable weightTableOf(const State& state) {
     const Surface& surface = state.surface();
-    WeightSheet sheet{.bones = namesOf(state.skeleton->bones)};
+    WeightTable table{.bones = namesOf(state.skeleton->bones)};
     for (uint32_t mesh = 0; mesh < surface.meshes.size(); ++mesh) {
         if (!state.skeleton->instances[mesh].skinned()) continue;
-        WeightSheet::Part part{.name = state.skeleton->instances[mesh].name,
+        WeightTable::Part part{.name = state.skeleton->instances[mesh].name,
                                .vertexCount = surface.meshes[mesh].vertices.size()};
         for (uint32_t number = 0; number < surface.meshes[mesh].vertices.size(); ++number) {
             const VertexId vertex = surface.vertexOf(mesh, number);
@@ -55,17 +55,17 @@ WeightSheet sheetOf(const State& state) {
             for (const auto& [bone, share] : state.rules.sharesOf(state.weights[vertex]))
                 part.entries.push_back({number, bone, share});
         }
-        sheet.parts.push_back(std::move(part));
+        table.parts.push_back(std::move(part));
     }
-    return sheet;
+    return table;
 }
 
 // Written by hand, because a tree of millions of JSON values would take many times the memory of the text.
-std::string sheetToJson(const WeightSheet& sheet) {
+std::string tableToJson(const WeightTable& table) {
     const auto meshText = [&](size_t index) {
-        const WeightSheet::Part& part = sheet.parts[index];
-        const auto rows = Grouped<WeightSheet::Entry>::collect(part.positions.size(), [&](auto emit) {
-            for (const WeightSheet::Entry& entry : part.entries) emit(entry.vertex, entry);
+        const WeightTable::Part& part = table.parts[index];
+        const auto rows = Grouped<WeightTable::Entry>::collect(part.positions.size(), [&](auto emit) {
+            for (const WeightTable::Entry& entry : part.entries) emit(entry.vertex, entry);
         });
         const auto rowText = [&](size_t vertex) {
             return jsonList(rows[vertex].size(), [&](size_t k) {
@@ -77,17 +77,17 @@ std::string sheetToJson(const WeightSheet& sheet) {
                ",\n \"worldPositions\": " + jsonPoints(part.worldPositions) + "}";
     };
     return "{\"format\": " + Json(kFormat).dump() + ", \"version\": " + std::to_string(kVersion) +
-           ",\n\"bones\": " + Json(sheet.bones).dump() + ",\n\"meshes\": " + jsonList(sheet.parts.size(), meshText) +
+           ",\n\"bones\": " + Json(table.bones).dump() + ",\n\"meshes\": " + jsonList(table.parts.size(), meshText) +
            "}\n";
 }
 
-WeightSheet sheetFromJson(const std::string& text) {
+WeightTable tableFromJson(const std::string& text) {
     return withJsonErrors([&] {
         const Json json = parseJson(text);
         if (textOf(json, "format") != kFormat) throw Error(phrase("it is not a weights file of Sinew's"));
         if (countOf(json, "version") > kVersion) throw Error(phrase("it was written by a later version of Sinew"));
         const auto bones = json.at("bones").get<std::vector<std::string>>();
-        SheetBuilder builder;
+        WeightTableBuilder builder;
         for (const Json& mesh : json.at("meshes")) {
             const std::string name = textOf(mesh, "name");
             const Json& rows = mesh.at("weights");
@@ -100,24 +100,24 @@ WeightSheet sheetFromJson(const std::string& text) {
                 }
             }
         }
-        return std::move(builder.sheet);
+        return std::move(builder.table);
     });
 }
 
-std::string writeSheet(const WeightSheet& sheet, const Path& path) {
+std::string writeWeightTable(const WeightTable& table, const Path& path) {
     const std::string extension = extensionOf(path);
-    if (extension == ".json") return sheetToJson(sheet);
-    if (extension == ".csv") return sheetToCsv(sheet);
-    if (extension == ".xml") return sheetToMayaXml(sheet);
+    if (extension == ".json") return tableToJson(table);
+    if (extension == ".csv") return tableToCsv(table);
+    if (extension == ".xml") return tableToMayaXml(table);
     throw unknownExtension();
 }
 
-WeightSheet readSheet(const Path& path) {
+WeightTable readWeightTable(const Path& path) {
     return orThrow(attempt(phrase("Cannot read %1: ", utf8Of(path)), [&] {
         const std::string extension = extensionOf(path);
-        if (extension == ".json") return sheetFromJson(readTextFile(path));
-        if (extension == ".csv") return sheetFromCsv(readTextFile(path));
-        if (extension == ".xml") return sheetFromMayaXml(readFile(path));
+        if (extension == ".json") return tableFromJson(readTextFile(path));
+        if (extension == ".csv") return tableFromCsv(readTextFile(path));
+        if (extension == ".xml") return tableFromMayaXml(readFile(path));
         throw unknownExtension();
     }));
 }

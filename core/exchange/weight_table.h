@@ -6,7 +6,7 @@
 namespace sinew {
 
 /// Weights apart from any model, by the names of meshes and bones and the file's vertex numbers.
-struct WeightSheet {
+struct WeightTable {
     struct Entry {
         uint32_t vertex;
         uint32_t bone;  ///< Into `bones`.
@@ -26,28 +26,28 @@ struct WeightSheet {
 };
 
 /// The shares of every skinned mesh.
-WeightSheet sheetOf(const State& state);
+WeightTable weightTableOf(const State& state);
 
 /// Both go by the extension: .json, .csv, or .xml for Maya's deformerWeights. They throw Error.
-std::string writeSheet(const WeightSheet& sheet, const Path& path);
-WeightSheet readSheet(const Path& path);
+std::string writeWeightTable(const WeightTable& table, const Path& path);
+WeightTable readWeightTable(const Path& path);
 
 // Each format's own pair, in the file of its name.
-std::string sheetToJson(const WeightSheet& sheet);
-WeightSheet sheetFromJson(const std::string& text);
-std::string sheetToCsv(const WeightSheet& sheet);
-WeightSheet sheetFromCsv(const std::string& text);
-std::string sheetToMayaXml(const WeightSheet& sheet);
-WeightSheet sheetFromMayaXml(const std::string& bytes);
+std::string tableToJson(const WeightTable& table);
+WeightTable tableFromJson(const std::string& text);
+std::string tableToCsv(const WeightTable& table);
+WeightTable tableFromCsv(const std::string& text);
+std::string tableToMayaXml(const WeightTable& table);
+WeightTable tableFromMayaXml(const std::string& bytes);
 
 /// For the readers: finds or adds by name, and checks each number.
-class SheetBuilder {
+class WeightTableBuilder {
 public:
-    WeightSheet::Part& part(const std::string& name);
+    WeightTable::Part& part(const std::string& name);
     void add(const std::string& mesh, const std::string& bone, std::optional<double> vertex,
              std::optional<double> weight);
 
-    WeightSheet sheet;
+    WeightTable table;
 
 private:
     std::map<std::string, uint32_t> bones_;

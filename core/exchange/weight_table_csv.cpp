@@ -66,19 +66,19 @@ std::optional<Header> headerIn(std::string_view line) {
 
 }  // namespace
 
-std::string sheetToCsv(const WeightSheet& sheet) {
+std::string tableToCsv(const WeightTable& table) {
     std::string text = "mesh,vertex,bone,weight\n";
-    for (const WeightSheet::Part& part : sheet.parts) {
+    for (const WeightTable::Part& part : table.parts) {
         for (const auto& [vertex, bone, weight] : part.entries) {
-            text += cellOf(part.name) + "," + std::to_string(vertex) + "," + cellOf(sheet.bones[bone]) + "," +
+            text += cellOf(part.name) + "," + std::to_string(vertex) + "," + cellOf(table.bones[bone]) + "," +
                     numberText(weight) + "\n";
         }
     }
     return text;
 }
 
-WeightSheet sheetFromCsv(const std::string& text) {
-    SheetBuilder builder;
+WeightTable tableFromCsv(const std::string& text) {
+    WeightTableBuilder builder;
     std::optional<Header> header;
     size_t number = 0;
     for (const std::string_view line : linesOf(text)) {
@@ -108,7 +108,7 @@ WeightSheet sheetFromCsv(const std::string& text) {
         }
     }
     if (!header) throw Error(phrase("it has no header with the columns mesh, vertex, bone and weight"));
-    return std::move(builder.sheet);
+    return std::move(builder.table);
 }
 
 }  // namespace sinew

@@ -20,8 +20,8 @@ void writePoint(QXmlStreamWriter& xml, size_t index, const std::string& value) {
     xml.writeEndElement();
 }
 
-void writePart(QXmlStreamWriter& xml, const WeightSheet& sheet, size_t index) {
-    const WeightSheet::Part& part = sheet.parts[index];
+void writePart(QXmlStreamWriter& xml, const WeightTable& table, size_t index) {
+    const WeightTable::Part& part = table.parts[index];
     const std::string shape = part.name + "Shape";
     start(xml, "shape",
           {{"name", shape},
@@ -35,26 +35,26 @@ void writePart(QXmlStreamWriter& xml, const WeightSheet& sheet, size_t index) {
     }
     xml.writeEndElement();
 
-    std::map<uint32_t, std::vector<WeightSheet::Entry>> byBone;
-    for (const WeightSheet::Entry& entry : part.entries) byBone[entry.bone].push_back(entry);
+    std::map<uint32_t, std::vector<WeightTable::Entry>> byBone;
+    for (const WeightTable::Entry& entry : part.entries) byBone[entry.bone].push_back(entry);
     size_t layer = 0;
     for (const auto& [bone, entries] : byBone) {
         start(xml, "weights",
               {{"deformer", "skinCluster" + std::to_string(index + 1)},
-               {"source", sheet.bones[bone]},
+               {"source", table.bones[bone]},
                {"shape", shape},
                {"layer", std::to_string(layer++)},
                {"defaultValue", "0.000"},
                {"size", std::to_string(entries.size())},
                {"max", std::to_string(entries.back().vertex)}});
-        for (const WeightSheet::Entry& entry : entries) writePoint(xml, entry.vertex, fixedText(entry.weight, 9));
+        for (const WeightTable::Entry& entry : entries) writePoint(xml, entry.vertex, fixedText(entry.weight, 9));
         xml.writeEndElement();
     }
 }
 
 }  // namespace
 
-std::string sheetToMayaXml(const WeightSheet& sheet) {
+std::string tableToMayaXml(const WeightTable& table) {
     QByteArray bytes;
     QXmlStreamWriter xml(&bytes);
     xml.setAutoFormatting(true);
@@ -63,17 +63,17 @@ std::string sheetToMayaXml(const WeightSheet& sheet) {
     xml.writeStartElement("deformerWeight");
     start(xml, "headerInfo", {{"fileName", ""}, {"worldMatrix", "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1 "}});
     xml.writeEndElement();
-    for (size_t part = 0; part < sheet.parts.size(); ++part) writePart(xml, sheet, part);
+    for (size_t part = 0; part < table.parts.size(); ++part) writePart(xml, table, part);
     xml.writeEndDocument();
     return bytes.toStdString();
 }
 
-WeightSheet sheetFromMayaXml(const std::string& bytes) {
+WeightTable tableFromMayaXml(const std::string& bytes) {
     QXmlStreamReader xml(QByteArray::fromStdString(bytes));
     const auto attribute = [&](const char* name) {
         return xml.attributes().value(QLatin1String(name)).toString().toStdString();
     };
-    SheetBuilder builder;
+    WeightTableBuilder builder;
     try {
         if (!xml.readNextStartElement() || xml.name() != u"deformerWeight")
             throw Error(phrase("it is not Maya's deformerWeights XML"));
@@ -104,7 +104,7 @@ WeightSheet sheetFromMayaXml(const std::string& bytes) {
     } catch (const Error& error) {
         throw Error(phrase("line %1: %2", std::to_string(xml.lineNumber()), error.what()));
     }
-    return std::move(builder.sheet);
+    return std::move(builder.table);
 }
 
 }  // namespace sinew

@@ -8,7 +8,7 @@
 namespace sinew {
 
 std::vector<uint32_t> parentsFirst(std::span<const uint32_t> parents) {
-    requireAtMost(parents.size(), kMostNodes, "nodes");
+    requireAtMost(parents.size(), kMaxNodes, "nodes");
     const size_t top = parents.size();
     const auto children = Grouped<uint32_t>::collect(top + 1, [&](auto emit) {
         for (uint32_t item = 0; item < top; ++item) emit(parents[item] == kNone ? top : parents[item], item);

@@ -31,8 +31,8 @@ void checkGeometry(const Scene& scene) {
         }
     }
     if (polygons == 0) throw Error(phrase("it has no mesh, so there are no weights to paint"));
-    requireAtMost(vertices, kMostVertices, "vertices");
-    requireAtMost(placed, kMostPlacedVertices, "vertices in all instances");
+    requireAtMost(vertices, kMaxVertices, "vertices");
+    requireAtMost(placed, kMaxPlacedVertices, "vertices in all instances");
 }
 
 /// Puts the body's meshes before the props, and each mesh's first instance at the mesh's own number.
@@ -92,7 +92,7 @@ void readRow(RowView slots, std::span<const BoneId> boneOfSlot, Row& row, Repair
             weightOf(row, boneOfSlot[slot]) += weight;
         }
     }
-    requireAtMost(row.size(), kMostInfluences, "bones on one vertex");
+    requireAtMost(row.size(), kMaxInfluences, "bones on one vertex");
     const float largest = row.empty() ? 0 : std::ranges::max(row, {}, &Influence::weight).weight;
     if (largest <= 1) return;
     if (largest > 1.001f) ++repairs.aboveOne;

@@ -23,8 +23,8 @@ void findBones(Skeleton& skeleton, const Scene& scene) {
         nearestBone[node] = BoneId(skeleton.bones.size() - 1);
     }
     if (skeleton.bones.empty()) throw Error(phrase("it has no skeleton, so there are no weights to paint"));
-    requireAtMost(skeleton.bones.size(), kMostBones, "bones");
-    requireAtMost(skeleton.bones.size() * scene.skins.size(), kMostSkinJoints, "skins times bones");
+    requireAtMost(skeleton.bones.size(), kMaxBones, "bones");
+    requireAtMost(skeleton.bones.size() * scene.skins.size(), kMaxSkinJoints, "skins times bones");
     makeNamesUnique(skeleton.bones, "bone");
 }
 
@@ -131,7 +131,7 @@ void fillJoints(Skeleton& skeleton, const Scene& scene) {
     for (Instance& instance : skeleton.instances) {
         const uint32_t first = scene.instances[instance.mesh].skin;
         if (!instance.skinned() || instance.skin == first) continue;
-        requireAtMost(skeleton.bones.size() * skeleton.skins.size(), kMostSkinJoints, "skins times bones");
+        requireAtMost(skeleton.bones.size() * skeleton.skins.size(), kMaxSkinJoints, "skins times bones");
         const SceneSkin& own = scene.skins[instance.skin];
         Skin table = skeleton.skins[instance.skin];
         for (Joint& joint : table.joints) joint.membership = Membership::Impossible;

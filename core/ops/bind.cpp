@@ -1,7 +1,7 @@
 #include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
-#include "core/solve/bone_heat.h"
+#include "core/solve/bind/bone_heat.h"
 
 namespace sinew {
 namespace {
@@ -20,7 +20,7 @@ Report bind(State& state, const Arguments& arguments, Progress& progress) {
     std::erase_if(bones, [&](BoneId bone) { return !state.rules.bones[bone].deforms; });
     if (bones.empty()) throw Error(phrase("none of those bones deforms"));
     skinReachedMeshes(state);
-    const std::vector<Reached> points = state.reached();
+    const std::vector<WeightedPoint> points = state.reached();
     Report report =
         Report::of(proposeRows(state, points, NewJoints::Allowed, boneHeat(state, pointsIn(points), bones, progress)));
     report.summary += phrase(", on %1", counted(bones.size(), "bone", "bones"));

@@ -50,8 +50,8 @@ std::vector<BoneId> matchBones(std::span<const std::string> names, const State& 
 }
 
 std::string someNames(std::vector<std::string> names) {
-    constexpr size_t kMostNamed = 6;
-    const size_t more = names.size() - std::min(names.size(), kMostNamed);
+    constexpr size_t kMaxNamed = 6;
+    const size_t more = names.size() - std::min(names.size(), kMaxNamed);
     names.resize(names.size() - more);
     for (std::string& name : names) name = inQuotes(name);
     return joined(names, ", ") + (more > 0 ? phrase(" and %1 more", std::to_string(more)) : "");

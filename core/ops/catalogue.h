@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-// Each is defined in the file of its name, and listed in edit/table.cpp.
+// Each is defined in the file of its name, and listed in session/table.cpp.
 Operations selectionOperations();
 Operations poseOperations();
 Operations switchOperations();

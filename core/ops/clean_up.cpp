@@ -1,23 +1,24 @@
 #include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
-#include "core/solve/pose_fit.h"
+#include "core/solve/fit/pose_fit.h"
 
 namespace sinew {
 namespace {
 
 Report normalizeWeights(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
     const WriteRule rule = state.writeRule();
-    return Report::of(rewrite(state.weights, *state.topology, state.reached(),
-                              [&](const Reached& reached, Row& row) { return rule.normalize(reached.point, row); }));
+    return Report::of(
+        rewrite(state.weights, *state.topology, state.reached(),
+                [&](const WeightedPoint& reached, Row& row) { return rule.normalize(reached.point, row); }));
 }
 
 /// Half an influence cannot be removed, so these act wholly wherever they reach at least half.
-std::vector<Reached> mostlyReached(const State& state) {
-    std::vector<Reached> points = state.reached();
+std::vector<WeightedPoint> mostlyReached(const State& state) {
+    std::vector<WeightedPoint> points = state.reached();
     if (state.reachesEverything()) return points;
-    std::erase_if(points, [](const Reached& reached) { return reached.amount < 0.5f; });
-    for (Reached& reached : points) reached.amount = 1;
+    std::erase_if(points, [](const WeightedPoint& reached) { return reached.amount < 0.5f; });
+    for (WeightedPoint& reached : points) reached.amount = 1;
     return points;
 }
 
@@ -26,12 +27,12 @@ Report prune(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const WriteRule rule = state.writeRule();
     return Report::of(rewrite(
         state.weights, *state.topology, mostlyReached(state),
-        [&](const Reached& reached, Row& row) { return rule.drop(reached.point, row, below, kMostInfluences); }));
+        [&](const WeightedPoint& reached, Row& row) { return rule.drop(reached.point, row, below, kMaxInfluences); }));
 }
 
 Report quantize(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const auto steps = float(arguments.integer("steps"));
-    const std::vector<Reached> points = mostlyReached(state);
+    const std::vector<WeightedPoint> points = mostlyReached(state);
     const WriteRule rule = state.writeRule();
     return Report::of(proposeRows(state, points, NewJoints::Never, [&](size_t index, RowView row, Row& proposal) {
         // Each is rounded down, and the steps that are left go to those that lost most, so the sum holds.
@@ -52,24 +53,25 @@ Report quantize(State& state, const Arguments& arguments, Progress& /*progress*/
 
 Report limit(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const uint32_t most = arguments.integer("max");
-    std::vector<Reached> points = mostlyReached(state);
+    std::vector<WeightedPoint> points = mostlyReached(state);
     const WriteRule rule = state.writeRule();
     Report report;
     if (arguments.text("method") == "drop") {
-        report = Report::of(rewrite(state.weights, *state.topology, points, [&](const Reached& reached, Row& row) {
-            return rule.drop(reached.point, row, 0, most);
-        }));
+        report =
+            Report::of(rewrite(state.weights, *state.topology, points, [&](const WeightedPoint& reached, Row& row) {
+                return rule.drop(reached.point, row, 0, most);
+            }));
     } else {
-        std::erase_if(points, [&](const Reached& reached) {
+        std::erase_if(points, [&](const WeightedPoint& reached) {
             return state.rules.deformingCount(state.weights[reached.point]) <= most;
         });
         // Choosing among bones would learn the accidents of a few bends.
         const PoseFit fit(state, rule, testPoses(state, 12, true, 16));
         const float rounding = 1e-6f * state.rig->bindBounds.diagonal();
         std::vector<float> changes(points.size() + 1);
-        const Tally tally = rewrite(
+        const EditStats stats = rewrite(
             state.weights, *state.topology, points,
-            [&](const Reached& reached, Row& row) {
+            [&](const WeightedPoint& reached, Row& row) {
                 const Row before = state.rules.sharesOf(row);
                 const auto gapTo = [&](const Row& after) {
                     return fit.gap(reached.point, before, state.rules.sharesOf(after));
@@ -77,16 +79,16 @@ Report limit(State& state, const Arguments& arguments, Progress& /*progress*/) {
                 Row refitted = row;
                 rule.replace(reached.point, refitted, fit.reduce(reached.point, before, most), 1);
                 rule.drop(reached.point, refitted, 0, most);
-                const Hold hold = rule.drop(reached.point, row, 0, most);
+                const BlockReason blocked = rule.drop(reached.point, row, 0, most);
                 // A narrow win in these poses is as likely a loss in others.
                 if (gapTo(refitted).mean + rounding < 0.9f * gapTo(row).mean) row = std::move(refitted);
                 changes[size_t(&reached - points.data())] = gapTo(row).worst;
-                return hold;
+                return blocked;
             },
             64);
-        report = {phrase("%1 changed; the largest change is %2 mm", countedVertices(tally.changed),
+        report = {phrase("%1 changed; the largest change is %2 mm", countedVertices(stats.changed),
                          fixedText(std::ranges::max(changes) / kMillimetre, 2)),
-                  tally.explanations()};
+                  stats.explanations()};
     }
     // Or the next stroke would bring the bones back.
     if (state.reachesEverything())
@@ -112,7 +114,7 @@ Operations cleanUpOperations() {
         {"limit",
          "Cut each vertex down to a number of bones. Used on everything, it lowers the influence limit too, to no less "
          "than 4.",
-         {Parameter::integer("max", kUsualInfluenceLimit, 1, kMostInfluences, "The most bones to keep").draggedTo(8),
+         {Parameter::integer("max", kUsualInfluenceLimit, 1, kMaxInfluences, "The most bones to keep").draggedTo(8),
           Parameter::choice("method", {"refit", "drop"},
                             "refit chooses and reweights the bones to move the vertex as before, over many poses; drop "
                             "removes the smallest")},

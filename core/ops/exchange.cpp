@@ -9,24 +9,24 @@ namespace {
 
 Report exportWeights(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const Path path = pathFromUtf8(arguments.text("file"));
-    const WeightSheet sheet = sheetOf(state);
+    const WeightTable table = weightTableOf(state);
     return {
-        phrase("The weights of %1 go to %2", counted(sheet.parts.size(), "mesh", "meshes"), utf8Of(path.filename())),
+        phrase("The weights of %1 go to %2", counted(table.parts.size(), "mesh", "meshes"), utf8Of(path.filename())),
         {},
-        {{path, writeSheet(sheet, path)}}};
+        {{path, writeWeightTable(table, path)}}};
 }
 
-uint32_t meshFor(const State& state, const WeightSheet& sheet, const WeightSheet::Part& part) {
+uint32_t meshFor(const State& state, const WeightTable& table, const WeightTable::Part& part) {
     const std::vector<std::string> names = namesOf(state.skeleton->instances);
     // Maya calls the shape of "Body" "BodyShape", and that of "pCube1" "pCubeShape1".
     std::string name = part.name;
     if (const size_t at = name.rfind("Shape"); at != std::string::npos && !std::ranges::contains(names, name))
         name.erase(at, 5);
-    const bool onlyOne = sheet.parts.size() == 1 && state.surface().meshes.size() == 1;
+    const bool onlyOne = table.parts.size() == 1 && state.surface().meshes.size() == 1;
     const uint32_t mesh = onlyOne ? 0 : state.skeleton->instances[indexOfName(names, name, "mesh")].mesh;
     const uint32_t count = state.surface().meshes[mesh].vertices.size();
     const bool inRange =
-        std::ranges::all_of(part.entries, [&](const WeightSheet::Entry& entry) { return entry.vertex < count; });
+        std::ranges::all_of(part.entries, [&](const WeightTable::Entry& entry) { return entry.vertex < count; });
     if (!inRange || part.vertexCount.value_or(count) != count) {
         throw Error(phrase("the weights for %1 are not for a mesh of %2. If the model has changed, use transfer.",
                            inQuotes(part.name), countedVertices(count)));
@@ -35,19 +35,19 @@ uint32_t meshFor(const State& state, const WeightSheet& sheet, const WeightSheet
 }
 
 Report importWeights(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    const WeightSheet sheet = readSheet(pathFromUtf8(arguments.text("file")));
-    const std::vector<BoneId> bones = matchBones(sheet.bones, state, arguments);
+    const WeightTable table = readWeightTable(pathFromUtf8(arguments.text("file")));
+    const std::vector<BoneId> bones = matchBones(table.bones, state, arguments);
     std::vector<std::string> missing;
     for (size_t bone = 0; bone < bones.size(); ++bone) {
-        if (bones[bone] == kNone) missing.push_back(sheet.bones[bone]);
+        if (bones[bone] == kNone) missing.push_back(table.bones[bone]);
     }
     if (!missing.empty())
         throw Error(phrase("no bone here matches %1. Map them with rename and to.", someNames(missing)));
-    if (sheet.bones.empty()) throw Error(phrase("the file has no weights"));
+    if (table.bones.empty()) throw Error(phrase("the file has no weights"));
 
     std::vector<Row> rows(state.weights.size());
-    for (const WeightSheet::Part& part : sheet.parts) {
-        const uint32_t mesh = meshFor(state, sheet, part);
+    for (const WeightTable::Part& part : table.parts) {
+        const uint32_t mesh = meshFor(state, table, part);
         if (!state.skeleton->instances[mesh].skinned())
             throw Error(phrase("%1 has no skin. Bind it first.", inQuotes(state.skeleton->instances[mesh].name)));
 
@@ -56,13 +56,13 @@ Report importWeights(State& state, const Arguments& arguments, Progress& /*progr
             const bool mergesBones = std::ranges::count(bones, bones[bone]) > 1;
             if (stored > 0 && stored != weight && !mergesBones) {
                 throw Error(phrase("it gives vertex %1 of %2 two weights for %3", std::to_string(vertex),
-                                   inQuotes(part.name), inQuotes(sheet.bones[bone])));
+                                   inQuotes(part.name), inQuotes(table.bones[bone])));
             }
             stored = mergesBones ? stored + weight : weight;
         }
     }
 
-    const std::vector<Reached> points = state.reached();
+    const std::vector<WeightedPoint> points = state.reached();
     return Report::of(proposeRows(state, points, NewJoints::Allowed, [&](size_t index, RowView own, Row& proposal) {
         // Copies stay equal. Where the file tells them apart, the one that it changes most has its way.
         float furthest = 1e-6f;

@@ -1,7 +1,7 @@
 #include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
 #include "core/paint/footprint.h"
-#include "core/solve/deform_fixer.h"
+#include "core/solve/fit/deform_fixer.h"
 
 namespace sinew {
 namespace {
@@ -9,24 +9,24 @@ namespace {
 constexpr size_t kClipPoses = 8;
 
 Report reportOf(const FixResult& result, bool everythingCounts) {
-    Report report{phrase("%1 moved; the error went from %2 mm to %3 mm", countedVertices(result.tally.changed),
+    Report report{phrase("%1 moved; the error went from %2 mm to %3 mm", countedVertices(result.stats.changed),
                          fixedText(result.errorBefore / kMillimetre, 2), fixedText(result.errorAfter / kMillimetre, 2)),
                   {}};
     // A selected area nearly always has rigid parts, which are worth a word only if nothing else happened.
     FixResult told = result;
-    if (!everythingCounts && result.tally.changed > 0) told.loneBone = told.unposed = 0;
+    if (!everythingCounts && result.stats.changed > 0) told.loneBone = told.unposed = 0;
     report.warnings = told.explanations();
     return report;
 }
 
 bool isBent(const State& state) {
-    const auto stance = state.stanceFor(state.pose);
+    const auto evaluated = state.evaluate(state.pose);
     const float noticeable = 1e-4f * state.rig->bindBounds.diagonal();
     for (VertexId vertex = 0; vertex < state.weights.size(); vertex += 1 + VertexId(state.weights.size() / 20000)) {
         const Row shares = state.rules.sharesOf(state.weights[vertex]);
         const uint32_t mesh = state.surface().meshOf(vertex);
-        if (shares.size() > 1 && glm::distance(stance->skin(mesh, vertex, shares),
-                                               stance->skin(mesh, vertex, RowView(shares).first(1))) > noticeable)
+        if (shares.size() > 1 && glm::distance(evaluated->skin(mesh, vertex, shares),
+                                               evaluated->skin(mesh, vertex, RowView(shares).first(1))) > noticeable)
             return true;
     }
     return false;
@@ -39,7 +39,7 @@ Report fixDeforms(State& state, const Arguments& arguments, Progress& /*progress
                              arguments.number("sensitivity")};
     const WriteRule rule = state.writeRule();
     DeformFixer fixer(state, rule, currentOnly ? currentPoseOnly(state) : testPoses(state, kClipPoses, true));
-    std::vector<Reached> points = state.reached();
+    std::vector<WeightedPoint> points = state.reached();
     if (state.selection.count() > 0)
         return reportOf(flattens ? fixer.flatten(points, options) : fixer.keepShape(points, options), false);
 
@@ -52,7 +52,7 @@ Report fixDeforms(State& state, const Arguments& arguments, Progress& /*progress
     } else {
         result = fixer.keepShapeOfSpikes(points, options);
     }
-    if (result.tally.reached > 0) return reportOf(result, true);
+    if (result.stats.reached > 0) return reportOf(result, true);
     if (currentOnly && !isBent(state))
         return {
             phrase("0 vertices moved"),
@@ -67,7 +67,7 @@ Report nudge(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const WriteRule rule = state.writeRule();
     const FixResult result = DeformFixer(state, rule, currentPoseOnly(state))
                                  .nudge(Footprints(state, posed).ofNudge(dab), arguments.vector("by"));
-    return Report::of(result.tally, result.explanations());
+    return Report::of(result.stats, result.explanations());
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ Report addMask(State& state, const Arguments& arguments, Progress& /*progress*/)
     if (state.selection.count() > 0) {
         const WriteRule rule = state.writeRule();
         const WriteRule::Target target = rule.target({&mask, 1}, state.weights);
-        rewrite(state.weights, *state.topology, state.reached(), [&](const Reached& reached, Row& row) {
+        rewrite(state.weights, *state.topology, state.reached(), [&](const WeightedPoint& reached, Row& row) {
             return rule.paint(reached.point, row, target, Change::by(reached.amount));
         });
     }

@@ -23,24 +23,24 @@ public:
     Report run(Progress& progress) {
         std::vector<float> amounts(before_.size());
         parallelFor(amounts.size(), 4096, [&](size_t point) { amounts[point] = amountAt(VertexId(point)); });
-        std::vector<Reached> matched;
-        std::vector<Reached> unmatched;
+        std::vector<WeightedPoint> matched;
+        std::vector<WeightedPoint> unmatched;
         matched.reserve(amounts.size());
         for (VertexId point = 0; point < amounts.size(); ++point) {
             if (amounts[point] > 0)
                 (mirror_.imageOf(point).found() ? matched : unmatched).push_back({point, amounts[point]});
         }
-        Tally tally = proposeRows(state_, matched, NewJoints::Allowed, [&](size_t index, RowView row, Row& proposal) {
-            propose(matched[index].point, row, proposal);
-        });
+        EditStats stats = proposeRows(
+            state_, matched, NewJoints::Allowed,
+            [&](size_t index, RowView row, Row& proposal) { propose(matched[index].point, row, proposal); });
 
         // What has no twin is filled from around it. A loose part with none, such as a sword, is left alone.
         const std::vector<VertexId> holes = pointsIn(unmatched);
         const auto known = [&](VertexId point) { return state_.rules.sharesOf(state_.weights[point]); };
-        const Tally filled = proposeRows(state_, unmatched, NewJoints::Allowed,
-                                         inpaint(state_, holes, known, [](VertexId) { return Row{}; }, progress));
-        tally.add(filled);
-        Report report = Report::of(tally);
+        const EditStats filled = proposeRows(state_, unmatched, NewJoints::Allowed,
+                                             inpaint(state_, holes, known, [](VertexId) { return Row{}; }, progress));
+        stats.add(filled);
+        Report report = Report::of(stats);
         if (filled.reached > 0)
             report.summary +=
                 phrase("; %1 have no twin, and were filled from around them or left", std::to_string(filled.reached));

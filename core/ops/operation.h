@@ -17,10 +17,10 @@ struct Report {
     bool reachedNothing = false;
 
     /// How many vertices changed, and what held others back. `obstacles` are told only if none did.
-    static Report of(const Tally& tally, std::vector<std::string> obstacles = {}) {
-        if (tally.changed == 0 && !obstacles.empty()) return {phrase("0 vertices changed"), std::move(obstacles)};
-        if (tally.reached == 0) return {.summary = phrase("No vertex was reached"), .reachedNothing = true};
-        return {phrase("%1 changed", countedVertices(tally.changed)), tally.explanations()};
+    static Report of(const EditStats& stats, std::vector<std::string> obstacles = {}) {
+        if (stats.changed == 0 && !obstacles.empty()) return {phrase("0 vertices changed"), std::move(obstacles)};
+        if (stats.reached == 0) return {.summary = phrase("No vertex was reached"), .reachedNothing = true};
+        return {phrase("%1 changed", countedVertices(stats.changed)), stats.explanations()};
     }
 };
 

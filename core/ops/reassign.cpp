@@ -16,8 +16,8 @@ BoneId freeBone(const State& state, BoneId bone) {
 /// Lets `change(point, proposal)` edit a copy of each row that has one of `bones`.
 template <typename Change>
 Report reassign(State& state, std::span<const BoneId> bones, Change change) {
-    std::vector<Reached> points = state.reached();
-    std::erase_if(points, [&](const Reached& reached) {
+    std::vector<WeightedPoint> points = state.reached();
+    std::erase_if(points, [&](const WeightedPoint& reached) {
         return std::ranges::none_of(bones,
                                     [&](BoneId bone) { return weightIn(state.weights[reached.point], bone) > 0; });
     });

@@ -6,16 +6,17 @@
 namespace sinew {
 namespace {
 
-std::vector<Reached> selectedPoints(const State& state) {
+std::vector<WeightedPoint> selectedPoints(const State& state) {
     if (state.selection.count() == 0) throw Error(phrase("select some vertices first"));
     return state.reached();
 }
 
 Report heal(State& state, const Arguments& /*arguments*/, Progress& progress) {
-    std::vector<Reached> points = state.reached();
+    std::vector<WeightedPoint> points = state.reached();
     if (state.selection.count() == 0) {
-        std::erase_if(
-            points, [&](const Reached& reached) { return state.rules.deformingSum(state.weights[reached.point]) > 0; });
+        std::erase_if(points, [&](const WeightedPoint& reached) {
+            return state.rules.deformingSum(state.weights[reached.point]) > 0;
+        });
     }
     const std::vector<VertexId> unknown = pointsIn(points);
     const auto known = [&](VertexId point) { return state.rules.sharesOf(state.weights[point]); };
@@ -27,7 +28,7 @@ Report heal(State& state, const Arguments& /*arguments*/, Progress& progress) {
 
 /// Ring by ring from the border inward, each point takes the mean of the neighbours that are done.
 Report hammer(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
-    const std::vector<Reached> points = selectedPoints(state);
+    const std::vector<WeightedPoint> points = selectedPoints(state);
     Weights field = state.weights;
     std::vector<VertexId> waiting = pointsIn(points);
     for (const VertexId point : waiting) field.set(point, {});
@@ -48,7 +49,7 @@ Report hammer(State& state, const Arguments& /*arguments*/, Progress& /*progress
     }));
 }
 
-Row meanShares(const State& state, std::span<const Reached> points, std::span<const uint32_t> among) {
+Row meanShares(const State& state, std::span<const WeightedPoint> points, std::span<const uint32_t> among) {
     Row mean;
     for (const uint32_t i : among)
         addScaled(mean, state.rules.sharesOf(state.weights[points[i].point]), points[i].amount);
@@ -69,7 +70,7 @@ Report makeRigid(State& state, const Arguments& arguments, Progress& /*progress*
     if (bone != kNone && !state.rules.bones[bone].deforms)
         throw Error(phrase("%1 does not deform", inQuotes(arguments.text("bone"))));
     if (bone != kNone && state.selection.count() > 0) skinReachedMeshes(state);
-    const std::vector<Reached> points = selectedPoints(state);
+    const std::vector<WeightedPoint> points = selectedPoints(state);
     const Grouped<uint32_t> pieces =
         arguments.isOn("each-piece") ? piecesOf(*state.topology, pointsIn(points)) : allAsOne(points.size());
     std::vector<Row> rows(points.size());
@@ -81,7 +82,7 @@ Report makeRigid(State& state, const Arguments& arguments, Progress& /*progress*
 }
 
 Report copyWeights(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
-    const std::vector<Reached> points = selectedPoints(state);
+    const std::vector<WeightedPoint> points = selectedPoints(state);
     state.clipboard = meanShares(state, points, allAsOne(points.size())[0]);
     if (state.clipboard.empty()) throw Error(phrase("the selection has no weights"));
     return {phrase("Copied the weights of %1", counted(state.clipboard.size(), "bone", "bones"))};

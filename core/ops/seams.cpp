@@ -6,7 +6,7 @@ namespace sinew {
 namespace {
 
 /// For each point, a name for the place that it shares with others: exactly, or on open borders within `distance`.
-std::vector<VertexId> placesOf(const State& state, std::span<const Reached> points, float distance) {
+std::vector<VertexId> placesOf(const State& state, std::span<const WeightedPoint> points, float distance) {
     std::vector<VertexId> places = state.rig->coincident;
     if (distance <= 0) return places;
     const std::vector<glm::vec3>& positions = state.rig->bindPositions;
@@ -35,10 +35,10 @@ std::vector<VertexId> placesOf(const State& state, std::span<const Reached> poin
 }
 
 /// The masks of a seam's two sides may differ, and copies have to agree in everything.
-void shareInertWeights(State& state, std::span<const Reached> group) {
+void shareInertWeights(State& state, std::span<const WeightedPoint> group) {
     const RowView first = state.weights[group.front().point];
     const Row row(first.begin(), first.end());
-    const auto agrees = [&](const Reached& reached) {
+    const auto agrees = [&](const WeightedPoint& reached) {
         bool same = true;
         forEachOfEither(row, state.weights[reached.point], [&](BoneId bone, float a, float b) {
             same = same &&
@@ -47,29 +47,29 @@ void shareInertWeights(State& state, std::span<const Reached> group) {
         return same;
     };
     if (!std::ranges::all_of(group, agrees)) return;
-    for (const Reached& reached : group)
+    for (const WeightedPoint& reached : group)
         state.topology->forEachCopy(reached.point, [&](VertexId copy) { state.weights.set(copy, row); });
 }
 
 Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    std::vector<Reached> points = state.reached();
+    std::vector<WeightedPoint> points = state.reached();
     const std::vector<VertexId> places = placesOf(state, points, arguments.metres("distance"));
-    std::map<VertexId, std::vector<Reached>> groups;
-    for (const Reached& reached : points) {
+    std::map<VertexId, std::vector<WeightedPoint>> groups;
+    for (const WeightedPoint& reached : points) {
         if (places[reached.point] != reached.point) groups[places[reached.point]];
     }
     // With nothing selected, closed parts that merely touch are left apart.
-    std::erase_if(points, [&](const Reached& reached) {
+    std::erase_if(points, [&](const WeightedPoint& reached) {
         return !groups.contains(places[reached.point]) ||
                (state.selection.count() == 0 && !state.topology->onOpenBorder(state.surface(), reached.point));
     });
-    for (const Reached& reached : points) groups[places[reached.point]].push_back(reached);
-    std::erase_if(points, [&](const Reached& reached) { return groups[places[reached.point]].size() < 2; });
-    for (Reached& reached : points) reached.amount = 1;
+    for (const WeightedPoint& reached : points) groups[places[reached.point]].push_back(reached);
+    std::erase_if(points, [&](const WeightedPoint& reached) { return groups[places[reached.point]].size() < 2; });
+    for (WeightedPoint& reached : points) reached.amount = 1;
 
     const Weights before = state.weights;
-    const Tally tally = proposeRows(state, points, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
-        for (const Reached& member : groups.at(places[points[index].point]))
+    const EditStats stats = proposeRows(state, points, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
+        for (const WeightedPoint& member : groups.at(places[points[index].point]))
             addScaled(proposal, state.rules.sharesOf(before[member.point]), 1);
         normalize(proposal);
         // Or only the side that has such a bone already would keep it.
@@ -80,7 +80,7 @@ Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*
     for (const auto& [place, group] : groups) {
         if (group.size() < 2) continue;
         shareInertWeights(state, group);
-        const auto differs = [&, first = group.front().point](const Reached& member) {
+        const auto differs = [&, first = group.front().point](const WeightedPoint& member) {
             return largestDifference(state.weights[first], state.weights[member.point]) > 0;
         };
         apart += std::ranges::any_of(group, differs) ? 1 : 0;
@@ -92,12 +92,12 @@ Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*
         state.unwelded = std::make_shared<const std::vector<VertexId>>(std::move(unwelded));
         state.weldAlike();
     }
-    Report report{phrase("%1 on seams; %2 changed", countedVertices(tally.reached), std::to_string(tally.changed)),
-                  tally.explanations()};
+    Report report{phrase("%1 on seams; %2 changed", countedVertices(stats.reached), std::to_string(stats.changed)),
+                  stats.explanations()};
     if (apart > 0) {
         const std::string stay = counted(apart, "place stays", "places stay");
         report.warnings.push_back(
-            tally.heldBy(Hold::NotInSkin) > 0
+            stats.blockedBy(BlockReason::NotInSkin) > 0
                 ? phrase("%1 torn.", stay)
                 : phrase("%1 torn, since the two sides differ in a locked bone. Unlock it.", stay));
     }

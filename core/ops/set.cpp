@@ -9,8 +9,8 @@ Report curve(State& state, const Arguments& arguments, const std::function<float
     const std::vector<BoneId> bones = arguments.ids("bone", state);
     const WriteRule rule = state.writeRule();
     const WriteRule::Target target = rule.target(bones, state.weights);
-    return Report::of(
-        rewrite(state.weights, *state.topology, state.reached(bones.front()), [&](const Reached& reached, Row& row) {
+    return Report::of(rewrite(
+        state.weights, *state.topology, state.reached(bones.front()), [&](const WeightedPoint& reached, Row& row) {
             return rule.paint(reached.point, row, target,
                               Change::towards(weightFor(rule.valueOf(reached.point, row, target)), reached.amount));
         }));

@@ -17,7 +17,7 @@ Report addSinkBone(State& state, const Arguments& arguments, Progress& /*progres
 
 Report fillWithSink(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
     const WriteRule rule = state.writeRule();
-    const std::vector<Reached> points = state.reached();
+    const std::vector<WeightedPoint> points = state.reached();
     const std::vector<uint32_t> usage = countVerticesByBone(state.weights, state.rules.bones.size());
     // With no sink named, each vertex is filled by the bone that would take a fall of its strongest one.
     const BoneId named = state.rules.sink;
@@ -25,17 +25,17 @@ Report fillWithSink(State& state, const Arguments& /*arguments*/, Progress& /*pr
         return named != kNone ? named : strongestBone(state, state.surface().meshOf(point), point);
     };
     std::map<BoneId, std::optional<WriteRule::Target>> sinks;
-    for (const Reached& reached : points) {
+    for (const WeightedPoint& reached : points) {
         const auto [entry, isNew] = sinks.try_emplace(strongestAt(reached.point));
         const BoneId strongest = entry->first;
         if (!isNew || strongest == kNone) continue;
-        const BoneId sink = named != kNone ? named : rule.targetUnchecked({&strongest, 1}, usage).taker();
+        const BoneId sink = named != kNone ? named : rule.targetUnchecked({&strongest, 1}, usage).fallback();
         if (sink != kNone) entry->second = rule.target({&sink, 1}, state.weights);
     }
-    return Report::of(rewrite(state.weights, *state.topology, points, [&](const Reached& reached, Row& row) {
+    return Report::of(rewrite(state.weights, *state.topology, points, [&](const WeightedPoint& reached, Row& row) {
         const std::optional<WriteRule::Target>& sink = sinks.at(strongestAt(reached.point));
         if (sink) return rule.fill(reached.point, row, *sink, reached.amount);
-        return state.rules.deformingSum(row) < 0.999f ? Hold::NoTaker : Hold::None;
+        return state.rules.deformingSum(row) < 0.999f ? BlockReason::NoFallbackBone : BlockReason::None;
     }));
 }
 

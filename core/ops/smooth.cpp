@@ -8,25 +8,25 @@ Report smooth(State& state, const Arguments& arguments, Progress& progress) {
     const WriteRule rule = state.writeRule();
     const std::vector<BoneId> bones = arguments.ids("bone", state);
     const auto target = bones.empty() ? std::nullopt : std::optional(rule.target(bones, state.weights));
-    std::vector<Reached> points = state.reached(bones.empty() ? kNone : bones.front());
+    std::vector<WeightedPoint> points = state.reached(bones.empty() ? kNone : bones.front());
     const float strength = arguments.number("strength");
     if (strength == 0) return Report::of({.reached = points.size()});
-    for (Reached& reached : points) reached.amount *= strength;
+    for (WeightedPoint& reached : points) reached.amount *= strength;
 
     const bool newBones = arguments.isOn("new-bones");
     const uint32_t iterations = arguments.integer("iterations");
     const Weights start = state.weights;
-    Tally tally;
+    EditStats stats;
     for (uint32_t iteration = 0; iteration < iterations; ++iteration) {
         progress.reach(float(iteration) / float(iterations));
         const Weights before = state.weights;
-        tally = rewrite(state.weights, *state.topology, points, [&](const Reached& reached, Row& row) {
+        stats = rewrite(state.weights, *state.topology, points, [&](const WeightedPoint& reached, Row& row) {
             return target ? smoothTarget(before, rule, reached, row, *target)
                           : smoothRow(before, rule, reached, row, newBones);
         });
     }
-    tally.changed = state.weights.differingFrom(start).size();
-    return Report::of(tally);
+    stats.changed = state.weights.differingFrom(start).size();
+    return Report::of(stats);
 }
 
 }  // namespace

@@ -79,7 +79,7 @@ Report stroke(State& state, const Arguments& arguments, Progress& progress) {
         dab.direction = unitOr(directions[i], dab.direction);
         painting.dab(dab);
     }
-    return Report::of(painting.tally());
+    return Report::of(painting.stats());
 }
 
 Report gradient(State& state, const Arguments& arguments, Progress& /*progress*/) {
@@ -87,7 +87,7 @@ Report gradient(State& state, const Arguments& arguments, Progress& /*progress*/
     Stroke painting(state, &posed, shapedBrushOf(arguments), arguments.ids("bone", state));
     painting.gradient({arguments.vector("from"), arguments.vector("to"), arguments.text("shape") == "radial",
                        arguments.vector("direction")});
-    return Report::of(painting.tally());
+    return Report::of(painting.stats());
 }
 
 Report flood(State& state, const Arguments& arguments, Progress& /*progress*/) {
@@ -95,7 +95,7 @@ Report flood(State& state, const Arguments& arguments, Progress& /*progress*/) {
     if (brush.kind == BrushKind::Smear) throw Error(phrase("Smear follows a drag, so it cannot flood"));
     Stroke painting(state, nullptr, brush, arguments.ids("bone", state));
     painting.flood();
-    return Report::of(painting.tally());
+    return Report::of(painting.stats());
 }
 
 }  // namespace

@@ -31,52 +31,53 @@ auto locking(bool locked) {
     };
 }
 
-std::vector<Reached> pointsOf(const State& state, BoneId bone) {
-    std::vector<Reached> points;
+std::vector<WeightedPoint> pointsOf(const State& state, BoneId bone) {
+    std::vector<WeightedPoint> points;
     for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
         if (state.topology->isPoint(vertex) && weightIn(state.weights[vertex], bone) > 0) points.push_back({vertex, 1});
     }
     return points;
 }
 
-Tally stopDeforming(State& state, BoneId bone) {
+EditStats stopDeforming(State& state, BoneId bone) {
     const WriteRule rule = state.writeRule();
     const auto leaving = rule.targetUnchecked({&bone, 1}, countVerticesByBone(state.weights, state.rules.bones.size()));
-    const Tally tally =
+    const EditStats stats =
         rewrite(state.weights, *state.topology, pointsOf(state, bone),
-                [&](const Reached& reached, Row& row) { return rule.inherit(reached.point, row, leaving); });
-    if (const size_t stranded = tally.heldBy(Hold::NoTaker); stranded > 0) {
+                [&](const WeightedPoint& reached, Row& row) { return rule.inherit(reached.point, row, leaving); });
+    if (const size_t stranded = stats.blockedBy(BlockReason::NoFallbackBone); stranded > 0) {
         throw Error(phrase(
             "%1 is the only bone of %2, and no other can take them. Unlock a neighbouring bone or choose a sink.",
             inQuotes(state.skeleton->bones[bone].name), countedVertices(stranded)));
     }
     state.rules.bones[bone].deforms = false;
     if (state.rules.sink == bone) state.rules.sink = kNone;
-    return tally;
+    return stats;
 }
 
-Tally startDeforming(State& state, BoneId bone) {
+EditStats startDeforming(State& state, BoneId bone) {
     const std::string name = inQuotes(state.skeleton->bones[bone].name);
     if (state.skeleton->bones[bone].isMask()) throw Error(phrase("%1 is a mask, and cannot deform", name));
     state.rules.bones[bone].deforms = true;
     const WriteRule rule = state.writeRule();
-    const Tally tally = rewrite(state.weights, *state.topology, pointsOf(state, bone),
-                                [&](const Reached& reached, Row& row) { return rule.admit(reached.point, row, bone); });
-    if (const size_t full = tally.heldBy(Hold::InfluenceLimit); full > 0) {
+    const EditStats stats =
+        rewrite(state.weights, *state.topology, pointsOf(state, bone),
+                [&](const WeightedPoint& reached, Row& row) { return rule.admit(reached.point, row, bone); });
+    if (const size_t full = stats.blockedBy(BlockReason::InfluenceLimit); full > 0) {
         throw Error(phrase("%1 would take %2 over the influence limit. Unlock their bones or raise the limit.", name,
                            countedVertices(full)));
     }
-    return tally;
+    return stats;
 }
 
 Report deform(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    Tally tally;
+    EditStats stats;
     const bool enabled = arguments.isOn("enabled");
     for (const BoneId bone : arguments.ids("bone", state)) {
         if (state.rules.bones[bone].deforms == enabled) continue;
-        tally.add(enabled ? startDeforming(state, bone) : stopDeforming(state, bone));
+        stats.add(enabled ? startDeforming(state, bone) : stopDeforming(state, bone));
     }
-    return tally.changed > 0 ? Report::of(tally) : Report{};
+    return stats.changed > 0 ? Report::of(stats) : Report{};
 }
 
 Report options(State& state, const Arguments& arguments, Progress& /*progress*/) {
@@ -127,7 +128,7 @@ Operations switchOperations() {
          {Parameter::toggle("auto-normalize", true, "Keep each edited vertex's deforming weights summing to 1")
               .optional(),
           Parameter::bone("sink", "The bone that takes weight which has nowhere else to go").orWord("auto"),
-          Parameter::integer("limit", 4, 1, kMostInfluences, "The most deforming bones that an edit leaves on a vertex")
+          Parameter::integer("limit", 4, 1, kMaxInfluences, "The most deforming bones that an edit leaves on a vertex")
               .optional(),
           Parameter::bone("mask", "The mask that scales every brush and operation").orWord("none")},
          options,

@@ -189,9 +189,9 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
     const Surface& surface = state.surface();
     const std::string method = arguments.text("method");
     std::map<uint32_t, uint32_t> twins;
-    std::vector<Reached> ordered;
-    std::vector<Reached> searched;
-    for (const Reached& reached : state.reached()) {
+    std::vector<WeightedPoint> ordered;
+    std::vector<WeightedPoint> searched;
+    for (const WeightedPoint& reached : state.reached()) {
         bool isSource = false;
         state.topology->forEachCopy(reached.point, [&](VertexId copy) {
             isSource = isSource || std::ranges::contains(ownMeshes, surface.meshOf(copy));
@@ -207,23 +207,23 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
     }
     if (ordered.empty() && searched.empty()) throw Error(phrase("there is no other mesh to give the weights to"));
 
-    Tally tally = proposeRows(state, ordered, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
+    EditStats stats = proposeRows(state, ordered, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
         donor.rowOf(twins.at(surface.meshOf(ordered[index].point)), surface.fileIndex[ordered[index].point], proposal);
     });
-    const size_t byOrder = tally.reached;
+    const size_t byOrder = stats.reached;
     std::vector<VertexId> filled;
     if (!searched.empty()) {
         donor.prepare();
         std::vector<Row> rows;
         filled =
             state.expander().withCopies(byClosestPoint(state, donor, pointsIn(searched), arguments, rows, progress));
-        tally.add(proposeRows(state, searched, NewJoints::Allowed, rows));
+        stats.add(proposeRows(state, searched, NewJoints::Allowed, rows));
     }
     if (arguments.isOn("select-filled") && !filled.empty()) state.select(filled, SelectMode::Replace);
     report.summary = phrase("%1 changed: %2 taken by vertex order, %3 matched, %4 filled in",
-                            countedVertices(tally.changed), std::to_string(byOrder),
-                            std::to_string(tally.reached - byOrder - filled.size()), std::to_string(filled.size()));
-    report.warnings.append_range(tally.explanations());
+                            countedVertices(stats.changed), std::to_string(byOrder),
+                            std::to_string(stats.reached - byOrder - filled.size()), std::to_string(filled.size()));
+    report.warnings.append_range(stats.explanations());
     return report;
 }
 

@@ -4,25 +4,26 @@
 
 namespace sinew {
 
-Tally proposeRows(State& state, std::span<const Reached> points, NewJoints joints, const Proposer& propose) {
+EditStats proposeRows(State& state, std::span<const WeightedPoint> points, NewJoints joints, const Proposer& propose) {
     WriteRule rule = state.writeRule();
     if (joints == NewJoints::Allowed) rule.allowNewJoints();
-    return rewrite(state.weights, *state.topology, points, [&](const Reached& reached, Row& row) {
+    return rewrite(state.weights, *state.topology, points, [&](const WeightedPoint& reached, Row& row) {
         thread_local Row storage;
         Row& proposal = storage;
         proposal.clear();
         propose(size_t(&reached - points.data()), row, proposal);
-        return proposal.empty() ? Hold::None : rule.replace(reached.point, row, proposal, reached.amount);
+        return proposal.empty() ? BlockReason::None : rule.replace(reached.point, row, proposal, reached.amount);
     });
 }
 
-Tally proposeRows(State& state, std::span<const Reached> points, NewJoints joints, std::span<const Row> rows) {
+EditStats proposeRows(State& state, std::span<const WeightedPoint> points, NewJoints joints,
+                      std::span<const Row> rows) {
     return proposeRows(state, points, joints, [&](size_t index, RowView, Row& proposal) { proposal = rows[index]; });
 }
 
-std::vector<VertexId> pointsIn(std::span<const Reached> points) {
+std::vector<VertexId> pointsIn(std::span<const WeightedPoint> points) {
     std::vector<VertexId> plain(points.size());
-    std::ranges::transform(points, plain.begin(), &Reached::point);
+    std::ranges::transform(points, plain.begin(), &WeightedPoint::point);
     return plain;
 }
 

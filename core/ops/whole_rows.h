@@ -11,10 +11,10 @@ using Proposer = std::function<void(size_t, RowView, Row&)>;
 enum class NewJoints : uint8_t { Never, Allowed };
 
 /// With `NewJoints::Allowed`, a proposal may bring a bone into a glTF skin, which a save then reports.
-Tally proposeRows(State& state, std::span<const Reached> points, NewJoints joints, const Proposer& propose);
-Tally proposeRows(State& state, std::span<const Reached> points, NewJoints joints, std::span<const Row> rows);
+EditStats proposeRows(State& state, std::span<const WeightedPoint> points, NewJoints joints, const Proposer& propose);
+EditStats proposeRows(State& state, std::span<const WeightedPoint> points, NewJoints joints, std::span<const Row> rows);
 
-std::vector<VertexId> pointsIn(std::span<const Reached> points);
+std::vector<VertexId> pointsIn(std::span<const WeightedPoint> points);
 
 /// Gives a skin to each mesh without one that is selected or, with nothing selected, is part of the body.
 void skinReachedMeshes(State& state);

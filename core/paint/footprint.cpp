@@ -15,10 +15,10 @@ Dab dabAt(const PosedSurface& posed, const Selection& selection, glm::vec3 centr
     return dab;
 }
 
-std::vector<Reached> Footprints::ofNudge(const Dab& dab) {
-    std::vector<Reached> points = of(dab, Reach::Surface, Falloff::Smooth);
+std::vector<WeightedPoint> Footprints::ofNudge(const Dab& dab) {
+    std::vector<WeightedPoint> points = of(dab, Reach::Surface, Falloff::Smooth);
     for (auto& [point, amount] : points) amount *= state_.reachOf(point);
-    std::erase_if(points, [](const Reached& reached) { return reached.amount <= 0; });
+    std::erase_if(points, [](const WeightedPoint& reached) { return reached.amount <= 0; });
     sortByPage(points);
     return points;
 }
@@ -44,13 +44,13 @@ std::vector<PointDistance> Footprints::inVolume(const Dab& dab, bool projected) 
     return found;
 }
 
-std::vector<Reached> Footprints::of(const Dab& dab, Reach reach, Falloff falloff) {
-    std::vector<Reached> footprint;
+std::vector<WeightedPoint> Footprints::of(const Dab& dab, Reach reach, Falloff falloff) {
+    std::vector<WeightedPoint> footprint;
     const auto amountAt = [&](float distance) { return falloffAt(falloff, distance / dab.radius) * dab.pressure; };
     if (reach == Reach::Surface) {
         if (!dab.hit) return {};
-        if (!walker_) walker_.emplace(state_.surface(), *state_.topology, state_.selection);
-        for (const auto& [point, distance] : walker_->around(posed_, *dab.hit, dab.radius)) {
+        if (!geodesic_) geodesic_.emplace(state_.surface(), *state_.topology, state_.selection);
+        for (const auto& [point, distance] : geodesic_->around(posed_, *dab.hit, dab.radius)) {
             footprint.push_back({point, amountAt(distance)});
         }
         return footprint;
@@ -66,11 +66,11 @@ std::vector<Reached> Footprints::of(const Dab& dab, Reach reach, Falloff falloff
     return footprint;
 }
 
-std::vector<Reached> Footprints::of(const Gradient& gradient, Falloff falloff) const {
+std::vector<WeightedPoint> Footprints::of(const Gradient& gradient, Falloff falloff) const {
     const glm::vec3 direction = unitOr(gradient.direction, glm::vec3(0));
     const glm::vec3 span = seenAlong(gradient.to - gradient.from, direction);
     const float length = glm::length(span);
-    std::vector<Reached> footprint;
+    std::vector<WeightedPoint> footprint;
     for (VertexId point = 0; point < state_.weights.size() && length > 0; ++point) {
         if (!state_.topology->isPoint(point)) continue;
         const glm::vec3 offset = seenAlong(posed_.position(point) - gradient.from, direction);
@@ -81,7 +81,7 @@ std::vector<Reached> Footprints::of(const Gradient& gradient, Falloff falloff) c
     return footprint;
 }
 
-std::vector<Reached> Footprints::mirrored(std::span<const Reached> footprint, const Mirror& mirror) {
+std::vector<WeightedPoint> Footprints::mirrored(std::span<const WeightedPoint> footprint, const Mirror& mirror) {
     const Topology& topology = *state_.topology;
     amounts_.resize(state_.weights.size());
     seen_.resize(state_.weights.size());
@@ -95,7 +95,7 @@ std::vector<Reached> Footprints::mirrored(std::span<const Reached> footprint, co
         if (mirror.imageOf(point).found()) std::ranges::for_each(imageCorners(point), consider);
     }
     // Where the far side is the denser, some of its points are nobody's image; they are found as neighbours.
-    std::vector<Reached> image;
+    std::vector<WeightedPoint> image;
     for (size_t next = 0; next < candidates.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
         const VertexId point = candidates[next];
         const auto [a, b, c] = imageCorners(point);
@@ -105,7 +105,7 @@ std::vector<Reached> Footprints::mirrored(std::span<const Reached> footprint, co
         image.push_back({point, std::min(amount, 1.0f)});
         std::ranges::for_each(topology.neighbours[point], consider);
     }
-    for (const Reached& reached : footprint) amounts_[reached.point] = 0;
+    for (const WeightedPoint& reached : footprint) amounts_[reached.point] = 0;
     for (const VertexId point : candidates) seen_[point] = 0;
     return image;
 }

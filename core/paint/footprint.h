@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/paint/brush.h"
-#include "core/select/surface_walker.h"
+#include "core/select/geodesic_distance.h"
 #include "core/state/state.h"
 
 namespace sinew {
@@ -32,20 +32,20 @@ public:
     /// Both must outlive it.
     Footprints(const State& state, const PosedSurface& posed) : state_(state), posed_(posed) {}
 
-    std::vector<Reached> of(const Dab& dab, Reach reach, Falloff falloff);
-    std::vector<Reached> of(const Gradient& gradient, Falloff falloff) const;
+    std::vector<WeightedPoint> of(const Dab& dab, Reach reach, Falloff falloff);
+    std::vector<WeightedPoint> of(const Gradient& gradient, Falloff falloff) const;
     /// What a nudge takes hold of, within the selection and the mask, ready for rewrite().
-    std::vector<Reached> ofNudge(const Dab& dab);
+    std::vector<WeightedPoint> ofNudge(const Dab& dab);
     /// The mirror image of `footprint`. Each point reads it where its own image lies on the bind surface,
     /// so neither the pose nor the mesh need be symmetric.
-    std::vector<Reached> mirrored(std::span<const Reached> footprint, const Mirror& mirror);
+    std::vector<WeightedPoint> mirrored(std::span<const WeightedPoint> footprint, const Mirror& mirror);
 
 private:
     std::vector<PointDistance> inVolume(const Dab& dab, bool projected) const;
 
     const State& state_;
     const PosedSurface& posed_;
-    std::optional<SurfaceWalker> walker_;
+    std::optional<GeodesicDistance> geodesic_;
     std::vector<float> amounts_;
     std::vector<uint8_t> seen_;
 };

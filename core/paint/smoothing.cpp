@@ -23,19 +23,20 @@ void neighbourMean(const Weights& weights, const WriteRule& rule, VertexId point
     for (Influence& influence : mean) influence.weight /= count;
 }
 
-Hold smoothRow(const Weights& before, const WriteRule& rule, const Reached& reached, Row& row, bool newBones) {
+BlockReason smoothRow(const Weights& before, const WriteRule& rule, const WeightedPoint& reached, Row& row,
+                      bool newBones) {
     thread_local Row mean;
     neighbourMean(before, rule, reached.point, mean);
     if (!newBones) std::erase_if(mean, [&](const Influence& influence) { return weightIn(row, influence.bone) == 0; });
-    const Hold hold = rule.replace(reached.point, row, mean, reached.amount);
+    const BlockReason blocked = rule.replace(reached.point, row, mean, reached.amount);
     // Beside a locked region there is simply nothing to blend with.
-    return hold == Hold::NothingProposed ? Hold::None : hold;
+    return blocked == BlockReason::NothingProposed ? BlockReason::None : blocked;
 }
 
-Hold smoothTarget(const Weights& before, const WriteRule& rule, const Reached& reached, Row& row,
-                  const WriteRule::Target& target) {
+BlockReason smoothTarget(const Weights& before, const WriteRule& rule, const WeightedPoint& reached, Row& row,
+                         const WriteRule::Target& target) {
     const auto neighbours = rule.topology().neighbours[reached.point];
-    if (neighbours.empty()) return Hold::None;
+    if (neighbours.empty()) return BlockReason::None;
     float sum = 0;
     for (const VertexId neighbour : neighbours) sum += rule.valueOf(neighbour, before[neighbour], target);
     return rule.paint(reached.point, row, target, Change::towards(sum / float(neighbours.size()), reached.amount));

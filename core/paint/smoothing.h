@@ -8,10 +8,11 @@ namespace sinew {
 void neighbourMean(const Weights& weights, const WriteRule& rule, VertexId point, Row& mean);
 
 /// Moves all unlocked bones of a point toward its neighbours in `before`.
-Hold smoothRow(const Weights& before, const WriteRule& rule, const Reached& reached, Row& row, bool newBones);
+BlockReason smoothRow(const Weights& before, const WriteRule& rule, const WeightedPoint& reached, Row& row,
+                      bool newBones);
 
 /// The same for the target's bones alone; the others make way as they do when painting.
-Hold smoothTarget(const Weights& before, const WriteRule& rule, const Reached& reached, Row& row,
-                  const WriteRule::Target& target);
+BlockReason smoothTarget(const Weights& before, const WriteRule& rule, const WeightedPoint& reached, Row& row,
+                         const WriteRule::Target& target);
 
 }  // namespace sinew

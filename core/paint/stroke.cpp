@@ -51,12 +51,12 @@ void Stroke::dab(const Dab& dab) {
 void Stroke::gradient(const Gradient& gradient) { apply(footprints_.value().of(gradient, brush_.falloff), {}, true); }
 
 void Stroke::flood() {
-    std::vector<Reached> footprint = state_.reached(bones_.empty() ? kNone : bones_.front());
-    for (Reached& reached : footprint) reached.amount = 1;  // gather() applies the reach.
+    std::vector<WeightedPoint> footprint = state_.reached(bones_.empty() ? kNone : bones_.front());
+    for (WeightedPoint& reached : footprint) reached.amount = 1;  // gather() applies the reach.
     apply(std::move(footprint), {}, false);
 }
 
-void Stroke::gather(std::span<const Reached> footprint, Side side, std::vector<Reached>& pending) {
+void Stroke::gather(std::span<const WeightedPoint> footprint, Side side, std::vector<WeightedPoint>& pending) {
     const BoneId painted = targets_.empty() ? kNone : bones_.front();
     for (const auto& [point, covered] : footprint) {
         const float amount = covered * brush_.strength * state_.reachOf(point, painted);
@@ -70,7 +70,7 @@ void Stroke::gather(std::span<const Reached> footprint, Side side, std::vector<R
     }
 }
 
-float Stroke::meanValue(std::span<const Reached> footprint, Side side) const {
+float Stroke::meanValue(std::span<const WeightedPoint> footprint, Side side) const {
     double sum = 0;
     double total = 0;
     for (const auto& [point, covered] : footprint) {
@@ -81,9 +81,9 @@ float Stroke::meanValue(std::span<const Reached> footprint, Side side) const {
     return total > 0 ? float(sum / total) : 0;
 }
 
-void Stroke::apply(std::vector<Reached> footprint, glm::vec3 travel, bool withMirror) {
+void Stroke::apply(std::vector<WeightedPoint> footprint, glm::vec3 travel, bool withMirror) {
     const bool needsMean = brush_.kind == BrushKind::Average || brush_.kind == BrushKind::Sharpen;
-    std::vector<Reached> pending;
+    std::vector<WeightedPoint> pending;
     pulls_[Own] = {needsMean ? meanValue(footprint, Own) : 0, travel};
     gather(footprint, Own, pending);
     if (withMirror && mirror_ != nullptr) {
@@ -95,28 +95,28 @@ void Stroke::apply(std::vector<Reached> footprint, glm::vec3 travel, bool withMi
     sortByPage(pending);
 
     // One pass carries weight across one edge, so a dab makes a second where that cannot hold up the frame.
-    constexpr size_t kMostSmoothedTwice = 4000;
+    constexpr size_t kMaxSmoothedTwice = 4000;
     const bool smooths = brush_.kind == BrushKind::Smooth && withMirror;
-    const int passes = smooths && pending.size() > 500 && pending.size() <= kMostSmoothedTwice ? 2 : 1;
+    const int passes = smooths && pending.size() > 500 && pending.size() <= kMaxSmoothedTwice ? 2 : 1;
     if (fixer_) {
-        for (Reached& reached : pending) reached.amount = std::ranges::max(visit(reached.point).amounts);
+        for (WeightedPoint& reached : pending) reached.amount = std::ranges::max(visit(reached.point).amounts);
         lastFix_ = fixer_->keepShape(pending, {});
     }
     for (int pass = 0; pass < passes && !fixer_; ++pass) {
         const std::optional<Weights> current = brush_.piles() ? std::optional(state_.weights) : std::nullopt;
         const Weights& before = current ? *current : start_;
-        rewrite(state_.weights, before, *state_.topology, pending, [&](const Reached& reached, Row& row) {
-            return visit(reached.point).hold = paint(reached.point, row, before);
+        rewrite(state_.weights, before, *state_.topology, pending, [&](const WeightedPoint& reached, Row& row) {
+            return visit(reached.point).blocked = paint(reached.point, row, before);
         });
     }
-    for (const Reached& reached : pending) {
+    for (const WeightedPoint& reached : pending) {
         Visit& at = visit(reached.point);
         at.pending = false;
         if (brush_.piles()) at.amounts = {};
     }
 }
 
-Hold Stroke::paint(VertexId point, Row& row, const Weights& before) const {
+BlockReason Stroke::paint(VertexId point, Row& row, const Weights& before) const {
     const auto [own, opposite] = visit(point).amounts;
     if (!sidesDiffer_ || own == 0 || opposite == 0) {
         return paintSide(point, row, before, own >= opposite ? Own : Opposite, std::max(own, opposite));
@@ -125,15 +125,15 @@ Hold Stroke::paint(VertexId point, Row& row, const Weights& before) const {
     Row otherOrder = row;
     paintSide(point, otherOrder, before, Opposite, opposite);
     paintSide(point, otherOrder, before, Own, own);
-    const Hold hold = paintSide(point, row, before, Own, own);
+    const BlockReason blocked = paintSide(point, row, before, Own, own);
     paintSide(point, row, before, Opposite, opposite);
     if (state_.rules.bones[bones_.front()].deforms) rule_.replace(point, row, otherOrder, 0.5f);
-    return hold;
+    return blocked;
 }
 
-Hold Stroke::paintSide(VertexId point, Row& row, const Weights& before, Side side, float amount) const {
+BlockReason Stroke::paintSide(VertexId point, Row& row, const Weights& before, Side side, float amount) const {
     if (brush_.kind == BrushKind::Smooth) {
-        const Reached step{point, amount * kLargestSmoothingStep};
+        const WeightedPoint step{point, amount * kLargestSmoothingStep};
         return targets_.empty() ? smoothRow(before, rule_, step, row, brush_.newBones)
                                 : smoothTarget(before, rule_, step, row, targets_[side]);
     }
@@ -176,20 +176,20 @@ float Stroke::valueUpstream(VertexId point, const Weights& before, Side side) co
 
 std::vector<std::string> Stroke::obstacles() const { return lastFix_.explanations(); }
 
-Tally Stroke::tally() const {
-    Tally tally;
+EditStats Stroke::stats() const {
+    EditStats stats;
     for (uint32_t page = 0; page < visits_.size(); ++page) {
         for (VertexId point = page * kPageSize; visits_[page] && point < (page + 1) * kPageSize; ++point) {
             if (!visit(point).reached) continue;
             const bool changed = !std::ranges::equal(state_.weights[point], start_[point]);
             state_.topology->forEachCopy(point, [&](VertexId) {
-                ++tally.reached;
-                ++tally.held[size_t(visit(point).hold)];
-                tally.changed += changed ? 1 : 0;
+                ++stats.reached;
+                ++stats.blocked[size_t(visit(point).blocked)];
+                stats.changed += changed ? 1 : 0;
             });
         }
     }
-    return tally;
+    return stats;
 }
 
 }  // namespace sinew

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/paint/footprint.h"
-#include "core/solve/deform_fixer.h"
+#include "core/solve/fit/deform_fixer.h"
 
 namespace sinew {
 
@@ -23,7 +23,7 @@ public:
     void flood();
 
     /// The whole stroke so far.
-    Tally tally() const;
+    EditStats stats() const;
     /// Why the Fix Deforms brush could not help, where it last was.
     std::vector<std::string> obstacles() const;
 
@@ -31,7 +31,7 @@ private:
     enum Side : uint8_t { Own, Opposite };
     struct Visit {
         std::array<float, 2> amounts{};  // By side.
-        Hold hold = Hold::None;
+        BlockReason blocked = BlockReason::None;
         bool reached = false;
         bool pending = false;
     };
@@ -42,12 +42,12 @@ private:
         glm::vec3 travel{0};  // In the bind pose.
     };
 
-    void apply(std::vector<Reached> footprint, glm::vec3 travel, bool withMirror);
-    void gather(std::span<const Reached> footprint, Side side, std::vector<Reached>& pending);
-    Hold paint(VertexId point, Row& row, const Weights& before) const;
-    Hold paintSide(VertexId point, Row& row, const Weights& before, Side side, float amount) const;
+    void apply(std::vector<WeightedPoint> footprint, glm::vec3 travel, bool withMirror);
+    void gather(std::span<const WeightedPoint> footprint, Side side, std::vector<WeightedPoint>& pending);
+    BlockReason paint(VertexId point, Row& row, const Weights& before) const;
+    BlockReason paintSide(VertexId point, Row& row, const Weights& before, Side side, float amount) const;
     float valueUpstream(VertexId point, const Weights& before, Side side) const;
-    float meanValue(std::span<const Reached> footprint, Side side) const;
+    float meanValue(std::span<const WeightedPoint> footprint, Side side) const;
     Visit& visit(VertexId point) const { return (*visits_[point / kPageSize])[point % kPageSize]; }
 
     State& state_;

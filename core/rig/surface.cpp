@@ -81,13 +81,13 @@ std::vector<uint32_t> addCorners(Surface& surface, const FileMesh& mesh, Range v
     const auto cornersAt = Grouped<uint32_t>::collect(vertices.size(), [&](auto emit) {
         for (uint32_t corner = 0; corner < mesh.corners.size(); ++corner) emit(mesh.corners[corner].vertex, corner);
     });
-    constexpr ptrdiff_t kMostCompared = 16;  // The tip of a cone can have thousands.
+    constexpr ptrdiff_t kMaxCompared = 16;  // The tip of a cone can have thousands.
     std::vector<uint32_t> became(mesh.corners.size());
     for (VertexId vertex = vertices.begin; vertex < vertices.end; ++vertex) {
         const ptrdiff_t first = std::ssize(surface.corners);
         for (const uint32_t source : cornersAt[surface.fileIndex[vertex]]) {
             const Corner corner{vertex, mesh.corners[source].normal, mesh.corners[source].uv};
-            const ptrdiff_t from = std::max(first, std::ssize(surface.corners) - kMostCompared);
+            const ptrdiff_t from = std::max(first, std::ssize(surface.corners) - kMaxCompared);
             const auto same = std::find(surface.corners.begin() + from, surface.corners.end(), corner);
             became[source] = uint32_t(same - surface.corners.begin());
             if (same == surface.corners.end()) surface.corners.push_back(corner);

@@ -8,14 +8,14 @@ namespace {
 
 void weldCopies(Topology& topology, std::span<const VertexId> coincident,
                 const std::function<bool(VertexId, VertexId)>& alike) {
-    constexpr int kMostPointsAtOnePlace = 256;  // Keeps a collapsed mesh from taking quadratic time.
+    constexpr int kMaxPointsAtOnePlace = 256;  // Keeps a collapsed mesh from taking quadratic time.
     topology.pointOf.resize(coincident.size());
     topology.nextCopy.resize(coincident.size());
     std::vector<VertexId> nextPointHere(coincident.size(), kNone);
     for (VertexId vertex = 0; vertex < coincident.size(); ++vertex) {
         VertexId point = coincident[vertex];
         for (int tries = 0; point != vertex && !alike(point, vertex); ++tries) {
-            if (nextPointHere[point] == kNone && tries < kMostPointsAtOnePlace) nextPointHere[point] = vertex;
+            if (nextPointHere[point] == kNone && tries < kMaxPointsAtOnePlace) nextPointHere[point] = vertex;
             point = nextPointHere[point] == kNone ? vertex : nextPointHere[point];
         }
         topology.pointOf[vertex] = point;

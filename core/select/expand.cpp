@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/select/surface_walker.h"
+#include "core/select/geodesic_distance.h"
 
 namespace sinew {
 namespace {
@@ -170,7 +170,7 @@ void soften(Selection& selection, const Surface& surface, const Topology& topolo
                                    [&](VertexId other) { return selection.isSelected(other); });
     });
     for (const auto& [point, distance] :
-         SurfaceWalker(surface, topology, selection).around(positions, border, selection.softWidth)) {
+         GeodesicDistance(surface, topology, selection).around(positions, border, selection.softWidth)) {
         const auto strength =
             uint8_t((Selection::kFull - 1) * glm::smoothstep(0.0f, 1.0f, 1 - distance / selection.softWidth));
         topology.forEachCopy(point, [&](VertexId copy) {

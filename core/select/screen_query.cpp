@@ -88,7 +88,7 @@ public:
         found.resize(pages.size());
         parallelFor(pages.size(), 8, [&](size_t i) {
             const auto [instance, page] = pages[i];
-            const Range mesh = surface_.meshes[posed_.stance().skeleton().instances[instance].mesh].vertices;
+            const Range mesh = surface_.meshes[posed_.evaluatedPose().skeleton().instances[instance].mesh].vertices;
             for (VertexId vertex = std::max(mesh.begin, page * kPageSize);
                  vertex < std::min(mesh.end, (page + 1) * kPageSize); ++vertex) {
                 const auto pixel = projection_.toScreen(posed_.position(vertex, instance));
@@ -132,7 +132,7 @@ private:
             const uint32_t instance = patches_[first]->instance;
             for (; last < patches_.size() && patches_[last]->instance == instance; ++last)
                 inView[patches_[last]->patch] = 1;
-            const Range mesh = surface_.meshes[posed_.stance().skeleton().instances[instance].mesh].vertices;
+            const Range mesh = surface_.meshes[posed_.evaluatedPose().skeleton().instances[instance].mesh].vertices;
             for (uint32_t page = mesh.begin / kPageSize; page < pagesFor(mesh.end); ++page) {
                 if (std::ranges::any_of(surface_.patchesOfPage[page],
                                         [&](uint32_t patch) { return inView[patch] != 0; })) {

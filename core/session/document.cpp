@@ -30,15 +30,15 @@ bool Document::redo() {
     return moved;
 }
 
-const std::shared_ptr<const Stance>& Document::stance() {
-    if (!stance_ || !stance_->isOf(state_.skeleton, state_.rules, state_.pose)) {
-        stance_ = state_.stanceFor(state_.pose, stance_.get());
+const std::shared_ptr<const EvaluatedPose>& Document::evaluatedPose() {
+    if (!evaluated_ || !evaluated_->isOf(state_.skeleton, state_.rules, state_.pose)) {
+        evaluated_ = state_.evaluate(state_.pose, evaluated_.get());
     }
-    return stance_;
+    return evaluated_;
 }
 
 const PosedSurface& Document::surface() {
-    surface_.update(stance(), state_.weights);
+    surface_.update(evaluatedPose(), state_.weights);
     return surface_;
 }
 

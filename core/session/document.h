@@ -36,10 +36,10 @@ public:
     bool isModified() const { return !sameSavedParts(committed_, saved_); }
     void markSaved(const State& saved) { saved_ = saved; }
 
-    const std::shared_ptr<const Stance>& stance();
+    const std::shared_ptr<const EvaluatedPose>& evaluatedPose();
     /// Brought up to date by this call alone: a stroke keeps the reference and does not ask again.
     const PosedSurface& surface();
-    bool hasSurfaceForPose() { return surface_.isFor(*stance()); }
+    bool hasSurfaceForPose() { return surface_.isFor(*evaluatedPose()); }
 
 private:
     State opened_;
@@ -48,7 +48,7 @@ private:
     State state_;
     History history_;
     Journal journal_;
-    std::shared_ptr<const Stance> stance_;
+    std::shared_ptr<const EvaluatedPose> evaluated_;
     PosedSurface surface_;
 };
 

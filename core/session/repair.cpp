@@ -81,7 +81,7 @@ Operations repairOperations() {
     kinds.append_range(kProblemNames);
     const std::vector parameters{
         Parameter::choice("problem", kinds, "Which of the problems that sinew check lists").repeated(),
-        Parameter::integer("max-influences", kUsualInfluenceLimit, 1, kMostInfluences,
+        Parameter::integer("max-influences", kUsualInfluenceLimit, 1, kMaxInfluences,
                            "The most bones that the target engine takes on a vertex")};
     return {{"repair",
              "Find problems and apply the fix that the Problems panel offers for each.",

@@ -29,8 +29,8 @@ float State::reachOf(VertexId point, BoneId painted) const {
     return isSkinned(point) ? selectionStrength(*this, point) * maskOf(point, painted) : 0;
 }
 
-std::vector<Reached> State::reached(BoneId painted) const {
-    std::vector<Reached> points;
+std::vector<WeightedPoint> State::reached(BoneId painted) const {
+    std::vector<WeightedPoint> points;
     const auto consider = [&](VertexId point) {
         const float amount = selectionStrength(*this, point) * maskOf(point, painted);
         if (amount > 0) points.push_back({point, amount});

@@ -34,13 +34,13 @@ struct State {
     /// Both refer to this state, and must not outlive it.
     WriteRule writeRule() const { return {surface(), *topology, *skeleton, rules}; }
     Expander expander() const { return {surface(), *topology, rig->bindPositions, selection}; }
-    std::shared_ptr<const Stance> stanceFor(const Pose& posed, const Stance* previous = nullptr) const {
-        return std::make_shared<const Stance>(*rig, *clips, skeleton, rules, posed, previous);
+    std::shared_ptr<const EvaluatedPose> evaluate(const Pose& posed, const EvaluatedPose* previous = nullptr) const {
+        return std::make_shared<const EvaluatedPose>(*rig, *clips, skeleton, rules, posed, previous);
     }
 
     PosedSurface posedSurface() const {
         PosedSurface posed(surface());
-        posed.update(stanceFor(pose), weights);
+        posed.update(evaluate(pose), weights);
         return posed;
     }
 
@@ -54,7 +54,7 @@ struct State {
         return selection.count() == 0 && selection.hiddenCount() == 0 && rules.mask == kNone;
     }
     /// Every point with any reach, in order.
-    std::vector<Reached> reached(BoneId painted = kNone) const;
+    std::vector<WeightedPoint> reached(BoneId painted = kNone) const;
 
     /// Changes the selection and rebuilds its soft edge.
     void select(std::span<const VertexId> vertices, SelectMode mode);

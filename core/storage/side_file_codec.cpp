@@ -133,7 +133,7 @@ private:
     }
 
     void readBones(const Json& bones) {
-        requireAtMost(bones.size(), kMostBones, "bones");
+        requireAtMost(bones.size(), kMaxBones, "bones");
         const std::vector<uint32_t> usage = countVerticesByBone(state_.weights, state_.rules.bones.size());
         for (const Json& entry : bones) {
             const std::string& name = boneNames_.emplace_back(textOf(entry, "name"));
@@ -171,7 +171,7 @@ private:
     void readOptions(const Json& options) {
         Rules& rules = state_.rules;
         rules.autoNormalize = options.value("autoNormalize", true);
-        rules.influenceLimit = uint32_t(std::clamp<size_t>(countOf(options, "influenceLimit"), 1, kMostInfluences));
+        rules.influenceLimit = uint32_t(std::clamp<size_t>(countOf(options, "influenceLimit"), 1, kMaxInfluences));
         rules.sink = findBone(textOf(options, "sink"));
         rules.mask = findBone(textOf(options, "mask"));
         if (rules.sink != kNone && !rules.bones[rules.sink].deforms) rules.sink = kNone;
@@ -222,7 +222,7 @@ private:
         Row row;
         size_t misfits = 0;
         for (size_t i = 0; i < vertices.size(); ++i) {
-            if (counts[i] > rest.size() || counts[i] > 2 * kMostInfluences)
+            if (counts[i] > rest.size() || counts[i] > 2 * kMaxInfluences)
                 throw Error(phrase("its stored weights are damaged"));
             bool fits = readRow(std::exchange(rest, rest.subspan(counts[i])).first(counts[i]), row);
             const RowView now = state_.weights[vertices[i]];

@@ -6,34 +6,34 @@
 
 namespace sinew {
 
-Tally rewrite(Weights& weights, const Weights& from, const Topology& topology, std::span<const Reached> points,
-              const RowEdit& edit, size_t grain) {
+EditStats rewrite(Weights& weights, const Weights& from, const Topology& topology,
+                  std::span<const WeightedPoint> points, const RowEdit& edit, size_t grain) {
     // A page belongs to one thread, so each piece of the range is moved to start where a page does.
     const auto pageStart = [&](size_t at) {
         while (at > 0 && at < points.size() && points[at].point / kPageSize == points[at - 1].point / kPageSize) ++at;
         return at;
     };
-    Tally total;
+    EditStats total;
     std::vector<VertexId> withCopies;
     std::mutex mutex;
     parallelRanges(points.size(), grain, [&](size_t begin, size_t end) {
-        Tally tally;
+        EditStats stats;
         Row row;
         std::vector<VertexId> shared;
         for (size_t i = pageStart(begin), last = pageStart(end); i < last; ++i) {
             const VertexId point = points[i].point;
             copyRow(from[point], row);
-            const Hold hold = edit(points[i], row);
+            const BlockReason blocked = edit(points[i], row);
             size_t copies = 0;
             topology.forEachCopy(point, [&](VertexId) { ++copies; });
-            tally.reached += copies;
-            tally.held[size_t(hold)] += copies;
+            stats.reached += copies;
+            stats.blocked[size_t(blocked)] += copies;
             if (!weights.set(point, row)) continue;
-            tally.changed += copies;
+            stats.changed += copies;
             if (copies > 1) shared.push_back(point);
         }
         const std::scoped_lock lock(mutex);
-        total.add(tally);
+        total.add(stats);
         withCopies.append_range(shared);
     });
     Row row;
@@ -44,12 +44,12 @@ Tally rewrite(Weights& weights, const Weights& from, const Topology& topology, s
     return total;
 }
 
-void sortByPage(std::vector<Reached>& points) {
+void sortByPage(std::vector<WeightedPoint>& points) {
     if (points.empty()) return;
-    const auto [low, high] = std::ranges::minmax(points, {}, &Reached::point);
+    const auto [low, high] = std::ranges::minmax(points, {}, &WeightedPoint::point);
     const size_t firstPage = low.point / kPageSize;
-    points = Grouped<Reached>::collect(high.point / kPageSize - firstPage + 1, [&](auto emit) {
-                 for (const Reached& reached : points) emit(reached.point / kPageSize - firstPage, reached);
+    points = Grouped<WeightedPoint>::collect(high.point / kPageSize - firstPage + 1, [&](auto emit) {
+                 for (const WeightedPoint& reached : points) emit(reached.point / kPageSize - firstPage, reached);
              }).items;
 }
 

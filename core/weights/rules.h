@@ -6,7 +6,7 @@ namespace sinew {
 
 /// The influence limit that a file starts with, unless it uses more.
 inline constexpr uint32_t kUsualInfluenceLimit = 4;
-inline constexpr uint32_t kMostInfluences = 256;
+inline constexpr uint32_t kMaxInfluences = 256;
 
 struct BoneSwitches {
     bool locked = false;

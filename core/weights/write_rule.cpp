@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
+#include "core/weights/fallback_bone.h"
 #include "core/weights/row_editor.h"
-#include "core/weights/taker.h"
 
 namespace sinew {
 namespace {
@@ -21,34 +21,34 @@ float allowedSum(const RowSums& sums, bool several, float wanted) {
     return std::clamp(wanted, sums.painted * least, sums.painted / sums.largestPainted);
 }
 
-Hold paintUnweighted(RowEditor& editor, float wanted, BoneId taker, const Rules& rules) {
-    if (wanted <= 0) return Hold::None;
-    const bool shared = taker != kNone && rules.influenceLimit > 1;
+BlockReason paintUnweighted(RowEditor& editor, float wanted, BoneId fallback, const Rules& rules) {
+    if (wanted <= 0) return BlockReason::None;
+    const bool shared = fallback != kNone && rules.influenceLimit > 1;
     if (!rules.autoNormalize || shared || wanted == 1) {
         editor.setPainted(0, wanted);
-        if (rules.autoNormalize && wanted < 1) editor.add(taker, 1 - wanted);
-        return Hold::None;
+        if (rules.autoNormalize && wanted < 1) editor.add(fallback, 1 - wanted);
+        return BlockReason::None;
     }
     editor.setPainted(0, 1);
-    return Hold::NoTaker;
+    return BlockReason::NoFallbackBone;
 }
 
 /// Keeps the vertex's unlocked sum while the painted weight moves.
-Hold redistribute(RowEditor& editor, const RowSums& sums, float wanted, BoneId taker) {
+BlockReason redistribute(RowEditor& editor, const RowSums& sums, float wanted, BoneId fallback) {
     const float noise = kRoundingNoise * sums.total();
     if (wanted > sums.painted) {
         const float rise = wanted - sums.painted;
         const bool empties = rise >= sums.free - noise;
         editor.scale(Role::Free, empties ? 0 : (sums.free - rise) / sums.free);
         editor.setPainted(sums.painted, empties ? sums.painted + sums.free : wanted);
-        return rise > sums.free + noise && sums.locked > 0 ? Hold::RestIsLocked : Hold::None;
+        return rise > sums.free + noise && sums.locked > 0 ? BlockReason::RestIsLocked : BlockReason::None;
     }
     const float fall = sums.painted - wanted;
     const bool toOthers = sums.largestFree >= kNotableWeight;
-    if (!toOthers && taker == kNone) return Hold::NoTaker;
-    const float left = toOthers ? editor.spread(fall) : editor.add(taker, fall);
+    if (!toOthers && fallback == kNone) return BlockReason::NoFallbackBone;
+    const float left = toOthers ? editor.spread(fall) : editor.add(fallback, fall);
     editor.setPainted(sums.painted, left > noise ? wanted + left : wanted);
-    return left > noise ? Hold::TakersAreFull : Hold::None;
+    return left > noise ? BlockReason::OthersAreFull : BlockReason::None;
 }
 
 bool differByRounding(const Influence& a, const Influence& b) {
@@ -151,7 +151,8 @@ WriteRule::Target WriteRule::targetUnchecked(std::span<const BoneId> bones,
             role = Role::Painted;
         }
         if (target.deforms_) {
-            table.taker = findTaker(skeleton_, table.roles, table.painted, stored(rules_.sink), verticesByBone);
+            table.fallback =
+                findFallbackBone(skeleton_, table.roles, table.painted, stored(rules_.sink), verticesByBone);
         }
         target.tables_.push_back(std::move(table));
     }
@@ -164,66 +165,67 @@ float WriteRule::valueOf(VertexId point, RowView row, const Target& target) cons
     return asShare ? sums.painted / sums.total() : sums.painted;
 }
 
-Hold WriteRule::paint(VertexId point, Row& row, const Target& target, Change change) const {
+BlockReason WriteRule::paint(VertexId point, Row& row, const Target& target, Change change) const {
     const Target::Table& table = target.tables_[tableOf(point)];
-    if (table.locked) return Hold::RestIsLocked;
+    if (table.locked) return BlockReason::RestIsLocked;
     RowEditor editor(row, table.roles, table.painted.front());
     RowSums sums = editor.sums();
     const bool several = table.painted.size() > 1;
     const bool newcomer = sums.painted == 0;
     if (newcomer && change.offset > 0) {
-        if (several) return Hold::NothingToScale;
-        if (target.deforms_ && !mayJoin(point, table.painted.front(), true)) return Hold::NotInSkin;
+        if (several) return BlockReason::NothingToScale;
+        if (target.deforms_ && !mayJoin(point, table.painted.front(), true)) return BlockReason::NotInSkin;
     }
-    if (several && newcomer) return Hold::None;
+    if (several && newcomer) return BlockReason::None;
     const auto asked = [&] { return allowedSum(sums, several, sums.painted * change.scale + change.offset); };
     if (!target.deforms_) {
         editor.setPainted(sums.painted, asked());
         editor.finish();
-        return Hold::None;
+        return BlockReason::None;
     }
 
     const Row& original = keepCopyOf(row);
     const uint32_t countBefore = sums.count;
-    const auto taker = [&] {
-        return table.taker != kNone && mayJoin(point, table.taker, rules_.sink == table.taker) ? table.taker : kNone;
+    const auto fallback = [&] {
+        return table.fallback != kNone && mayJoin(point, table.fallback, rules_.sink == table.fallback) ? table.fallback
+                                                                                                        : kNone;
     };
     if (rules_.autoNormalize) editor.normalize(sums);
     const bool keepsSum = rules_.autoNormalize || sums.locked > 0;
     const float wanted = asked();
-    Hold hold = Hold::None;
+    BlockReason blocked = BlockReason::None;
     if (sums.count == 0) {
-        hold = paintUnweighted(editor, wanted, taker(), rules_);
+        blocked = paintUnweighted(editor, wanted, fallback(), rules_);
     } else if (wanted == sums.painted) {
         editor.finish();
-        return Hold::None;
+        return BlockReason::None;
     } else if (keepsSum) {
-        hold = redistribute(editor, sums, wanted, sums.largestFree < kNotableWeight ? taker() : kNone);
+        blocked = redistribute(editor, sums, wanted, sums.largestFree < kNotableWeight ? fallback() : kNone);
     } else {
         const float least = sums.free > 0 ? 0 : std::min(sums.painted, kLastWeight);
         editor.setPainted(sums.painted, std::max(wanted, least));
-        if (wanted < least) hold = Hold::LastWeight;
+        if (wanted < least) blocked = BlockReason::LastWeight;
     }
     editor.finish();
 
     if (row.size() > rules_.influenceLimit) {
         const bool mayEvict = !newcomer || wanted >= kNotableWeight;
-        // A fall must not come back to the painted bone for want of room for its taker.
+        // A fall must not come back to the painted bone for want of room for its fallback bone.
         const bool rose = wanted > sums.painted;
         if (!editor.limit(rules_.influenceLimit, countBefore, {mayEvict, keepsSum, rose})) {
             row = original;
-            return mayEvict ? Hold::InfluenceLimit : Hold::TooFaintToJoin;
+            return mayEvict ? BlockReason::InfluenceLimit : BlockReason::TooFaintToJoin;
         }
     }
     settle(row, original);
-    return hold;
+    return blocked;
 }
 
-Hold WriteRule::replace(VertexId point, Row& row, RowView proposal, float amount) const {
+BlockReason WriteRule::replace(VertexId point, Row& row, RowView proposal, float amount) const {
     const std::vector<Role>& roles = roles_[tableOf(point)];
     const RowSums sums = sumsOf(row, roles);
     const RowSums offered = sumsOf(proposal, roles);
-    if (sums.locked > 0 && sums.free == 0) return offered.free > 0 ? Hold::RestIsLocked : Hold::None;
+    if (sums.locked > 0 && sums.free == 0) return offered.free > 0 ? BlockReason::RestIsLocked : BlockReason::None;
 
     const auto unitScale = [&](float total) { return rules_.autoNormalize && total > 0 ? 1 / total : 1; };
     const float ownScale = unitScale(sums.total());
@@ -233,7 +235,7 @@ Hold WriteRule::replace(VertexId point, Row& row, RowView proposal, float amount
     if (allFree && row.size() <= rules_.influenceLimit && (rules_.autoNormalize || offered.largestFree <= 1) &&
         std::ranges::equal(row, proposal, {}, &Influence::bone, &Influence::bone)) {
         blendInPlace(row, proposal, keep, take);
-        return Hold::None;
+        return BlockReason::None;
     }
 
     thread_local Row blendStorage;
@@ -252,8 +254,8 @@ Hold WriteRule::replace(VertexId point, Row& row, RowView proposal, float amount
         blend.push_back({bone, weight});
     });
     if (offered.free == 0 || blend.empty()) {
-        if (refusedBone) return Hold::NotInSkin;
-        return offered.locked > 0 ? Hold::NothingProposed : Hold::None;
+        if (refusedBone) return BlockReason::NotInSkin;
+        return offered.locked > 0 ? BlockReason::NothingProposed : BlockReason::None;
     }
     const uint32_t lockedCount = sums.count - sums.freeCount;
     keepStrongest(blend, std::max(rules_.influenceLimit, lockedCount + 1) - lockedCount);
@@ -270,39 +272,39 @@ Hold WriteRule::replace(VertexId point, Row& row, RowView proposal, float amount
     RowEditor(row, roles, kNone)
         .replaceFree(blend, normal && sums.locked > 0 ? sums.free : room, normal ? 1 : ownScale);
     settle(row, original);
-    return Hold::None;
+    return BlockReason::None;
 }
 
-Hold WriteRule::fill(VertexId point, Row& row, const Target& target, float amount) const {
+BlockReason WriteRule::fill(VertexId point, Row& row, const Target& target, float amount) const {
     const Target::Table& table = target.tables_[tableOf(point)];
     RowEditor editor(row, table.roles, table.painted.front());
     RowSums sums = editor.sums();
     const float lack = (1 - sums.total()) * amount;
-    if (lack < kNoticeableLack) return Hold::None;
-    if (sums.locked > 0 || table.locked) return Hold::RestIsLocked;
-    if (sums.painted == 0 && !mayJoin(point, table.painted.front(), true)) return Hold::NotInSkin;
+    if (lack < kNoticeableLack) return BlockReason::None;
+    if (sums.locked > 0 || table.locked) return BlockReason::RestIsLocked;
+    if (sums.painted == 0 && !mayJoin(point, table.painted.front(), true)) return BlockReason::NotInSkin;
 
     const Row& original = keepCopyOf(row);
     editor.setPainted(sums.painted, sums.painted + lack);
     if (!editor.limit(rules_.influenceLimit, sums.count, {lack >= kNotableWeight, true, true})) {
         row = original;
-        return lack >= kNotableWeight ? Hold::InfluenceLimit : Hold::TooFaintToJoin;
+        return lack >= kNotableWeight ? BlockReason::InfluenceLimit : BlockReason::TooFaintToJoin;
     }
     sums = editor.sums();
     if (rules_.autoNormalize) editor.normalize(sums);
     editor.finish();
-    return Hold::None;
+    return BlockReason::None;
 }
 
-Hold WriteRule::normalize(VertexId point, Row& row) const {
+BlockReason WriteRule::normalize(VertexId point, Row& row) const {
     RowEditor editor(row, roles_[tableOf(point)], kNone);
     RowSums sums = editor.sums();
     editor.normalize(sums);
     editor.finish();
-    return Hold::None;
+    return BlockReason::None;
 }
 
-Hold WriteRule::drop(VertexId point, Row& row, float below, uint32_t most) const {
+BlockReason WriteRule::drop(VertexId point, Row& row, float below, uint32_t most) const {
     RowEditor editor(row, roles_[tableOf(point)], kNone);
     RowSums sums = editor.sums();
     const uint32_t left = editor.dropWeakest(sums, below * sums.total(), most);
@@ -310,24 +312,26 @@ Hold WriteRule::drop(VertexId point, Row& row, float below, uint32_t most) const
         if (rules_.autoNormalize) editor.normalize(sums = editor.sums());
         editor.finish();
     }
-    return left > most ? Hold::RestIsLocked : Hold::None;
+    return left > most ? BlockReason::RestIsLocked : BlockReason::None;
 }
 
-Hold WriteRule::admit(VertexId point, Row& row, BoneId bone) const {
+BlockReason WriteRule::admit(VertexId point, Row& row, BoneId bone) const {
     RowEditor editor(row, roles_[tableOf(point)], bone);
     RowSums sums = editor.sums();
-    if (sums.count <= rules_.influenceLimit) return Hold::None;
+    if (sums.count <= rules_.influenceLimit) return BlockReason::None;
     if (rules_.autoNormalize) editor.normalize(sums);
-    return editor.limit(rules_.influenceLimit, sums.count - 1, {true, true, false}) ? Hold::None : Hold::InfluenceLimit;
+    return editor.limit(rules_.influenceLimit, sums.count - 1, {true, true, false}) ? BlockReason::None
+                                                                                    : BlockReason::InfluenceLimit;
 }
 
-Hold WriteRule::inherit(VertexId point, Row& row, const Target& leaving) const {
+BlockReason WriteRule::inherit(VertexId point, Row& row, const Target& leaving) const {
     const Target::Table& table = leaving.tables_[tableOf(point)];
     const RowSums sums = sumsOf(row, table.roles);
-    if (sums.painted == 0 || sums.free + sums.locked > 0) return Hold::None;
-    if (table.taker == kNone || !mayJoin(point, table.taker, rules_.sink == table.taker)) return Hold::NoTaker;
-    weightOf(row, table.taker) = rules_.autoNormalize ? 1 : std::min(sums.painted, 1.0f);
-    return Hold::None;
+    if (sums.painted == 0 || sums.free + sums.locked > 0) return BlockReason::None;
+    if (table.fallback == kNone || !mayJoin(point, table.fallback, rules_.sink == table.fallback))
+        return BlockReason::NoFallbackBone;
+    weightOf(row, table.fallback) = rules_.autoNormalize ? 1 : std::min(sums.painted, 1.0f);
+    return BlockReason::None;
 }
 
 }  // namespace sinew

@@ -2,7 +2,7 @@
 
 #include "core/rig/rig.h"
 #include "core/rig/topology.h"
-#include "core/weights/holds.h"
+#include "core/weights/edit_stats.h"
 #include "core/weights/rules.h"
 
 namespace sinew {
@@ -38,14 +38,14 @@ public:
     class Target {
     public:
         /// The bone that takes a fall which no other bone of the vertex can; kNone if there is none.
-        BoneId taker() const { return tables_.front().taker; }
+        BoneId fallback() const { return tables_.front().fallback; }
 
     private:
         friend WriteRule;
         struct Table {
             std::vector<Role> roles;
             std::vector<BoneId> painted;
-            BoneId taker = kNone;
+            BoneId fallback = kNone;
             bool locked = false;
         };
         std::vector<Table> tables_;
@@ -59,28 +59,28 @@ public:
 
     /// The painted weight as paint() will find it: a share with Auto Normalize on.
     float valueOf(VertexId point, RowView row, const Target& target) const;
-    Hold paint(VertexId point, Row& row, const Target& target, Change change) const;
+    BlockReason paint(VertexId point, Row& row, const Target& target, Change change) const;
 
     /// Moves all deforming weights the fraction `amount` of the way to `proposal`.
-    Hold replace(VertexId point, Row& row, RowView proposal, float amount) const;
+    BlockReason replace(VertexId point, Row& row, RowView proposal, float amount) const;
 
     /// Lets replace() bring bones into a glTF skin, as painting one by name does.
     void allowNewJoints() { newJointsAllowed_ = true; }
 
     /// Brings the deforming weights to a sum of 1, even with Auto Normalize off.
-    Hold normalize(VertexId point, Row& row) const;
+    BlockReason normalize(VertexId point, Row& row) const;
     /// Removes the weakest unlocked bones while they have a share under `below` or more than `most` deform.
     /// The other unlocked bones take their weight, so the last of those stays.
-    Hold drop(VertexId point, Row& row, float below, uint32_t most) const;
+    BlockReason drop(VertexId point, Row& row, float below, uint32_t most) const;
 
     /// Gives the fraction `amount` of what the stored weights lack of 1 to the target's one bone.
-    Hold fill(VertexId point, Row& row, const Target& target, float amount) const;
+    BlockReason fill(VertexId point, Row& row, const Target& target, float amount) const;
 
-    /// For a vertex that would have no share once `leaving` stops deforming: gives that weight to the taker.
-    Hold inherit(VertexId point, Row& row, const Target& leaving) const;
+    /// For a vertex that would have no share once `leaving` stops deforming: gives that weight to the fallback bone.
+    BlockReason inherit(VertexId point, Row& row, const Target& leaving) const;
 
     /// For a vertex on which `bone` has just started to deform: makes room for it under the limit.
-    Hold admit(VertexId point, Row& row, BoneId bone) const;
+    BlockReason admit(VertexId point, Row& row, BoneId bone) const;
 
     bool isFree(VertexId point, BoneId bone) const { return roles_[tableOf(point)][bone] == Role::Free; }
     const Rules& rules() const { return rules_; }

@@ -1,4 +1,4 @@
-// Skinning, as core/deform/stance.cpp does it. A test holds the two together.
+// Skinning, as core/deform/evaluated_pose.cpp does it. A test holds the two together.
 
 layout(location = 0) in vec3 restPosition;
 layout(location = 1) in uint vertex;

@@ -78,7 +78,7 @@ private:
             case Switch: return chance(0.5f) ? "on" : "off";
             case Number: return numberText(number);
             case Integer:
-                return numberText(std::round(parameter.high == kMostInfluences ? 1 + 5 * double(fraction()) : number));
+                return numberText(std::round(parameter.high == kMaxInfluences ? 1 + 5 * double(fraction()) : number));
             case Vector: {
                 const glm::vec3 at = pick(state.rig->bindPositions) * (parameter.name == "rotate" ? 90.0f : 1.0f);
                 return Step().with("", at).arguments[0].value;

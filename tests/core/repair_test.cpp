@@ -1,4 +1,4 @@
-#include "core/solve/pose_set.h"
+#include "core/solve/fit/pose_set.h"
 #include "core/state/summary.h"
 #include "tests/core/testing.h"
 #include "tests/support/faults.h"

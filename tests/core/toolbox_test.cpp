@@ -1,4 +1,4 @@
-#include "core/solve/pose_set.h"
+#include "core/solve/fit/pose_set.h"
 #include "tests/core/testing.h"
 #include "tests/support/clothes.h"
 #include "tests/support/examples.h"
@@ -211,9 +211,9 @@ TEST(Posing, AMirroredPoseIsTheMirrorImage) {
     State state = humanoid();
     run(state, {"pose bone=upper_arm.L rotate=20,30,40", "pose bone=forearm.L rotate=0,10,70 move=0.01,0.02,0",
                 "mirror-pose"});
-    const auto stance = state.stanceFor(state.pose);
-    EXPECT_LT(glm::distance(stance->head(boneNamed(state, "hand.L")) * glm::vec3(-1, 1, 1),
-                            stance->head(boneNamed(state, "hand.R"))),
+    const auto evaluated = state.evaluate(state.pose);
+    EXPECT_LT(glm::distance(evaluated->head(boneNamed(state, "hand.L")) * glm::vec3(-1, 1, 1),
+                            evaluated->head(boneNamed(state, "hand.R"))),
               1e-4f);
 }
 
@@ -223,7 +223,7 @@ TEST(Posing, BorrowedAndGeneratedClipsPlayButAreNotSaved) {
     State& state = model.state;
     const auto wristIn = [&](const char* pose) {
         run(state, {pose});
-        return state.stanceFor(state.pose)->head(boneNamed(state, "hand.L"));
+        return state.evaluate(state.pose)->head(boneNamed(state, "hand.L"));
     };
     run(state, {withFile("borrow-clips", "from", projectPath("tests/data/humanoid.fbx")),
                 "add-range-of-motion bone=forearm.L angle=90"});

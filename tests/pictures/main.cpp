@@ -3,6 +3,7 @@
 #include <QScreen>
 #include <QSlider>
 
+#include "core/storage/staged_file.h"
 #include "tests/driver/driver.h"
 #include "tests/support/rigs.h"
 #include "ui/panels/problems_panel.h"
@@ -20,7 +21,7 @@ void takePictures(const Path& folder) {
         driver.window().screen()->grabWindow(driver.window().winId()).save(qtPath(folder / "pictures" / name));
     };
     const auto headOf = [&](const char* bone) {
-        return driver.editor().document().stance()->head(boneNamed(driver.state(), bone));
+        return driver.editor().document().evaluatedPose()->head(boneNamed(driver.state(), bone));
     };
     driver.window().files().openSample();
     Driver::waitUntil([&] { return driver.viewport().renderer() != nullptr; });

@@ -137,7 +137,7 @@ private:
 
     State& state_;
     std::mt19937 random_;
-    std::vector<Reached> points_;
+    std::vector<WeightedPoint> points_;
     float size_;
 };
 

@@ -167,11 +167,11 @@ std::vector<VertexId> damage(State& state, float fraction, uint32_t seed) {
 double meanDistance(const State& a, const State& b, std::span<const VertexId> vertices, std::span<const Pose> poses) {
     double sum = 0;
     for (const Pose& pose : poses) {
-        const auto stance = a.stanceFor(pose);
+        const auto evaluated = a.evaluate(pose);
         for (const VertexId vertex : vertices) {
             const uint32_t mesh = a.surface().meshOf(vertex);
-            sum += glm::distance(stance->skin(mesh, vertex, a.weights[vertex]),
-                                 stance->skin(mesh, vertex, b.weights[vertex]));
+            sum += glm::distance(evaluated->skin(mesh, vertex, a.weights[vertex]),
+                                 evaluated->skin(mesh, vertex, b.weights[vertex]));
         }
     }
     return sum / double(vertices.size() * poses.size());

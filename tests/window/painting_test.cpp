@@ -225,11 +225,11 @@ TEST_F(Posing, TheGizmoMovesAndScalesAndValuesCanBeTypedAndReset) {
     keys("Ctrl+A");
     type("90");
     keys("Return");
-    EXPECT_AT(editor().document().stance()->head(3), 0.5f, 0.4f, 0);
+    EXPECT_AT(editor().document().evaluatedPose()->head(3), 0.5f, 0.4f, 0);
     keys("T");
-    EXPECT_AT(editor().document().stance()->head(3), 0.9f, 0, 0);
+    EXPECT_AT(editor().document().evaluatedPose()->head(3), 0.9f, 0, 0);
     keys("T");
-    EXPECT_AT(editor().document().stance()->head(3), 0.5f, 0.4f, 0);
+    EXPECT_AT(editor().document().evaluatedPose()->head(3), 0.5f, 0.4f, 0);
     EXPECT_FALSE(window().isWindowModified());
 }
 

@@ -27,8 +27,9 @@ protected:
     }
     /// The middle of a bone, on the screen.
     glm::vec2 pixelOfBone(const std::string& name) {
-        const Stance& stance = *editor().document().stance();
-        return pixelOf(glm::mix(stance.head(boneNamed(state(), name)), stance.tail(boneNamed(state(), name)), 0.5f));
+        const EvaluatedPose& evaluated = *editor().document().evaluatedPose();
+        return pixelOf(
+            glm::mix(evaluated.head(boneNamed(state(), name)), evaluated.tail(boneNamed(state(), name)), 0.5f));
     }
     VertexId vertexAt(glm::vec2 pixel) {
         return editor().surface().nearestVertex(

@@ -49,10 +49,10 @@ public:
     void addShadings() const {
         const auto shading = [&](Shading shown, const Actions::Spec& spec) {
             menu.addAction(actions.addToggle(
-                spec, [&editor = editor, shown] { return editor.settings().look.shading == shown; },
+                spec, [&editor = editor, shown] { return editor.settings().display.shading == shown; },
                 [&editor = editor, shown](bool on) {
                     editor.changeSettings(
-                        [&](ToolSettings& settings) { settings.look.shading = on ? shown : Shading::Weights; });
+                        [&](ToolSettings& settings) { settings.display.shading = on ? shown : Shading::Weights; });
                 }));
         };
         shading(Shading::Weights, {"view.weights", tr("Weights"), tr("Colour the active bone's weight"), "F5"});
@@ -71,26 +71,27 @@ public:
         };
         setting(
             {"view.stored", tr("Stored Weights"), tr("Show the stored numbers instead of the shares that deform"), ""},
-            [](ToolSettings& settings) -> bool& { return settings.look.storedWeights; });
+            [](ToolSettings& settings) -> bool& { return settings.display.storedWeights; });
         menu.addAction(actions.addHeld({"view.as-opened", tr("Weights as Opened"),
                                         tr("Hold the key to see the weights that the file was opened with"), "O"},
                                        [&viewport = viewport](bool on) { viewport.setShowsOpened(on); }));
         menu.addAction(actions.addToggle(
             {"view.safe-ramp", tr("Colour-Blind-Safe Ramp"), tr("Use a ramp that runs from dark to light"), ""},
-            [&editor = editor] { return editor.settings().look.ramp == Ramp::ColourBlindSafe; },
+            [&editor = editor] { return editor.settings().display.ramp == Ramp::ColourBlindSafe; },
             [&editor = editor](bool on) {
-                editor.changeSettings(
-                    [&](ToolSettings& settings) { settings.look.ramp = on ? Ramp::ColourBlindSafe : Ramp::Classic; });
+                editor.changeSettings([&](ToolSettings& settings) {
+                    settings.display.ramp = on ? Ramp::ColourBlindSafe : Ramp::Classic;
+                });
             }));
         menu.addSeparator();
         setting({"view.skeleton", tr("Skeleton"), tr("Draw the bones over the mesh"), "J", "person-standing"},
                 [](ToolSettings& settings) -> bool& { return settings.showSkeleton; });
         setting({"view.wireframe", tr("Wireframe"), tr("Draw the edges of the file's own polygons"), "Z", "grid-3x3"},
-                [](ToolSettings& settings) -> bool& { return settings.look.wireframe; });
+                [](ToolSettings& settings) -> bool& { return settings.display.wireframe; });
         setting({"view.grid", tr("Grid"), tr("Draw the floor"), ""},
-                [](ToolSettings& settings) -> bool& { return settings.look.grid; });
+                [](ToolSettings& settings) -> bool& { return settings.display.grid; });
         setting({"view.smooth-edges", tr("Smooth Edges"), tr("Antialias the picture; slow without a GPU"), ""},
-                [](ToolSettings& settings) -> bool& { return settings.look.smoothEdges; });
+                [](ToolSettings& settings) -> bool& { return settings.display.smoothEdges; });
     }
 };
 

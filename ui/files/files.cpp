@@ -81,14 +81,14 @@ void Files::addCommands(Actions& actions, QMenu& menu) {
 QStringList Files::recent() { return QSettings().value("files/recent").toStringList(); }
 
 void Files::setPath(const QString& path, const FileStamp& stamp) {
-    constexpr qsizetype kMostRecent = 10;
+    constexpr qsizetype kMaxRecent = 10;
     path_ = path == kSamplePath ? path : QFileInfo(path).absoluteFilePath();
     stamp_ = stamp;
     recovery_.setModelPath(path_);
     if (path != kSamplePath) {
         QStringList paths = QStringList{path_} + recent();
         paths.removeDuplicates();
-        QSettings().setValue("files/recent", paths.mid(0, kMostRecent));
+        QSettings().setValue("files/recent", paths.mid(0, kMaxRecent));
         QSettings().setValue("files/folder", QFileInfo(path_).path());
     }
     Q_EMIT pathChanged();
@@ -96,8 +96,8 @@ void Files::setPath(const QString& path, const FileStamp& stamp) {
 
 void Files::showNotes(const QString& heading, const std::vector<std::string>& notes) {
     editor_.say(heading);
-    constexpr qsizetype kMostShown = 8;
-    if (!notes.empty()) editor_.warn(qt(notes).mid(0, kMostShown).join('\n'));
+    constexpr qsizetype kMaxShown = 8;
+    if (!notes.empty()) editor_.warn(qt(notes).mid(0, kMaxShown).join('\n'));
 }
 
 bool Files::load(const QString& path, const std::string& edits) {

@@ -80,7 +80,7 @@ std::vector<std::string> sourceBones(const Step& step, Progress& progress) {
         return argument.key == "from" || argument.key == "file";
     });
     if (file == step.arguments.end()) return {};
-    if (file->key == "file") return readSheet(pathFromUtf8(file->value)).bones;
+    if (file->key == "file") return readWeightTable(pathFromUtf8(file->value)).bones;
     return orThrow(openMotions(pathFromUtf8(file->value), progress)).weightedBones;
 }
 

@@ -72,7 +72,7 @@ QLayout* BonePanel::makeRules() {
         tr("Multi-Paint"),
         tr("Paint the selected bones as one, keeping their ratios. Shift with a right-click selects another bone."),
         [this](bool on) { editor_.changeSettings([&](ToolSettings& settings) { settings.multiPaint = on; }); });
-    limit_ = spinBox(1, kMostInfluences, 0, tr("The most bones that an edit leaves on a vertex"),
+    limit_ = spinBox(1, kMaxInfluences, 0, tr("The most bones that an edit leaves on a vertex"),
                      [this](double limit) { setOption(tr("Influence Limit"), "limit", std::to_string(int(limit))); });
     limit_->setButtonSymbols(QAbstractSpinBox::UpDownArrows);
     sink_ = comboBox({}, tr("The bone that takes weight which has nowhere else to go"), [this](int index) {

@@ -22,7 +22,7 @@ ProblemsPanel::ProblemsPanel(Editor& editor, Viewport& viewport)
       viewport_(viewport),
       status_(plainText({}, "quiet")),
       list_(new QListWidget),
-      mostInfluences_(spinBox(1, kMostInfluences, 0, tr("The most bones on a vertex that your engine takes"),
+      mostInfluences_(spinBox(1, kMaxInfluences, 0, tr("The most bones on a vertex that your engine takes"),
                               [this](double) { scan(); })),
       scanButton_(button({}, tr("Stop the scan, or start it again"), [this] { stopOrScan(); })),
       fixButton_(button(tr("Fix"), tr("Apply the chosen problem's fix"), [this] { fix(false); })),

@@ -55,7 +55,7 @@ StatusLine::StatusLine(Editor& editor) : editor_(editor), words_(new Words), fac
     connect(&editor, &Editor::said, this, [this](const QString& text, bool isWarning) {
         if (!isWarning) words_->setMessage(text);
     });
-    // Finding the taker after an edit means counting through all that it changed.
+    // Finding the fallback bone after an edit means counting through all that it changed.
     connect(&editor, &Editor::edited, this, [this] { throttle_.request(); });
     for (const auto signal : {&Editor::chosenChanged, &Editor::settingsChanged})
         connect(&editor, signal, this, &StatusLine::refresh);
@@ -72,12 +72,12 @@ void StatusLine::refresh() {
         facts << tr("soft edge %L1 mm").arg(state.selection.softWidth / kMillimetre);
     if (state.selection.hiddenCount() > 0) facts << tr("%L1 hidden").arg(state.selection.hiddenCount());
     if (state.rules.bones[editor_.activeBone()].deforms) {
-        const BoneId taker =
+        const BoneId fallback =
             state.writeRule()
                 .targetUnchecked(editor_.paintedBones(), usage_.of(state.weights, state.rules.bones.size()))
-                .taker();
-        facts << (taker == kNone ? tr("No bone can take weight")
-                                 : tr("Weight goes to %1").arg(qt(state.skeleton->bones[taker].name)));
+                .fallback();
+        facts << (fallback == kNone ? tr("No bone can take weight")
+                                    : tr("Weight goes to %1").arg(qt(state.skeleton->bones[fallback].name)));
     }
     facts_->setText(facts.join("  ·  ") + "  ");
 }

@@ -44,7 +44,7 @@ ToolOptions::ToolOptions(Editor& editor, Actions& actions) : QToolBar(tr("Tool O
     addWidget(gap);
     addList({tr("Weights"), tr("All Bones"), tr("Influence Count"), tr("Difference"), tr("Material")},
             tr("What colours the surface"), always,
-            [](ToolSettings& settings) -> auto& { return settings.look.shading; });
+            [](ToolSettings& settings) -> auto& { return settings.display.shading; });
     addActions({actions["view.wireframe"], actions["view.skeleton"]});
     connect(&editor, &Editor::settingsChanged, this, &ToolOptions::refresh);
     refresh();

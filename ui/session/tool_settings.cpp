@@ -18,10 +18,10 @@ void forEachRemembered(Settings& settings, Visit visit) {
         visit(QString("tools/strength/") + QLatin1String(kBrushNames[kind].data(), qsizetype(kBrushNames[kind].size())),
               settings.strengths[kind], 1);
     }
-    visit("view/ramp", settings.look.ramp, 1);
-    visit("view/wireframe", settings.look.wireframe, 1);
-    visit("view/grid", settings.look.grid, 1);
-    visit("view/smoothEdges", settings.look.smoothEdges, 1);
+    visit("view/ramp", settings.display.ramp, 1);
+    visit("view/wireframe", settings.display.wireframe, 1);
+    visit("view/grid", settings.display.grid, 1);
+    visit("view/smoothEdges", settings.display.smoothEdges, 1);
     visit("view/skeleton", settings.showSkeleton, 1);
     visit("keys/preset", settings.keymap, 1);
 }

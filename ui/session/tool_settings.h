@@ -2,7 +2,7 @@
 
 #include "core/paint/brush.h"
 #include "core/select/selection.h"
-#include "render/look.h"
+#include "render/display_options.h"
 
 namespace sinew {
 
@@ -36,7 +36,7 @@ struct ToolSettings {
     bool selectThrough = false;
     GizmoMode gizmo = GizmoMode::Off;
 
-    Look look;  ///< But for its bones, and whether it has vertices.
+    DisplayOptions display;  ///< But for its bones, and whether it has vertices.
     bool showSkeleton = true;
     Keymap keymap = Keymap::Blender;
 

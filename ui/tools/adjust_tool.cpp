@@ -33,7 +33,7 @@ void AdjustTool::move(const Pointer& pointer) {
 
 void AdjustTool::draw(Overlay& overlay, const Pointer& /*pointer*/, const std::optional<SurfaceHit>& /*hit*/) const {
     const float radius = value_ == Value::Radius ? now_ : now_ * kDialPixels;
-    const glm::vec3 colour = value_ == Value::Weight ? rampColour(editor_.settings().look.ramp, now_) : glm::vec3(1);
+    const glm::vec3 colour = value_ == Value::Weight ? rampColour(editor_.settings().display.ramp, now_) : glm::vec3(1);
     overlay.dot(anchor_, radius, {colour, 0.25f});
     overlay.outlinedPath(Overlay::circle(anchor_, radius), true, glm::vec4(1));
     if (value_ != Value::Radius) overlay.outlinedPath(Overlay::circle(anchor_, kDialPixels), true, {1, 1, 1, 0.4f});

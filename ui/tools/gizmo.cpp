@@ -30,7 +30,7 @@ GizmoMode Gizmo::mode() const {
 }
 
 glm::mat4 Gizmo::boneWorld() const {
-    return editor_.document().stance()->nodeWorld(editor_.state().skeleton->bones[editor_.activeBone()].node);
+    return editor_.document().evaluatedPose()->nodeWorld(editor_.state().skeleton->bones[editor_.activeBone()].node);
 }
 
 glm::vec3 Gizmo::axisOf(int handle, const View& view) const {
@@ -91,7 +91,7 @@ void Gizmo::press(const Pointer& pointer) {
     drag.start = state.pose.offsetOf(drag.node);
     Pose unposed = state.pose;
     unposed.offsets.erase(drag.node);
-    drag.worldToBase = inverseOrIdentity(state.stanceFor(unposed)->nodeWorld(drag.node));
+    drag.worldToBase = inverseOrIdentity(state.evaluate(unposed)->nodeWorld(drag.node));
     drag.origin = boneWorld()[3];
     drag.axis = axisOf(*handle, pointer.view);
     drag.centre = pixelOf(pointer.view, drag.origin);

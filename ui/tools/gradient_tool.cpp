@@ -23,17 +23,17 @@ void GradientTool::move(const Pointer& pointer) {
     drag_->gradient.to = pointer.view.unproject(pointer.pixel, drag_->gradient.from);
     State& draft = editor_.begin();
     draft.weights = editor_.document().committed().weights;
-    const auto tally = attempt("", [&, &drag = *drag_] {
+    const auto stats = attempt("", [&, &drag = *drag_] {
         Stroke stroke(draft, &editor_.surface(), drag.brush, editor_.paintedBones());
         stroke.gradient(drag.gradient);
-        return stroke.tally();
+        return stroke.stats();
     });
-    if (!tally) {
+    if (!stats) {
         editor_.interrupt();
-        editor_.warn(qt(tally.error()));
+        editor_.warn(qt(stats.error()));
         return;
     }
-    drag_->tally = *tally;
+    drag_->stats = *stats;
     editor_.preview();
 }
 
@@ -42,7 +42,7 @@ void GradientTool::release(const Pointer& /*pointer*/) {
     if (!drag) return;
     editor_.commit(tr("Gradient"),
                    Journal::just(gradientStep(editor_.state(), drag->brush, editor_.paintedBones(), drag->gradient)));
-    editor_.tell(Report::of(drag->tally));
+    editor_.tell(Report::of(drag->stats));
 }
 
 void GradientTool::draw(Overlay& overlay, const Pointer& pointer, const std::optional<SurfaceHit>& /*hit*/) const {

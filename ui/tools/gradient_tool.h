@@ -24,7 +24,7 @@ private:
         glm::vec2 start;
         Brush brush;
         Gradient gradient;
-        Tally tally;
+        EditStats stats;
     };
     std::optional<Drag> drag_;
 };

@@ -29,7 +29,7 @@ void NudgeTool::release(const Pointer& /*pointer*/) {
                                                   .with("at", drag->dab.centre)
                                                   .with("by", drag->offset)
                                                   .with("radius", drag->dab.radius / kMillimetre)));
-    editor_.tell(Report::of(drag->result.tally, drag->result.explanations()));
+    editor_.tell(Report::of(drag->result.stats, drag->result.explanations()));
 }
 
 void NudgeTool::draw(Overlay& overlay, const Pointer& pointer, const std::optional<SurfaceHit>& hit) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/solve/deform_fixer.h"
+#include "core/solve/fit/deform_fixer.h"
 #include "ui/tools/brush_cursor.h"
 
 namespace sinew {
@@ -26,7 +26,7 @@ private:
         WriteRule rule;
         DeformFixer fixer;
         Dab dab;
-        std::vector<Reached> points;
+        std::vector<WeightedPoint> points;
         glm::vec2 start{0};
         glm::vec3 offset{0};
         FixResult result;

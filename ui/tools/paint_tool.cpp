@@ -38,17 +38,17 @@ void PaintTool::move(const Pointer& pointer) {
 void PaintTool::release(const Pointer& /*pointer*/) {
     const std::unique_ptr<Painting> painting = std::move(painting_);
     if (!painting) return;
-    const Tally tally = painting->stroke.tally();
+    const EditStats stats = painting->stroke.stats();
     editor_.commit(titled(kBrushNames[size_t(painting->brush.kind)]),
                    Journal::just(strokeStep(editor_.state(), painting->brush, editor_.paintedBones(), painting->dabs)));
-    editor_.tell(Report::of(tally, painting->stroke.obstacles()));
-    explainNoEffect(*painting, tally);
+    editor_.tell(Report::of(stats, painting->stroke.obstacles()));
+    explainNoEffect(*painting, stats);
 }
 
-void PaintTool::explainNoEffect(const Painting& painting, const Tally& tally) {
+void PaintTool::explainNoEffect(const Painting& painting, const EditStats& stats) {
     const State& state = editor_.state();
     const auto onMesh = std::ranges::find_if(painting.dabs, [](const Dab& dab) { return dab.hit.has_value(); });
-    if (tally.reached > 0 || onMesh == painting.dabs.end()) return;
+    if (stats.reached > 0 || onMesh == painting.dabs.end()) return;
     const Instance& instance = state.skeleton->instances[onMesh->hit.value().instance];
     if (!instance.skinned()) {
         editor_.warn(tr("\"%1\" has no skin, so it has no weights to paint. Select it and choose Weights > Bind.")

@@ -30,7 +30,7 @@ private:
     };
 
     Brush brushFor(const Pointer& pointer) const;
-    void explainNoEffect(const Painting& painting, const Tally& tally);
+    void explainNoEffect(const Painting& painting, const EditStats& stats);
 
     std::unique_ptr<Painting> painting_;
 };

@@ -26,7 +26,7 @@ Row bonesOfSurfaceAt(Editor& editor, const Pointer& pointer) {
 BoneId boneAt(Editor& editor, const Pointer& pointer) {
     if (editor.settings().showSkeleton) {
         const std::vector<BoneId> drawn =
-            bonesAt(*editor.document().stance(), pointer.view.projection(), pointer.pixel);
+            bonesAt(*editor.document().evaluatedPose(), pointer.view.projection(), pointer.pixel);
         if (!drawn.empty()) return drawn.front();
     }
     const Row shares = bonesOfSurfaceAt(editor, pointer);

@@ -57,7 +57,7 @@ std::vector<VertexId> SelectTool::sweep(Drag& drag, const Pointer& pointer) {
     std::vector<VertexId> points;
     for (Dab dab : drag.dabs.advanceTo(pointer, editor_)) {
         dab.pressure = 1;
-        for (const Reached& reached :
+        for (const WeightedPoint& reached :
              drag.footprints->of(dab, settings.selectThrough ? Reach::Projected : Reach::Surface, Falloff::Constant)) {
             points.push_back(reached.point);
         }

@@ -36,22 +36,22 @@ void Legend::setShowsOpened(bool opened) {
 
 void Legend::refresh() {
     if (!editor_.isOpen()) return;
-    const Look& look = editor_.settings().look;
-    setVisible(look.shading != Shading::Material && look.shading != Shading::AllBones);
+    const DisplayOptions& display = editor_.settings().display;
+    setVisible(display.shading != Shading::Material && display.shading != Shading::AllBones);
     const QString now =
-        title() + QString::number(int(look.ramp)) + QString::number(editor_.state().rules.influenceLimit);
+        title() + QString::number(int(display.ramp)) + QString::number(editor_.state().rules.influenceLimit);
     if (std::exchange(drawn_, now) != now) update();
 }
 
 QString Legend::title() const {
-    const Look& look = editor_.settings().look;
-    if (look.shading == Shading::InfluenceCount) return tr("Bones on each vertex");
-    if (look.shading == Shading::Difference) return tr("Change since opening");
+    const DisplayOptions& display = editor_.settings().display;
+    if (display.shading == Shading::InfluenceCount) return tr("Bones on each vertex");
+    if (display.shading == Shading::Difference) return tr("Change since opening");
     QStringList names;
     for (const BoneId bone : editor_.paintedBones()) names << qt(editor_.state().skeleton->bones[bone].name);
     QString text = names.join(" + ");
     if (editor_.state().rules.bones[editor_.activeBone()].locked) text = tr("%1 (locked)").arg(text);
-    if (look.storedWeights) text = tr("%1 (stored)").arg(text);
+    if (display.storedWeights) text = tr("%1 (stored)").arg(text);
     return showsOpened_ ? tr("%1 (as opened)").arg(text) : text;
 }
 
@@ -64,19 +64,19 @@ void Legend::paintEvent(QPaintEvent* /*event*/) {
     painter.drawText(QRect(kPadding, 6, width() - 2 * kPadding, line),
                      fontMetrics().elidedText(title(), Qt::ElideMiddle, width() - 2 * kPadding));
 
-    const Look& look = editor_.settings().look;
-    const bool counts = look.shading == Shading::InfluenceCount;
+    const DisplayOptions& display = editor_.settings().display;
+    const bool counts = display.shading == Shading::InfluenceCount;
     const int top = line + 11;
     const QRect zero(kPadding, top, 18, 11);
     const QRect one(width() - kPadding - 18, top, 18, 11);
     const QRect bar(zero.right() + 4, top, one.left() - zero.right() - 7, 11);
     QLinearGradient gradient(bar.topLeft(), bar.topRight());
-    for (size_t stop = 0; stop < stopsOf(look.ramp).size(); ++stop)
-        gradient.setColorAt(double(stop) / 4, qt(stopsOf(look.ramp)[stop]));
+    for (size_t stop = 0; stop < stopsOf(display.ramp).size(); ++stop)
+        gradient.setColorAt(double(stop) / 4, qt(stopsOf(display.ramp)[stop]));
     painter.fillRect(bar, gradient);
     painter.fillRect(zero, qt(kZeroColour));
     const glm::vec3 last = counts ? kFaultColour : kOneColour;
-    painter.fillRect(one, qt(look.shading == Shading::Difference ? stopsOf(look.ramp).back() : last));
+    painter.fillRect(one, qt(display.shading == Shading::Difference ? stopsOf(display.ramp).back() : last));
 
     painter.setPen(QColor(0x9c, 0xa1, 0xab));
     const auto label = [&](const QRect& under, int alignment, const QString& text) {

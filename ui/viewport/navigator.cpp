@@ -51,10 +51,10 @@ void Navigator::turnToward(VertexId vertex) {
     const PosedSurface& posed = editor_.surface();
     // A faulty vertex may be buried, and its own triangles face anywhere. The surface around it is a better guide.
     std::vector<VertexId> around{state.topology->pointOf[vertex]};
-    constexpr size_t kMostLookedAt = 24;
-    for (size_t next = 0; next < around.size() && around.size() < kMostLookedAt; ++next) {
+    constexpr size_t kMaxLookedAt = 24;
+    for (size_t next = 0; next < around.size() && around.size() < kMaxLookedAt; ++next) {
         for (const VertexId nearby : state.topology->neighbours[around[next]]) {
-            if (around.size() < kMostLookedAt && !std::ranges::contains(around, nearby)) around.push_back(nearby);
+            if (around.size() < kMaxLookedAt && !std::ranges::contains(around, nearby)) around.push_back(nearby);
         }
     }
     glm::vec3 normal(0);
@@ -91,7 +91,7 @@ void Navigator::frameSelected(glm::vec2 sizePixels) {
         return state.selection.count() > 0 ? state.selection.isSelected(vertex)
                                            : weightIn(state.weights[vertex], bone) > 0.05f;
     });
-    if (box.empty() && !state.skeleton->bones[bone].isMask()) box.add(editor_.document().stance()->head(bone));
+    if (box.empty() && !state.skeleton->bones[bone].isMask()) box.add(editor_.document().evaluatedPose()->head(bone));
     if (box.empty()) return;
     const float margin = std::max(0.1f * box.diagonal(), 0.04f * sceneSize() - 0.5f * box.diagonal());
     camera.frame({box.low - margin, box.high + margin}, sizePixels);

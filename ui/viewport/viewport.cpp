@@ -129,7 +129,7 @@ void Viewport::addCornerPanel(QWidget* panel) {
 void Viewport::listBones() {
     const Pointer at = pointer();
     Row bones = bonesOfSurfaceAt(editor_, at);
-    for (const BoneId bone : bonesAt(*editor_.document().stance(), at.view.projection(), at.pixel)) {
+    for (const BoneId bone : bonesAt(*editor_.document().evaluatedPose(), at.view.projection(), at.pixel)) {
         if (weightIn(bones, bone) == 0) bones.push_back({bone, 0});
     }
     if (bones.empty()) return;
@@ -171,7 +171,7 @@ void Viewport::initializeGL() {
     const bool software = name.contains("llvmpipe") || name.contains("softpipe") || name.contains("NOOP");
     if (!QSettings().contains("view/smoothEdges") && !software) {
         QTimer::singleShot(0, this, [this] {
-            editor_.changeSettings([](ToolSettings& settings) { settings.look.smoothEdges = true; });
+            editor_.changeSettings([](ToolSettings& settings) { settings.display.smoothEdges = true; });
         });
     }
 }
@@ -183,7 +183,7 @@ Overlay Viewport::overlayFor(const View& view) {
     if (editor_.settings().showSkeleton) {
         const bool picks = hovers && editor_.settings().tool == ToolKind::PickBone && !gestures_.isBusy() &&
                            !gestures_.gizmo().handleAt(now);
-        drawSkeleton(overlay, *editor_.document().stance(), editor_.state().rules, view.projection(),
+        drawSkeleton(overlay, *editor_.document().evaluatedPose(), editor_.state().rules, view.projection(),
                      editor_.chosenBones(), picks ? boneAt(editor_, now) : kNone);
     }
     gestures_.draw(overlay, view, pointerInside_ ? &now : nullptr, hit_);
@@ -205,14 +205,14 @@ void Viewport::paintGL() {
         renderer_ = std::move(*made);
         renderedRig_ = state.rig;
     }
-    Look look = editor_.settings().look;
-    look.bones = editor_.paintedBones();
-    look.vertices = editor_.settings().selects();
+    DisplayOptions display = editor_.settings().display;
+    display.bones = editor_.paintedBones();
+    display.vertices = editor_.settings().selects();
     const View now = view();
     const State& opened = editor_.document().opened();
     const std::optional<State> earlier = showsOpened_ ? std::optional(asOpened(state, opened)) : std::nullopt;
-    renderer_->draw({earlier ? *earlier : state, editor_.document().stance(), opened, look, now}, overlayFor(now),
-                    defaultFramebufferObject());
+    renderer_->draw({earlier ? *earlier : state, editor_.document().evaluatedPose(), opened, display, now},
+                    overlayFor(now), defaultFramebufferObject());
 }
 
 void Viewport::refresh() {

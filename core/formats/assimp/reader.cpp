@@ -108,7 +108,7 @@ std::vector<std::pair<const aiNode*, NodeId>> nodesOf(const aiScene& source) {
         for (unsigned child = node.mNumChildren; child-- > 0;)
             open.emplace_back(node.mChildren[child], NodeId(nodes.size() - 1));
     }
-    requireAtMost(nodes.size(), kMostNodes, "nodes");
+    requireAtMost(nodes.size(), kMaxNodes, "nodes");
     return nodes;
 }
 

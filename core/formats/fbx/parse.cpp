@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kMagic = "Kaydara FBX Binary  ";
 constexpr size_t kHeaderBytes = 27;
-constexpr size_t kMostRecords = 20'000'000;
+constexpr size_t kMaxRecords = 20'000'000;
 
 void requireVersion(int64_t version) {
     if (version < 7000) {
@@ -38,7 +38,7 @@ public:
                 return;
             }
             if (recordEnd > bytes_.size()) throw Error(phrase("it is cut short or damaged"));
-            requireAtMost(++records_, kMostRecords, "records");
+            requireAtMost(++records_, kMaxRecords, "records");
             Record& record = parent.children.emplace_back();
             const uint64_t count = offset();
             const uint64_t valueBytes = offset();
@@ -88,7 +88,7 @@ public:
     void readChildren(Record& parent, size_t depth) {
         requireAtMost(depth, kDeepestNesting, "levels of nesting");
         while (peek() != '}' && at_ < text_.size()) {
-            requireAtMost(++records_, kMostRecords, "records");
+            requireAtMost(++records_, kMaxRecords, "records");
             Record& record = parent.children.emplace_back();
             record.name = word();
             if (record.name.empty() || !text_.substr(at_).starts_with(':')) fail(phrase("a record's name should be"));

@@ -15,7 +15,7 @@ namespace {
 std::vector<glm::vec3> pointsOf(const Record& record) {
     const std::vector<float> numbers = record.array<float>("Vertices");
     if (numbers.size() % 3 != 0) throw Error(phrase("a mesh's positions do not come in threes"));
-    requireAtMost(numbers.size() / 3, kMostVertices, "vertices");
+    requireAtMost(numbers.size() / 3, kMaxVertices, "vertices");
     std::vector<glm::vec3> points(numbers.size() / 3);
     for (size_t i = 0; i < points.size(); ++i) points[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
     return points;
@@ -115,7 +115,7 @@ private:
             if (!meshOf.contains(geometry)) {
                 std::vector<glm::vec3> positions = pointsOf(*geometry->record);
                 if (positions.empty()) continue;
-                requireAtMost(vertices += positions.size(), kMostVertices, "vertices");
+                requireAtMost(vertices += positions.size(), kMaxVertices, "vertices");
                 meshOf[geometry] = uint32_t(scene_.meshes.size());
                 scene_.meshes.emplace_back().geometry.positions = std::move(positions);
                 source_.meshes_.push_back({geometry, &model, geometry->childrenOf("Deformer", "Skin")});

@@ -88,7 +88,7 @@ std::vector<T> binaryArray(std::string_view data) {
     const size_t count = loadAt<uint32_t>(data.data());
     const bool deflated = loadAt<uint32_t>(data.data() + 4) != 0;
     data.remove_prefix(12);
-    requireAtMost(count, kMostArrayValues, "values in one array");
+    requireAtMost(count, kMaxArrayValues, "values in one array");
     uLongf size = count * sizeof(Stored);
     if (deflated ? size > data.size() * kBestDeflateRatio : size != data.size()) {
         throw Error(phrase("an array's size does not match its count"));

@@ -94,7 +94,7 @@ Layout layoutOf(const Container& file, const Json& accessor) {
             throw Error(phrase("a buffer view's byteStride does not fit its accessor"));
         if (stride != 0) layout.stride = stride;
     }
-    requireAtMost(layout.count * layout.width, kMostArrayValues, "values in one accessor");
+    requireAtMost(layout.count * layout.width, kMaxArrayValues, "values in one accessor");
     return layout;
 }
 
@@ -106,7 +106,7 @@ std::vector<T> readAccessor(const Container& file, size_t index, size_t width) {
     const bool stored = accessor.contains("bufferView");
     // Nothing in the file backs the count of one that starts as zeros.
     if (!stored)
-        requireAtMost(layout.count, std::min(kMostVertices, 100 * file.bytes.size() + 100'000),
+        requireAtMost(layout.count, std::min(kMaxVertices, 100 * file.bytes.size() + 100'000),
                       "elements in an empty accessor");
     std::vector<T> values = stored ? readElements<T>(file.view(countOf(accessor, "bufferView")), layout)
                                    : std::vector<T>(layout.count * width);
@@ -127,7 +127,7 @@ Primitive::Primitive(const Container& file, const Json& json) : file_(file), jso
         draco_ = std::move(decoded).value();
         vertexCount_ = draco_->num_points();
     }
-    requireAtMost(vertexCount_, kMostVertices, "vertices");
+    requireAtMost(vertexCount_, kMaxVertices, "vertices");
 }
 
 bool Primitive::isCompressed(const std::string& attribute) const {

@@ -39,7 +39,7 @@ std::string expand(const Json& compression, std::string_view packed) {
                       (filter != "OCTAHEDRAL" || stride == 4 || stride == 8) &&
                       (filter != "QUATERNION" || stride == 8) && (filter != "EXPONENTIAL" || stride % 4 == 0);
     constexpr size_t kBestRatio = 1024;
-    if (!fits || count * stride > std::min(kMostFileBytes, packed.size() * kBestRatio)) {
+    if (!fits || count * stride > std::min(kMaxFileBytes, packed.size() * kBestRatio)) {
         throw Error(phrase("a meshopt-compressed view has impossible sizes"));
     }
     std::string out(count * stride, '\0');
@@ -139,7 +139,7 @@ void Container::loadBuffers() {
         } else if (!uri.empty()) {
             throw Error(phrase("its buffer %1 is not a local file", inQuotes(uri.substr(0, 200))));
         }
-        requireAtMost(total += content.size(), kMostFileBytes, "bytes of buffers");
+        requireAtMost(total += content.size(), kMaxFileBytes, "bytes of buffers");
         const size_t length = countOf(buffer, "byteLength");
         if (content.size() < length) throw Error(phrase("buffer %1 is cut short", std::to_string(buffers.size())));
         buffers.push_back(content.substr(0, length));
@@ -153,7 +153,7 @@ void Container::expandViews() {
         const Json& compression = meshoptOf(views[index]);
         if (compression.is_null()) continue;
         expanded_[index] = expand(compression, slice(compression));
-        requireAtMost(total += expanded_[index].size(), kMostFileBytes, "bytes of buffers");
+        requireAtMost(total += expanded_[index].size(), kMaxFileBytes, "bytes of buffers");
     }
 }
 

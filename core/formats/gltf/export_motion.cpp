@@ -19,9 +19,9 @@ bool isSheared(const glm::mat4& matrix) {
 }  // namespace
 
 std::vector<float> MotionExport::timesOf(const Clip& clip) const {
-    constexpr double kMostFrames = 20000;
+    constexpr double kMaxFrames = 20000;
     const double length = clip.endSeconds - clip.startSeconds;
-    const double spacing = std::max(1 / clip.framesPerSecond, length / kMostFrames);
+    const double spacing = std::max(1 / clip.framesPerSecond, length / kMaxFrames);
     std::vector<float> times = clip.keySeconds;
     for (int frame = 0; frame * spacing < length; ++frame) times.push_back(float(clip.startSeconds + frame * spacing));
     times.push_back(float(clip.endSeconds));
@@ -52,17 +52,18 @@ MotionExport::Frame MotionExport::frameAt(const PoseBase& base) const {
 void MotionExport::findShearedNodes() {
     const std::vector<Node>& nodes = state_.skeleton->nodes;
     std::vector<bool> sheared(nodes.size());
-    const auto look = [&](const PoseBase& base) {
-        const auto stance = state_.stanceFor({.base = base});
+    const auto display = [&](const PoseBase& base) {
+        const auto evaluated = state_.evaluate({.base = base});
         for (NodeId id = 0; id < nodes.size(); ++id) {
             if (nodes[id].parent == kNone || nodes[id].inheritance == ScaleInheritance::Full || sheared[id]) continue;
-            sheared[id] = isSheared(inverseOrIdentity(stance->nodeWorld(nodes[id].parent)) * stance->nodeWorld(id));
+            sheared[id] =
+                isSheared(inverseOrIdentity(evaluated->nodeWorld(nodes[id].parent)) * evaluated->nodeWorld(id));
         }
     };
     if (std::ranges::count(nodes, ScaleInheritance::Full, &Node::inheritance) == std::ssize(nodes)) return;
-    look({});
+    display({});
     for (uint32_t clip = 0; clip < state_.clips->size(); ++clip) {
-        for (const float seconds : timesOf((*state_.clips)[clip])) look({PoseBase::Kind::Clip, clip, seconds});
+        for (const float seconds : timesOf((*state_.clips)[clip])) display({PoseBase::Kind::Clip, clip, seconds});
     }
     for (NodeId id = 0; id < nodes.size(); ++id) {
         if (sheared[id]) needHelpers_.push_back(id);

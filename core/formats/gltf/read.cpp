@@ -36,7 +36,7 @@ void checkExtensions(const Json& json, std::vector<std::string>& notes) {
 void addWeights(const Primitive& primitive, Grouped<Influence>& rows) {
     SkinSets sets;
     for (size_t set = 0; set < primitive.jointSets(); ++set) {
-        requireAtMost(4 * (set + 1), kMostInfluences, "bones on one vertex");
+        requireAtMost(4 * (set + 1), kMaxInfluences, "bones on one vertex");
         sets.joints.push_back(primitive.read<uint32_t>("JOINTS_" + std::to_string(set), 4));
         sets.weights.push_back(primitive.read<float>("WEIGHTS_" + std::to_string(set), 4));
     }
@@ -159,7 +159,7 @@ private:
         for (const Json& source : json["primitives"]) {
             const Primitive primitive(file_, source);
             if (primitive.vertexCount() == 0) continue;
-            requireAtMost(vertices_ += primitive.vertexCount(), kMostVertices, "vertices");
+            requireAtMost(vertices_ += primitive.vertexCount(), kMaxVertices, "vertices");
             const auto first = uint32_t(positions.size());
             const auto points = valuesOf<glm::vec3>(bytesOf(primitive.read<float>("POSITION", 3)));
             positions.append_range(points);

@@ -3,7 +3,7 @@
 #include <iomanip>
 #include <iostream>
 
-#include "core/solve/pose_set.h"
+#include "core/solve/fit/pose_set.h"
 
 namespace sinew::testing {
 

@@ -77,10 +77,10 @@ void Bench::layOutWorkload() {
     reset({});
     hits_.clear();
     pixels_.clear();
-    const Stance& stance = *editor().document().stance();
+    const EvaluatedPose& evaluated = *editor().document().evaluatedPose();
     for (int dab = 0; dab < kEngineDabs; ++dab) {
-        const glm::vec3 inside = glm::mix(stance.head(boneNamed(state(), "spine1")),
-                                          stance.head(boneNamed(state(), "neck")), float(dab) / (kEngineDabs - 1));
+        const glm::vec3 inside = glm::mix(evaluated.head(boneNamed(state(), "spine1")),
+                                          evaluated.head(boneNamed(state(), "neck")), float(dab) / (kEngineDabs - 1));
         hits_.push_back(editor().pick({{inside.x, inside.y, 5}, {0, 0, -1}}).value());
         if (dab % ((kEngineDabs - 1) / (kDabs - 1)) == 0) pixels_.push_back(pixelOf(hits_.back().position));
     }

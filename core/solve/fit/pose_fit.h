@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/solve/pose_set.h"
+#include "core/solve/fit/pose_set.h"
 
 namespace sinew {
 

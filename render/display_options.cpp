@@ -1,4 +1,4 @@
-#include "render/look.h"
+#include "render/display_options.h"
 
 #include <glm/common.hpp>
 

@@ -5,14 +5,15 @@
 namespace sinew {
 
 /// Works out which part of the picture an edit has spoiled.
-class Damage {
+class DirtyRegion {
 public:
     /// `surface` must outlive it.
-    explicit Damage(const Surface& surface) : posed_(surface), changed_(pagesFor(surface.vertexCount()) * kPageSize) {}
+    explicit DirtyRegion(const Surface& surface)
+        : posed_(surface), changed_(pagesFor(surface.vertexCount()) * kPageSize) {}
 
     /// Where the triangles that differ between `state` and the one last drawn were and are. `pages` are those
     /// that may differ.
-    Rect of(const State& state, const std::shared_ptr<const Stance>& stance, const Projection& projection,
+    Rect of(const State& state, const std::shared_ptr<const EvaluatedPose>& evaluated, const Projection& projection,
             std::span<const uint32_t> pages);
     void markDrawn(const State& state);
 

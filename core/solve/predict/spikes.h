@@ -1,14 +1,14 @@
 #pragma once
 
-#include "core/solve/expected.h"
-#include "core/solve/twins.h"
+#include "core/solve/predict/prediction.h"
+#include "core/solve/predict/twins.h"
 
 namespace sinew {
 
 struct Spike {
-    Reached at;
-    Row expected;
-    float surprise = 0;  ///< How far out of line it is, in multiples of the doubt.
+    WeightedPoint at;
+    Row predicted;
+    float zScore = 0;  ///< How far out of line it is, in multiples of the sigma.
 };
 
 /// Finds the points whose shares are out of line with their surroundings by far more than those are
@@ -25,11 +25,12 @@ public:
           roughness_(state.weights.size()) {}
 
     /// In the order of `among`. Those that `matters` turns down count as sound.
-    std::vector<Spike> find(std::span<const Reached> among, const std::function<bool(const Spike&)>& matters = {});
+    std::vector<Spike> find(std::span<const WeightedPoint> among,
+                            const std::function<bool(const Spike&)>& matters = {});
     const Twins& twins() const { return twins_; }
 
 private:
-    void suspectRoughest(const Weights& field, std::span<const Reached> candidates, std::vector<Spike>& suspects);
+    void suspectRoughest(const Weights& field, std::span<const WeightedPoint> candidates, std::vector<Spike>& suspects);
     void judge(std::vector<Spike>& suspects, const Weights& fallback) const;
 
     const State& state_;

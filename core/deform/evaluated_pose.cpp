@@ -1,4 +1,4 @@
-#include "core/deform/stance.h"
+#include "core/deform/evaluated_pose.h"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -33,8 +33,8 @@ std::vector<glm::mat4> offsetBindMatrices(const Skeleton& skeleton, const Pose& 
 
 }  // namespace
 
-Stance::Stance(const Rig& rig, std::span<const Clip> clips, std::shared_ptr<const Skeleton> skeleton,
-               const Rules& rules, Pose pose, const Stance* previous)
+EvaluatedPose::EvaluatedPose(const Rig& rig, std::span<const Clip> clips, std::shared_ptr<const Skeleton> skeleton,
+                             const Rules& rules, Pose pose, const EvaluatedPose* previous)
     : rig_(&rig), skeleton_(std::move(skeleton)), pose_(std::move(pose)) {
     for (const BoneSwitches& bone : rules.bones) deforms_.push_back(bone.deforms ? 1 : 0);
     for (const MorphTarget& morph : rig.surface.morphs) {
@@ -45,12 +45,12 @@ Stance::Stance(const Rig& rig, std::span<const Clip> clips, std::shared_ptr<cons
     applyMorphs(previous);
 }
 
-bool Stance::isOf(const std::shared_ptr<const Skeleton>& skeleton, const Rules& rules, const Pose& pose) const {
+bool EvaluatedPose::isOf(const std::shared_ptr<const Skeleton>& skeleton, const Rules& rules, const Pose& pose) const {
     const auto agree = [](float deforms, const BoneSwitches& bone) { return (deforms > 0) == bone.deforms; };
     return skeleton == skeleton_ && pose == pose_ && std::ranges::equal(deforms_, rules.bones, agree);
 }
 
-void Stance::placeNodes(std::span<const Clip> clips) {
+void EvaluatedPose::placeNodes(std::span<const Clip> clips) {
     if (pose_.base.kind == PoseBase::Kind::Bind) {
         nodeWorld_ = offsetBindMatrices(*skeleton_, pose_);
         return;
@@ -64,7 +64,7 @@ void Stance::placeNodes(std::span<const Clip> clips) {
     nodeWorld_ = worldMatrices(*skeleton_, locals, offsets);
 }
 
-void Stance::placeJoints() {
+void EvaluatedPose::placeJoints() {
     const bool anyDuals = pose_.skinning == SkinningMethod::DualQuaternion ||
                           (pose_.skinning == SkinningMethod::AsInFile && !rig_->surface.dualQuaternionBlend.empty());
     matrices_.reserve(skeleton_->skins.size() * deforms_.size());
@@ -82,7 +82,7 @@ void Stance::placeJoints() {
     }
 }
 
-void Stance::applyMorphs(const Stance* previous) {
+void EvaluatedPose::applyMorphs(const EvaluatedPose* previous) {
     for (const auto& [morph, weight] : pose_.morphs) morphWeights_[morph] = weight;
     if (std::ranges::all_of(morphWeights_, [](float weight) { return weight == 0; })) return;
     if (previous != nullptr && previous->morphWeights_ == morphWeights_) {
@@ -100,13 +100,13 @@ void Stance::applyMorphs(const Stance* previous) {
     morphed_ = std::make_shared<const std::vector<glm::vec3>>(std::move(positions));
 }
 
-float Stance::dualQuaternionBlend(VertexId vertex) const {
+float EvaluatedPose::dualQuaternionBlend(VertexId vertex) const {
     if (duals_.empty()) return 0;
     return pose_.skinning == SkinningMethod::DualQuaternion ? 1 : rig_->surface.dualQuaternionBlend[vertex];
 }
 
 // Kavan, Collins, Žára and O'Sullivan, 2007, with the scales blended linearly and applied first.
-glm::vec3 Stance::skinByDuals(const JointDual* duals, glm::vec3 rest, RowView row) const {
+glm::vec3 EvaluatedPose::skinByDuals(const JointDual* duals, glm::vec3 rest, RowView row) const {
     const auto strongest =
         std::ranges::max_element(row, {}, [&](const Influence& at) { return at.weight * deforms_[at.bone]; });
     JointDual sum;
@@ -128,7 +128,7 @@ glm::vec3 Stance::skinByDuals(const JointDual* duals, glm::vec3 rest, RowView ro
            2.0f * (real.w * glm::vec3(dual) - dual.w * axis + glm::cross(axis, glm::vec3(dual)));
 }
 
-glm::vec3 Stance::skin(uint32_t instance, VertexId vertex, RowView row) const {
+glm::vec3 EvaluatedPose::skin(uint32_t instance, VertexId vertex, RowView row) const {
     const Instance& placed = skeleton_->instances[instance];
     const glm::vec3 rest = restPositions()[vertex];
     JointMatrix blend;
@@ -149,7 +149,7 @@ glm::vec3 Stance::skin(uint32_t instance, VertexId vertex, RowView row) const {
     return instance == placed.mesh ? world : transformPoint(placed.placement, world);
 }
 
-void Stance::skin(uint32_t instance, Range vertices, const Weights& weights, glm::vec3* out) const {
+void EvaluatedPose::skin(uint32_t instance, Range vertices, const Weights& weights, glm::vec3* out) const {
     for (VertexId vertex = vertices.begin; vertex < vertices.end; ++vertex) {
         out[vertex - vertices.begin] = skin(instance, vertex, weights[vertex]);
     }

@@ -1,4 +1,4 @@
-#include "core/solve/deform_fixer.h"
+#include "core/solve/fit/deform_fixer.h"
 
 #include "core/base/parallel.h"
 #include "core/base/phrase.h"
@@ -44,7 +44,7 @@ Row slideOnSimplex(Row row, std::span<const float> slopes, float step) {
 }  // namespace
 
 std::vector<std::string> FixResult::explanations() const {
-    std::vector<std::string> sentences = tally.explanations();
+    std::vector<std::string> sentences = stats.explanations();
     const auto explain = [&](size_t count, const std::string& why) {
         if (count > 0) sentences.push_back(phrase("No weight can help %1: %2", countedVertices(count), why));
     };
@@ -71,7 +71,7 @@ bool DeformFixer::isPosed(VertexId point, RowView shares) const {
 
 /// `solve(index, shares)` is asked only about points that their weights can move.
 template <typename Solve>
-FixResult DeformFixer::apply(std::span<const Reached> points, Solve solve) {
+FixResult DeformFixer::apply(std::span<const WeightedPoint> points, Solve solve) {
     struct Outcome {
         size_t FixResult::* obstacle = nullptr;
         float before = 0;
@@ -79,9 +79,9 @@ FixResult DeformFixer::apply(std::span<const Reached> points, Solve solve) {
     };
     std::vector<Outcome> outcomes(points.size());
     FixResult result;
-    result.tally = rewrite(
+    result.stats = rewrite(
         state_.weights, *state_.topology, points,
-        [&](const Reached& reached, Row& row) {
+        [&](const WeightedPoint& reached, Row& row) {
             const auto index = size_t(&reached - points.data());
             const Row shares = state_.rules.sharesOf(row);
             Outcome& outcome = outcomes[index];
@@ -94,10 +94,10 @@ FixResult DeformFixer::apply(std::span<const Reached> points, Solve solve) {
             } else if (!isPosed(reached.point, shares)) {
                 outcome.obstacle = &FixResult::unposed;
             }
-            if (outcome.obstacle != nullptr) return Hold::None;
+            if (outcome.obstacle != nullptr) return BlockReason::None;
             Solved solved = solve(index, shares);
             outcome = {solved.onBorder ? &FixResult::onBorder : nullptr, solved.before, solved.after};
-            if (solved.onBorder || largestDifference(solved.shares, shares) < 1e-5f) return Hold::None;
+            if (solved.onBorder || largestDifference(solved.shares, shares) < 1e-5f) return BlockReason::None;
             const float storedSum = state_.rules.deformingSum(row);
             for (Influence& share : solved.shares) share.weight *= storedSum;
             return rule_.replace(reached.point, row, solved.shares, reached.amount);
@@ -133,16 +133,16 @@ void DeformFixer::reconcileTwins(std::span<Spike> targets, std::span<const Verte
     for (size_t i = 0; i < targets.size(); ++i) {
         if (twins[i] == kNone) continue;
         const float own = faultOf(targets[i].at.point);
-        targets[i].expected =
-            partWay(targets[i].expected, finder_.twins().mirrored(field[twins[i]]), own / (own + faultOf(twins[i])), 1);
+        targets[i].predicted = partWay(targets[i].predicted, finder_.twins().mirrored(field[twins[i]]),
+                                       own / (own + faultOf(twins[i])), 1);
     }
 }
 
-std::vector<Spike> DeformFixer::targetsOf(std::span<const Reached> points) {
+std::vector<Spike> DeformFixer::targetsOf(std::span<const WeightedPoint> points) {
     // A point among unchosen ones is predicted from those alone.
     std::vector<Spike> targets(points.size());
     std::vector<VertexId> chosenTwins(points.size(), kNone);
-    for (const Reached& reached : points) chosen_[reached.point] = 1;
+    for (const WeightedPoint& reached : points) chosen_[reached.point] = 1;
     parallelFor(points.size(), 16, [&](size_t i) {
         targets[i].at = points[i];
         if (state_.rules.deformingCount(state_.weights[points[i].point]) < 2) return;
@@ -150,28 +150,28 @@ std::vector<Spike> DeformFixer::targetsOf(std::span<const Reached> points) {
                                                   [&](VertexId nearby) { return chosen_[nearby] != 0; });
         if (walledIn) return;
         const VertexId point = points[i].point;
-        std::optional<Expected> expected = expectShares(state_, state_.weights, point, chosen_);
-        if (!expected) return;
+        std::optional<Prediction> predicted = predictShares(state_, state_.weights, point, chosen_);
+        if (!predicted) return;
         // The rigger has said that this side is the faulty one, unless both are chosen.
         if (const auto twin = finder_.twins().of(point)) {
             if (chosen_[twin->point] == 0) {
-                consultTwin(state_, *twin, point, 3, *expected);
+                consultTwin(state_, *twin, point, 3, *predicted);
             } else {
                 chosenTwins[i] = twin->point;
             }
         }
         // Where the guess is hardly surer than the point is off, the point's own shares are evidence too.
         const Row own = state_.rules.sharesOf(state_.weights[point]);
-        const float off = distanceBetween(own, expected->shares);
-        targets[i].expected =
-            partWay(own, expected->shares, off * off / (off * off + expected->doubt * expected->doubt + 1e-12f), 1);
+        const float off = distanceBetween(own, predicted->shares);
+        targets[i].predicted =
+            partWay(own, predicted->shares, off * off / (off * off + predicted->sigma * predicted->sigma + 1e-12f), 1);
     });
     Weights field = state_.weights;
-    std::vector<Reached> crowded;
+    std::vector<WeightedPoint> crowded;
     for (const Spike& target : targets) {
         chosen_[target.at.point] = 0;
-        pencilIn(field, target.at.point, target.expected);
-        if (target.expected.empty() && state_.rules.deformingCount(field[target.at.point]) >= 2)
+        pencilIn(field, target.at.point, target.predicted);
+        if (target.predicted.empty() && state_.rules.deformingCount(field[target.at.point]) >= 2)
             crowded.push_back(target.at);
     }
     reconcileTwins(targets, chosenTwins, field);
@@ -179,59 +179,59 @@ std::vector<Spike> DeformFixer::targetsOf(std::span<const Reached> points) {
 
     // Within a chosen area, the spikes go first so that they are not smeared about. A few damped passes
     // then take out what ripples remain, and leave the broad shape of the weights as it was painted.
-    for (const Spike& spike : finder_.find(crowded)) pencilIn(field, spike.at.point, spike.expected);
+    for (const Spike& spike : finder_.find(crowded)) pencilIn(field, spike.at.point, spike.predicted);
     constexpr int kPasses = 4;
     constexpr float kSmoothEnough = 0.003f;
     std::vector<Row> next(crowded.size());
     for (int pass = 0; pass < kPasses; ++pass) {
         parallelFor(crowded.size(), 16, [&](size_t i) {
             const VertexId point = crowded[i].point;
-            const auto expected = roughnessAt(state_, field, point) < kSmoothEnough
-                                      ? std::nullopt
-                                      : expectShares(state_, field, point, {});
-            next[i] = expected ? partWay(state_.rules.sharesOf(field[point]), expected->shares, 0.5f, 1) : Row{};
+            const auto predicted = roughnessAt(state_, field, point) < kSmoothEnough
+                                       ? std::nullopt
+                                       : predictShares(state_, field, point, {});
+            next[i] = predicted ? partWay(state_.rules.sharesOf(field[point]), predicted->shares, 0.5f, 1) : Row{};
         });
         for (size_t i = 0; i < crowded.size(); ++i) pencilIn(field, crowded[i].point, next[i]);
     }
     for (Spike& target : targets) {
-        if (target.expected.empty()) state_.rules.sharesOf(field[target.at.point], target.expected);
+        if (target.predicted.empty()) state_.rules.sharesOf(field[target.at.point], target.predicted);
     }
     return targets;
 }
 
 FixResult DeformFixer::moveToward(std::span<const Spike> targets, const FixOptions& options) {
-    std::vector<Reached> points(targets.size());
+    std::vector<WeightedPoint> points(targets.size());
     std::ranges::transform(targets, points.begin(), &Spike::at);
     return apply(points, [&](size_t index, const Row& shares) {
-        const auto& [at, expected, surprise] = targets[index];
-        if (largestDifference(shares, expected) < 1e-5f) return Solved{shares};
-        const float error = fit_.gap(at.point, shares, expected).mean;
+        const auto& [at, predicted, zScore] = targets[index];
+        if (largestDifference(shares, predicted) < 1e-5f) return Solved{shares};
+        const float error = fit_.gap(at.point, shares, predicted).mean;
         // Past the point itself if the distance is the larger, which makes the surface more jagged.
         const float fraction = error > 0 ? (1 - options.distance / error) * options.strength : 0;
-        Solved solved{partWay(shares, fit_.follow(at.point, shares, expected), fraction, options.sensitivity), error};
-        solved.after = fit_.gap(at.point, solved.shares, expected).mean;
+        Solved solved{partWay(shares, fit_.follow(at.point, shares, predicted), fraction, options.sensitivity), error};
+        solved.after = fit_.gap(at.point, solved.shares, predicted).mean;
         return solved;
     });
 }
 
-FixResult DeformFixer::keepShape(std::span<const Reached> points, const FixOptions& options) {
+FixResult DeformFixer::keepShape(std::span<const WeightedPoint> points, const FixOptions& options) {
     return moveToward(targetsOf(points), options);
 }
 
-std::vector<Spike> DeformFixer::visibleSpikes(std::span<const Reached> points, float leastMetres) {
+std::vector<Spike> DeformFixer::visibleSpikes(std::span<const WeightedPoint> points, float leastMetres) {
     std::vector<Spike> spikes = finder_.find(points);
     const float noticeable = std::max(leastMetres, 1e-4f * state_.rig->bindBounds.diagonal());
     // Changing a vertex unasked takes more certainty than warning of it.
-    constexpr float kLeastSurprise = 6.5f;
+    constexpr float kMinZScore = 6.5f;
     std::erase_if(spikes, [&](const Spike& spike) {
-        if (spike.surprise < kLeastSurprise) return true;
-        return !(fit_.gap(spike.at.point, state_.rules.sharesOf(state_.weights[spike.at.point]), spike.expected).mean >
+        if (spike.zScore < kMinZScore) return true;
+        return !(fit_.gap(spike.at.point, state_.rules.sharesOf(state_.weights[spike.at.point]), spike.predicted).mean >
                  noticeable);
     });
     return spikes;
 }
 
-FixResult DeformFixer::keepShapeOfSpikes(std::span<const Reached> points, const FixOptions& options) {
+FixResult DeformFixer::keepShapeOfSpikes(std::span<const WeightedPoint> points, const FixOptions& options) {
     return moveToward(visibleSpikes(points, options.distance), options);
 }
 
@@ -239,9 +239,9 @@ DeformFixer::Solved DeformFixer::flattenOne(const Weights& weights, VertexId poi
                                             const FixOptions& options) const {
     const Topology& topology = *state_.topology;
     if (topology.neighbours[point].empty() || topology.onOpenBorder(state_.surface(), point)) return {.onBorder = true};
-    const Stance& stance = *fit_.poses().front().stance;
+    const EvaluatedPose& evaluated = *fit_.poses().front().evaluated;
     const auto place = [&](VertexId vertex, RowView row) {
-        return stance.skin(state_.surface().meshOf(vertex), vertex, row);
+        return evaluated.skin(state_.surface().meshOf(vertex), vertex, row);
     };
     glm::vec3 centre(0);
     for (const VertexId nearby : topology.neighbours[point])
@@ -283,17 +283,17 @@ DeformFixer::Solved DeformFixer::flattenOne(const Weights& weights, VertexId poi
     return solved;
 }
 
-FixResult DeformFixer::flatten(std::span<const Reached> points, const FixOptions& options) {
+FixResult DeformFixer::flatten(std::span<const WeightedPoint> points, const FixOptions& options) {
     const Weights before = state_.weights;
     return apply(points, [&](size_t index, const Row& shares) {
         return flattenOne(before, points[index].point, shares, options);
     });
 }
 
-FixResult DeformFixer::nudge(std::span<const Reached> points, glm::vec3 offset) {
+FixResult DeformFixer::nudge(std::span<const WeightedPoint> points, glm::vec3 offset) {
     // The falloff scales the drag, and not the result, so the shares at the brush's centre can go all the way.
-    std::vector<Reached> whole(points.begin(), points.end());
-    for (Reached& reached : whole) reached.amount = 1;
+    std::vector<WeightedPoint> whole(points.begin(), points.end());
+    for (WeightedPoint& reached : whole) reached.amount = 1;
     return apply(whole, [&](size_t index, const Row& shares) {
         return Solved{fit_.shift(points[index].point, shares, offset * points[index].amount)};
     });

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/solve/pose_fit.h"
-#include "core/solve/spikes.h"
+#include "core/solve/fit/pose_fit.h"
+#include "core/solve/predict/spikes.h"
 
 namespace sinew {
 
@@ -12,7 +12,7 @@ struct FixOptions {
 };
 
 struct FixResult {
-    Tally tally;
+    EditStats stats;
     /// Mean distances from the target, in metres, over the vertices that had one.
     float errorBefore = 0;
     float errorAfter = 0;
@@ -32,16 +32,16 @@ public:
     DeformFixer(State& state, const WriteRule& rule, std::vector<TestPose> poses);
 
     /// Toward where the modelled shape would put each point among its neighbours, in all the poses.
-    FixResult keepShape(std::span<const Reached> points, const FixOptions& options);
+    FixResult keepShape(std::span<const WeightedPoint> points, const FixOptions& options);
     /// The same for just those of `points` that are spikes, and further than the distance from their place.
-    FixResult keepShapeOfSpikes(std::span<const Reached> points, const FixOptions& options);
+    FixResult keepShapeOfSpikes(std::span<const WeightedPoint> points, const FixOptions& options);
     /// Toward the plane through the centre of each point's neighbours.
-    FixResult flatten(std::span<const Reached> points, const FixOptions& options);
+    FixResult flatten(std::span<const WeightedPoint> points, const FixOptions& options);
     /// Along with a drag of the surface, as far as the weights allow.
-    FixResult nudge(std::span<const Reached> points, glm::vec3 offset);
+    FixResult nudge(std::span<const WeightedPoint> points, glm::vec3 offset);
 
     /// The spikes among `points` that show in some pose.
-    std::vector<Spike> visibleSpikes(std::span<const Reached> points, float leastMetres);
+    std::vector<Spike> visibleSpikes(std::span<const WeightedPoint> points, float leastMetres);
 
 private:
     struct Solved {
@@ -51,13 +51,13 @@ private:
         bool onBorder = false;
     };
 
-    std::vector<Spike> targetsOf(std::span<const Reached> points);
+    std::vector<Spike> targetsOf(std::span<const WeightedPoint> points);
     void reconcileTwins(std::span<Spike> targets, std::span<const VertexId> twins, const Weights& field) const;
     FixResult moveToward(std::span<const Spike> targets, const FixOptions& options);
     Solved flattenOne(const Weights& weights, VertexId point, RowView shares, const FixOptions& options) const;
     bool isPosed(VertexId point, RowView shares) const;
     template <typename Solve>
-    FixResult apply(std::span<const Reached> points, Solve solve);
+    FixResult apply(std::span<const WeightedPoint> points, Solve solve);
 
     State& state_;
     const WriteRule& rule_;

@@ -13,10 +13,10 @@ struct PointDistance {
 
 /// Measures distances along the shown surface, across seams but never through the air. A walk costs what
 /// it reaches, so keep one walker for a whole stroke.
-class SurfaceWalker {
+class GeodesicDistance {
 public:
     /// All three must outlive it.
-    SurfaceWalker(const Surface& surface, const Topology& topology, const Selection& selection);
+    GeodesicDistance(const Surface& surface, const Topology& topology, const Selection& selection);
 
     /// The points within `radius` of `start`.
     std::vector<PointDistance> around(const PosedSurface& posed, const SurfaceHit& start, float radius);

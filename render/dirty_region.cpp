@@ -1,15 +1,15 @@
-#include "render/damage.h"
+#include "render/dirty_region.h"
 
 #include "core/base/parallel.h"
 
 namespace sinew {
 
-void Damage::markDrawn(const State& state) {
+void DirtyRegion::markDrawn(const State& state) {
     drawnWeights_.catchUp(state.weights);
     drawnSelection_.catchUp(state.selection.pages);
 }
 
-Rect Damage::extentOf(std::span<const uint32_t> patches, const Projection& projection) const {
+Rect DirtyRegion::extentOf(std::span<const uint32_t> patches, const Projection& projection) const {
     const Surface& surface = posed_.surface();
     std::vector<Rect> rects(patches.size());
     parallelFor(patches.size(), 16, [&](size_t i) {
@@ -27,8 +27,8 @@ Rect Damage::extentOf(std::span<const uint32_t> patches, const Projection& proje
     return extent;
 }
 
-Rect Damage::of(const State& state, const std::shared_ptr<const Stance>& stance, const Projection& projection,
-                std::span<const uint32_t> pages) {
+Rect DirtyRegion::of(const State& state, const std::shared_ptr<const EvaluatedPose>& evaluated,
+                     const Projection& projection, std::span<const uint32_t> pages) {
     parallelFor(pages.size(), 16, [&](size_t i) {
         const SelectionPage& before = drawnSelection_[pages[i]];
         const SelectionPage& now = state.selection.pages[pages[i]];
@@ -40,13 +40,13 @@ Rect Damage::of(const State& state, const std::shared_ptr<const Stance>& stance,
         }
     });
 
-    posed_.update(stance, drawnWeights_);
+    posed_.update(evaluated, drawnWeights_);
     const std::vector<uint32_t> patches = posed_.patchesUsing(pages);
-    Rect damage = extentOf(patches, projection);
-    posed_.update(stance, state.weights);
-    damage.add(extentOf(patches, projection));
+    Rect dirty = extentOf(patches, projection);
+    posed_.update(evaluated, state.weights);
+    dirty.add(extentOf(patches, projection));
     for (const uint32_t page : pages) std::fill_n(&changed_[page * kPageSize], kPageSize, 0);
-    return damage;
+    return dirty;
 }
 
 }  // namespace sinew

@@ -1,7 +1,7 @@
-#include "core/solve/bone_heat.h"
+#include "core/solve/bind/bone_heat.h"
 
 #include "core/base/parallel.h"
-#include "core/solve/bone_segments.h"
+#include "core/solve/bind/bone_segments.h"
 #include "core/solve/diffusion.h"
 
 namespace sinew {
@@ -38,8 +38,8 @@ public:
         const glm::vec3 normal = state_.rig->bindNormals()[point];
         for (uint32_t i = 0; i < segments_.size(); ++i)
             scratch.emplace_back(remotenessOf(segments_[i], position, normal), i);
-        constexpr ptrdiff_t kMostTried = 6;
-        const ptrdiff_t tried = std::min(kMostTried, std::ssize(scratch));
+        constexpr ptrdiff_t kMaxTried = 6;
+        const ptrdiff_t tried = std::min(kMaxTried, std::ssize(scratch));
         std::ranges::partial_sort(scratch, scratch.begin() + tried);
 
         Heat heat;

@@ -1,4 +1,4 @@
-#include "core/select/surface_walker.h"
+#include "core/select/geodesic_distance.h"
 
 #include <tuple>
 
@@ -39,7 +39,7 @@ inline float acrossEdge(Crossing at) {
 
 }  // namespace
 
-SurfaceWalker::SurfaceWalker(const Surface& surface, const Topology& topology, const Selection& selection)
+GeodesicDistance::GeodesicDistance(const Surface& surface, const Topology& topology, const Selection& selection)
     : surface_(surface),
       topology_(topology),
       selection_(selection),
@@ -47,12 +47,12 @@ SurfaceWalker::SurfaceWalker(const Surface& surface, const Topology& topology, c
       settled_(surface.vertexCount()),
       bins_(256) {}
 
-void SurfaceWalker::begin(float limit) {
+void GeodesicDistance::begin(float limit) {
     binsPerMetre_ = float(bins_.size() - 1) / limit;
     bin_ = 0;
 }
 
-inline void SurfaceWalker::offer(VertexId point, float distance) {
+inline void GeodesicDistance::offer(VertexId point, float distance) {
     float& known = distances_[point];
     // A settled point is reopened only for a real gain, which obtuse triangles do bring.
     if (!(distance < known * (settled_[point] != 0 ? 0.995f : 1.0f))) return;
@@ -65,7 +65,7 @@ inline void SurfaceWalker::offer(VertexId point, float distance) {
 }
 
 // Whether a step is needed cannot be foretold, so each is written and only then counted, or not.
-void SurfaceWalker::collectSteps(std::span<const VertexId> points) {
+void GeodesicDistance::collectSteps(std::span<const VertexId> points) {
     size_t most = 0;
     for (const VertexId point : points) most += 2 * topology_.trianglesAt[point].size();
     steps_.resize(most + 1);
@@ -88,7 +88,7 @@ void SurfaceWalker::collectSteps(std::span<const VertexId> points) {
 }
 
 template <typename Position>
-void SurfaceWalker::takeSteps(Position position) {
+void GeodesicDistance::takeSteps(Position position) {
     constexpr size_t kBatch = 32;
     std::array<std::array<float, kBatch>, 5> sides{};
     std::array<float, kBatch> found{};
@@ -115,7 +115,7 @@ void SurfaceWalker::takeSteps(Position position) {
 
 // Fast marching (Kimmel and Sethian, 1998) with a point source.
 template <typename Position>
-std::vector<PointDistance> SurfaceWalker::march(Position position, float radius) {
+std::vector<PointDistance> GeodesicDistance::march(Position position, float radius) {
     for (; bin_ < bins_.size(); ++bin_) {
         std::vector<VertexId>& waiting = bins_[bin_];
         while (!waiting.empty()) {
@@ -137,7 +137,7 @@ std::vector<PointDistance> SurfaceWalker::march(Position position, float radius)
     return reached;
 }
 
-std::vector<PointDistance> SurfaceWalker::around(const PosedSurface& posed, const SurfaceHit& start, float radius) {
+std::vector<PointDistance> GeodesicDistance::around(const PosedSurface& posed, const SurfaceHit& start, float radius) {
     const auto position = [&](VertexId point) { return posed.position(point, start.instance); };
     // On a coarse mesh the nearest vertex may lie beyond a triangle whose own corners are all out of reach,
     // so the neighbouring triangles start with straight distances too.
@@ -162,8 +162,8 @@ std::vector<PointDistance> SurfaceWalker::around(const PosedSurface& posed, cons
     return march(position, radius);
 }
 
-std::vector<PointDistance> SurfaceWalker::around(std::span<const glm::vec3> positions, std::span<const VertexId> starts,
-                                                 float radius) {
+std::vector<PointDistance> GeodesicDistance::around(std::span<const glm::vec3> positions,
+                                                    std::span<const VertexId> starts, float radius) {
     begin(radius);
     for (const VertexId vertex : starts) offer(topology_.pointOf[vertex], 0);
     return march([&](VertexId point) { return positions[point]; }, radius);

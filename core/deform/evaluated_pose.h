@@ -25,11 +25,11 @@ struct JointDual {
 
 /// A pose, worked out: all that skinning needs but the weights. render/shaders/skin.glsl does on the
 /// GPU what skin() does here.
-class Stance {
+class EvaluatedPose {
 public:
     /// `rig` must outlive it. Morphed positions are taken over from `previous` if they still hold.
-    Stance(const Rig& rig, std::span<const Clip> clips, std::shared_ptr<const Skeleton> skeleton, const Rules& rules,
-           Pose pose, const Stance* previous = nullptr);
+    EvaluatedPose(const Rig& rig, std::span<const Clip> clips, std::shared_ptr<const Skeleton> skeleton,
+                  const Rules& rules, Pose pose, const EvaluatedPose* previous = nullptr);
 
     bool isOf(const std::shared_ptr<const Skeleton>& skeleton, const Rules& rules, const Pose& pose) const;
 
@@ -61,7 +61,7 @@ public:
 private:
     void placeNodes(std::span<const Clip> clips);
     void placeJoints();
-    void applyMorphs(const Stance* previous);
+    void applyMorphs(const EvaluatedPose* previous);
     glm::vec3 skinByDuals(const JointDual* duals, glm::vec3 rest, RowView row) const;
 
     const Rig* rig_;

@@ -1,4 +1,4 @@
-#include "core/solve/bone_segments.h"
+#include "core/solve/bind/bone_segments.h"
 
 #include <glm/gtc/quaternion.hpp>
 

@@ -1,4 +1,4 @@
-#include "core/solve/pose_fit.h"
+#include "core/solve/fit/pose_fit.h"
 
 #include <Eigen/Cholesky>
 #include <bit>
@@ -7,9 +7,9 @@ namespace sinew {
 namespace {
 
 /// Of a vertex with more free bones than this, the weakest keep their shares.
-constexpr int kMostSolved = 16;
-using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, 0, kMostSolved, kMostSolved>;
-using Vector = Eigen::Matrix<double, Eigen::Dynamic, 1, 0, kMostSolved, 1>;
+constexpr int kMaxSolved = 16;
+using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, 0, kMaxSolved, kMaxSolved>;
+using Vector = Eigen::Matrix<double, Eigen::Dynamic, 1, 0, kMaxSolved, 1>;
 /// Bit i stands for the i-th solved bone.
 using Subset = uint32_t;
 
@@ -44,7 +44,7 @@ Vector solveOnSimplex(const Matrix& hessian, const Vector& pull, double total, S
         }
         Vector slope = hessian * x - pull - Vector::Constant(x.size(), multiplier);
         for (Eigen::Index i = 0; i < x.size(); ++i) slope[i] = has(allowed & ~active, i) ? slope[i] : 0;
-        if (!(slope.minCoeff(&lowest) < -1e-9 * hessian.trace()) || step > 2 * kMostSolved) return x;
+        if (!(slope.minCoeff(&lowest) < -1e-9 * hessian.trace()) || step > 2 * kMaxSolved) return x;
         active |= 1U << lowest;
     }
 }
@@ -61,13 +61,13 @@ public:
         for (const Influence& share : shares) {
             if (fit.rule_.isFree(point, share.bone)) solved_.push_back(share);
         }
-        keepStrongest(solved_, kMostSolved);
+        keepStrongest(solved_, kMaxSolved);
         const auto count = Eigen::Index(solved_.size());
         now_.resize(count);
         for (Eigen::Index i = 0; i < count; ++i) now_[i] = solved_[size_t(i)].weight;
         hessian_.setZero(count, count);
         pull_.setZero(count);
-        Eigen::Matrix<double, 3, Eigen::Dynamic, 0, 3, kMostSolved> arms(3, count);
+        Eigen::Matrix<double, 3, Eigen::Dynamic, 0, 3, kMaxSolved> arms(3, count);
         const double size = fit.state_.rig->bindBounds.diagonal();
         double spread = 0;
         for (size_t pose = 0; pose < poses && count > 1; ++pose) {
@@ -129,15 +129,16 @@ private:
 };
 
 glm::vec3 PoseFit::carriedBy(VertexId point, BoneId bone, size_t pose) const {
-    const Stance& stance = *poses_[pose].stance;
-    return stance.matrices()[stance.firstJoint(state_.surface().meshOf(point)) + bone] * stance.restPositions()[point];
+    const EvaluatedPose& evaluated = *poses_[pose].evaluated;
+    return evaluated.matrices()[evaluated.firstJoint(state_.surface().meshOf(point)) + bone] *
+           evaluated.restPositions()[point];
 }
 
 namespace {
 
-glm::vec3 offsetBetween(const Stance& stance, uint32_t mesh, VertexId point, RowView from, RowView to) {
-    const JointMatrix* matrices = stance.matrices().data() + stance.firstJoint(mesh);
-    const glm::vec3 rest = stance.restPositions()[point];
+glm::vec3 offsetBetween(const EvaluatedPose& evaluated, uint32_t mesh, VertexId point, RowView from, RowView to) {
+    const JointMatrix* matrices = evaluated.matrices().data() + evaluated.firstJoint(mesh);
+    const glm::vec3 rest = evaluated.restPositions()[point];
     // From one of the bones, so that rounding in the sums is not multiplied by the distance to the origin.
     const glm::vec3 origin = from.empty() ? glm::vec3(0) : matrices[from.front().bone] * rest;
     glm::vec3 offset(0);
@@ -153,7 +154,7 @@ PoseFit::Gap PoseFit::gap(VertexId point, RowView a, RowView b) const {
     const uint32_t mesh = state_.surface().meshOf(point);
     Gap gap;
     for (size_t pose = 0; pose < poses_.size(); ++pose) {
-        const float distance = glm::length(offsetBetween(*poses_[pose].stance, mesh, point, a, b));
+        const float distance = glm::length(offsetBetween(*poses_[pose].evaluated, mesh, point, a, b));
         gap.mean += distance / float(poses_.size());
         if (!(distance > gap.worst)) continue;
         gap.worst = distance;
@@ -165,7 +166,7 @@ PoseFit::Gap PoseFit::gap(VertexId point, RowView a, RowView b) const {
 Row PoseFit::follow(VertexId point, RowView shares, RowView target) const {
     const uint32_t mesh = state_.surface().meshOf(point);
     const Problem problem(*this, point, shares, poses_.size(), [&](size_t pose) {
-        return offsetBetween(*poses_[pose].stance, mesh, point, shares, target);
+        return offsetBetween(*poses_[pose].evaluated, mesh, point, shares, target);
     });
     return problem.movable() ? problem.rowOf(problem.solve(problem.everyBone(), target, 0.3))
                              : Row(shares.begin(), shares.end());

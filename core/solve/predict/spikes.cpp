@@ -1,4 +1,4 @@
-#include "core/solve/spikes.h"
+#include "core/solve/predict/spikes.h"
 
 #include "core/base/parallel.h"
 
@@ -7,20 +7,20 @@ namespace {
 
 /// Smaller differences in a share are not looked into.
 constexpr float kLeastRoughness = 0.006f;
-constexpr float kLeastSurprise = 5;
+constexpr float kMinZScore = 5;
 /// Keeps perfectly regular surroundings from making a spike of a rounding error.
-constexpr float kLeastDoubt = 0.003f;
+constexpr float kMinSigma = 0.003f;
 constexpr int kSuspectingRounds = 3;
 
 }  // namespace
 
-void SpikeFinder::suspectRoughest(const Weights& field, std::span<const Reached> candidates,
+void SpikeFinder::suspectRoughest(const Weights& field, std::span<const WeightedPoint> candidates,
                                   std::vector<Spike>& suspects) {
     parallelFor(candidates.size(), 512, [&](size_t i) {
         const VertexId point = candidates[i].point;
         roughness_[point] = suspected_[point] != 0 ? 0 : roughnessAt(state_, field, point);
     });
-    for (const Reached& candidate : candidates) {
+    for (const WeightedPoint& candidate : candidates) {
         const VertexId point = candidate.point;
         const auto rougher = [&](VertexId other) {
             return std::pair(roughness_[other], other) > std::pair(roughness_[point], point);
@@ -30,31 +30,32 @@ void SpikeFinder::suspectRoughest(const Weights& field, std::span<const Reached>
         suspected_[point] = 1;
         suspects.push_back({candidate, {}});
     }
-    for (const Reached& candidate : candidates) roughness_[candidate.point] = 0;
+    for (const WeightedPoint& candidate : candidates) roughness_[candidate.point] = 0;
 }
 
 void SpikeFinder::judge(std::vector<Spike>& suspects, const Weights& fallback) const {
     parallelFor(suspects.size(), 16, [&](size_t i) {
         Spike& suspect = suspects[i];
-        std::optional<Expected> expected = expectShares(state_, state_.weights, suspect.at.point, suspected_);
-        if (!expected) expected = expectShares(state_, fallback, suspect.at.point, {});
-        suspect.surprise = 0;
-        if (!expected) return;
+        std::optional<Prediction> predicted = predictShares(state_, state_.weights, suspect.at.point, suspected_);
+        if (!predicted) predicted = predictShares(state_, fallback, suspect.at.point, {});
+        suspect.zScore = 0;
+        if (!predicted) return;
         if (const auto twin = twins_.of(suspect.at.point))
-            consultTwin(state_, *twin, suspect.at.point, twinLeeway_, *expected);
-        suspect.surprise = distanceBetween(state_.rules.sharesOf(state_.weights[suspect.at.point]), expected->shares) /
-                           (expected->doubt + kLeastDoubt);
-        suspect.expected = std::move(expected->shares);
+            consultTwin(state_, *twin, suspect.at.point, twinLeeway_, *predicted);
+        suspect.zScore = distanceBetween(state_.rules.sharesOf(state_.weights[suspect.at.point]), predicted->shares) /
+                         (predicted->sigma + kMinSigma);
+        suspect.predicted = std::move(predicted->shares);
     });
 }
 
-std::vector<Spike> SpikeFinder::find(std::span<const Reached> among, const std::function<bool(const Spike&)>& matters) {
+std::vector<Spike> SpikeFinder::find(std::span<const WeightedPoint> among,
+                                     const std::function<bool(const Spike&)>& matters) {
     std::vector<uint8_t> isRough(among.size());
     parallelFor(among.size(), 512, [&](size_t i) {
         const bool enclosed = state_.topology->neighbours[among[i].point].size() >= 3;
         isRough[i] = enclosed && roughnessAt(state_, state_.weights, among[i].point) >= kLeastRoughness ? 1 : 0;
     });
-    std::vector<Reached> candidates;
+    std::vector<WeightedPoint> candidates;
     for (size_t i = 0; i < among.size(); ++i) {
         if (isRough[i] != 0) candidates.push_back(among[i]);
     }
@@ -67,36 +68,36 @@ std::vector<Spike> SpikeFinder::find(std::span<const Reached> among, const std::
         std::vector<Spike> fresh;
         suspectRoughest(field, candidates, fresh);
         judge(fresh, field);
-        for (const Spike& suspect : fresh) pencilIn(field, suspect.at.point, suspect.expected);
+        for (const Spike& suspect : fresh) pencilIn(field, suspect.at.point, suspect.predicted);
         suspects.append_range(fresh);
     }
     const auto acquit = [&](float below) {
         field = state_.weights;
-        for (const Spike& suspect : suspects) suspected_[suspect.at.point] = suspect.surprise >= below ? 1 : 0;
-        std::erase_if(suspects, [&](const Spike& suspect) { return !(suspect.surprise >= below); });
-        for (const Spike& suspect : suspects) pencilIn(field, suspect.at.point, suspect.expected);
+        for (const Spike& suspect : suspects) suspected_[suspect.at.point] = suspect.zScore >= below ? 1 : 0;
+        std::erase_if(suspects, [&](const Spike& suspect) { return !(suspect.zScore >= below); });
+        for (const Spike& suspect : suspects) pencilIn(field, suspect.at.point, suspect.predicted);
     };
     judge(suspects, field);
-    acquit(0.6f * kLeastSurprise);
+    acquit(0.6f * kMinZScore);
 
     // With those out of the way, small spikes show against the curve of the weights.
     std::vector<Spike> everyone;
-    for (const Reached& candidate : candidates) {
+    for (const WeightedPoint& candidate : candidates) {
         const bool stillRough =
             suspected_[candidate.point] != 0 || roughnessAt(state_, field, candidate.point) >= kLeastRoughness;
         if (stillRough) everyone.push_back({candidate, {}});
     }
     suspects = std::move(everyone);
     judge(suspects, field);
-    acquit(0.8f * kLeastSurprise);
+    acquit(0.8f * kMinZScore);
     // Until each verdict stands with the acquitted as witnesses, which is how a fix will see the point.
     for (size_t before = 0; before != suspects.size();) {
         before = suspects.size();
         judge(suspects, field);
         for (Spike& suspect : suspects) {
-            if (matters && !matters(suspect)) suspect.surprise = 0;
+            if (matters && !matters(suspect)) suspect.zScore = 0;
         }
-        acquit(kLeastSurprise);
+        acquit(kMinZScore);
     }
     for (const Spike& spike : suspects) suspected_[spike.at.point] = 0;
     return suspects;

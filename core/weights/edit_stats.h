@@ -8,11 +8,11 @@
 namespace sinew {
 
 /// Why the write rule gave a vertex less than was asked for.
-enum class Hold : uint8_t {
+enum class BlockReason : uint8_t {
     None,
     RestIsLocked,
-    NoTaker,
-    TakersAreFull,
+    NoFallbackBone,
+    OthersAreFull,
     InfluenceLimit,
     TooFaintToJoin,
     LastWeight,
@@ -22,13 +22,13 @@ enum class Hold : uint8_t {
 };
 
 /// What became of an edit, in vertices.
-struct Tally {
+struct EditStats {
     size_t reached = 0;
     size_t changed = 0;
-    std::array<size_t, size_t(Hold::NotInSkin) + 1> held{};
+    std::array<size_t, size_t(BlockReason::NotInSkin) + 1> blocked{};
 
-    void add(const Tally& other);
-    size_t heldBy(Hold hold) const { return held[size_t(hold)]; }
+    void add(const EditStats& other);
+    size_t blockedBy(BlockReason reason) const { return blocked[size_t(reason)]; }
     /// A sentence for each rule that held the edit back, with what would free it.
     std::vector<std::string> explanations() const;
 };

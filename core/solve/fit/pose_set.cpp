@@ -1,4 +1,4 @@
-#include "core/solve/pose_set.h"
+#include "core/solve/fit/pose_set.h"
 
 #include <glm/gtc/quaternion.hpp>
 #include <random>
@@ -82,7 +82,7 @@ Pose onlyBetween(const Skeleton& skeleton, Pose pose, std::span<const BoneId> bo
 }
 
 std::vector<TestPose> currentPoseOnly(const State& state) {
-    return {{phrase("the current pose"), state.stanceFor(state.pose)}};
+    return {{phrase("the current pose"), state.evaluate(state.pose)}};
 }
 
 std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withCurrent, uint32_t bendPairs) {
@@ -90,7 +90,7 @@ std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withC
     const auto add = [&](std::string name, Pose pose, bool generated) {
         pose.skinning = state.pose.skinning;
         poses.push_back(
-            {std::move(name), state.stanceFor(pose, poses.empty() ? nullptr : poses.back().stance.get()), generated});
+            {std::move(name), state.evaluate(pose, poses.empty() ? nullptr : poses.back().evaluated.get()), generated});
     };
     for (const auto& [name, pose] : state.namedPoses) add(name, pose, false);
     for (const PoseBase& base : clipExtremes(state, clipPoses)) {

@@ -6,7 +6,7 @@ namespace sinew {
 
 /// The bone that takes weight which has nowhere else to go, or kNone: the first free one of the sink,
 /// the nearest weighted ancestor, the closest weighted child, the parent, and the only other free bone.
-BoneId findTaker(const Skeleton& skeleton, std::span<const WriteRule::Role> roles, std::span<const BoneId> painted,
-                 BoneId sink, std::span<const uint32_t> verticesByBone);
+BoneId findFallbackBone(const Skeleton& skeleton, std::span<const WriteRule::Role> roles,
+                        std::span<const BoneId> painted, BoneId sink, std::span<const uint32_t> verticesByBone);
 
 }  // namespace sinew

@@ -6,7 +6,7 @@ namespace sinew {
 
 struct TestPose {
     std::string name;  ///< "Run, frame 12"
-    std::shared_ptr<const Stance> stance;
+    std::shared_ptr<const EvaluatedPose> evaluated;
     bool generated = false;
 };
 

@@ -13,7 +13,7 @@ enum class Shading : uint8_t { Weights, AllBones, InfluenceCount, Difference, Ma
 enum class Ramp : uint8_t { Classic, ColourBlindSafe };
 
 /// How the surface is drawn.
-struct Look {
+struct DisplayOptions {
     Shading shading = Shading::Weights;
     Ramp ramp = Ramp::Classic;
     std::vector<BoneId> bones;   ///< Weights shading shows their sum.
@@ -23,7 +23,7 @@ struct Look {
     bool grid = true;
     bool smoothEdges = false;
 
-    bool operator==(const Look&) const = default;
+    bool operator==(const DisplayOptions&) const = default;
 };
 
 // The viewport and its legend share these. All are sRGB.

@@ -1,4 +1,4 @@
-#include "core/weights/taker.h"
+#include "core/weights/fallback_bone.h"
 
 namespace sinew {
 namespace {
@@ -31,8 +31,8 @@ BoneId closestWeightedDescendant(const Skeleton& skeleton, std::span<const Role>
 
 }  // namespace
 
-BoneId findTaker(const Skeleton& skeleton, std::span<const Role> roles, std::span<const BoneId> painted, BoneId sink,
-                 std::span<const uint32_t> verticesByBone) {
+BoneId findFallbackBone(const Skeleton& skeleton, std::span<const Role> roles, std::span<const BoneId> painted,
+                        BoneId sink, std::span<const uint32_t> verticesByBone) {
     const BoneId top = std::ranges::min(painted);
     const BoneId parent = skeleton.bones[top].parent;
     BoneId ancestor = parent;

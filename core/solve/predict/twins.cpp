@@ -1,4 +1,4 @@
-#include "core/solve/twins.h"
+#include "core/solve/predict/twins.h"
 
 #include "core/state/summary.h"
 

@@ -1,4 +1,4 @@
-#include "core/solve/expected.h"
+#include "core/solve/predict/prediction.h"
 
 #include <Eigen/Cholesky>
 #include <Eigen/LU>
@@ -7,13 +7,13 @@
 namespace sinew {
 namespace {
 
-constexpr int kMostSamples = 24;
-constexpr int kMostBones = 16;
+constexpr int kMaxSamples = 24;
+constexpr int kMaxBones = 16;
 template <int Columns, int MostColumns>
-using Table = Eigen::Matrix<double, Eigen::Dynamic, Columns, 0, kMostSamples, MostColumns>;
+using Table = Eigen::Matrix<double, Eigen::Dynamic, Columns, 0, kMaxSamples, MostColumns>;
 using Places = Table<3, 3>;
-using Values = Table<Eigen::Dynamic, kMostBones>;
-using BoneVector = Eigen::Matrix<double, 1, Eigen::Dynamic, Eigen::RowMajor, 1, kMostBones>;
+using Values = Table<Eigen::Dynamic, kMaxBones>;
+using BoneVector = Eigen::Matrix<double, 1, Eigen::Dynamic, Eigen::RowMajor, 1, kMaxBones>;
 
 struct Guess {
     BoneVector value;
@@ -33,7 +33,7 @@ Guess krige(const Places& places, const Values& values, std::span<const uint32_t
         return std::sqrt(squared + edgesPerBone * edgesPerBone * std::popcount(bones));
     };
     const Eigen::Index count = places.rows();
-    Table<Eigen::Dynamic, kMostSamples> among(count, count);
+    Table<Eigen::Dynamic, kMaxSamples> among(count, count);
     Table<1, 1> toPoint(count);
     for (Eigen::Index i = 0; i < count; ++i) {
         toPoint[i] = covariance(apart(places.row(i).squaredNorm(), otherBones[size_t(i)]));
@@ -53,7 +53,7 @@ Guess krige(const Places& places, const Values& values, std::span<const uint32_t
 /// Stretched across the slope of the weights, so that points along a line of equal weight count as nearer.
 Places alongContours(const Places& places, const Values& values) {
     const Eigen::Matrix3d spread = places.transpose().lazyProduct(places) + 0.3 * Eigen::Matrix3d::Identity();
-    const Eigen::Matrix<double, 3, Eigen::Dynamic, 0, 3, kMostBones> moments = places.transpose().lazyProduct(values);
+    const Eigen::Matrix<double, 3, Eigen::Dynamic, 0, 3, kMaxBones> moments = places.transpose().lazyProduct(values);
     const Eigen::Matrix3d inverse = spread.inverse();
     const Eigen::Matrix3d slopes = inverse * Eigen::Matrix3d(moments.lazyProduct(moments.transpose())) * inverse;
     const Eigen::Matrix3d metric = slopes / (slopes.trace() + 1e-12) + 0.1 * Eigen::Matrix3d::Identity();
@@ -64,13 +64,13 @@ Places alongContours(const Places& places, const Values& values) {
 std::vector<VertexId> samplesAround(const State& state, const Weights& weights, VertexId point,
                                     std::span<const uint8_t> distrusted) {
     const Grouped<VertexId>& neighbours = state.topology->neighbours;
-    const auto inner = neighbours[point].first(std::min<size_t>(neighbours[point].size(), kMostSamples));
+    const auto inner = neighbours[point].first(std::min<size_t>(neighbours[point].size(), kMaxSamples));
     std::vector<VertexId> samples;
-    samples.reserve(kMostSamples);
+    samples.reserve(kMaxSamples);
     samples.assign(inner.begin(), inner.end());
     for (const VertexId nearby : inner) {
         for (const VertexId distant : neighbours[nearby]) {
-            if (samples.size() < kMostSamples && distant != point && !std::ranges::contains(samples, distant))
+            if (samples.size() < kMaxSamples && distant != point && !std::ranges::contains(samples, distant))
                 samples.push_back(distant);
         }
     }
@@ -84,8 +84,8 @@ std::vector<VertexId> samplesAround(const State& state, const Weights& weights, 
 
 }  // namespace
 
-std::optional<Expected> expectShares(const State& state, const Weights& weights, VertexId point,
-                                     std::span<const uint8_t> distrusted) {
+std::optional<Prediction> predictShares(const State& state, const Weights& weights, VertexId point,
+                                        std::span<const uint8_t> distrusted) {
     const std::vector<VertexId> samples = samplesAround(state, weights, point, distrusted);
     if (samples.empty()) return std::nullopt;
     const std::vector<glm::vec3>& positions = state.rig->bindPositions;
@@ -98,7 +98,7 @@ std::optional<Expected> expectShares(const State& state, const Weights& weights,
     Row bones;
     for (const VertexId sample : samples) addScaled(bones, weights[sample], 1);
     std::erase_if(bones, [&](const Influence& influence) { return !state.rules.bones[influence.bone].deforms; });
-    keepStrongest(bones, kMostBones);
+    keepStrongest(bones, kMaxBones);
     Places places(samples.size(), 3);
     Values values(samples.size(), bones.size());
     for (Eigen::Index i = 0; i < places.rows(); ++i) {
@@ -109,7 +109,7 @@ std::optional<Expected> expectShares(const State& state, const Weights& weights,
         for (Eigen::Index bone = 0; bone < values.cols(); ++bone)
             values(i, bone) = weightIn(row, bones[size_t(bone)].bone) / sum;
     }
-    std::array<uint32_t, kMostSamples> otherBones{};
+    std::array<uint32_t, kMaxSamples> otherBones{};
     for (Eigen::Index bone = 0; bone < values.cols(); ++bone) {
         const bool own = weightIn(weights[point], bones[size_t(bone)].bone) > 0;
         for (Eigen::Index i = 0; i < values.rows(); ++i)
@@ -126,17 +126,18 @@ std::optional<Expected> expectShares(const State& state, const Weights& weights,
     for (size_t bone = 0; bone < bones.size(); ++bone) bones[bone].weight = float(blend[Eigen::Index(bone)]);
     dropZeros(bones);
     if (bones.empty() || !blend.allFinite()) return std::nullopt;
-    return Expected{state.rules.sharesOf(bones), float(std::sqrt(std::sqrt(a * b)))};
+    return Prediction{state.rules.sharesOf(bones), float(std::sqrt(std::sqrt(a * b)))};
 }
 
-void consultTwin(const State& state, const Twins::Twin& twin, VertexId point, float leeway, Expected& expected) {
-    constexpr float kDoubtOfATwin = 0.015f;
+void consultTwin(const State& state, const Twins::Twin& twin, VertexId point, float leeway, Prediction& predicted) {
+    constexpr float kSigmaOfATwin = 0.015f;
     const Row own = state.rules.sharesOf(state.weights[point]);
     // A fault that was mirrored is on both sides, and then the twin has nothing to say.
-    if (expected.doubt < kDoubtOfATwin / 3 || distanceBetween(own, twin.shares) < kDoubtOfATwin) return;
-    if (distanceBetween(twin.shares, expected.shares) > distanceBetween(own, expected.shares) + leeway * expected.doubt)
+    if (predicted.sigma < kSigmaOfATwin / 3 || distanceBetween(own, twin.shares) < kSigmaOfATwin) return;
+    if (distanceBetween(twin.shares, predicted.shares) >
+        distanceBetween(own, predicted.shares) + leeway * predicted.sigma)
         return;
-    expected = {twin.shares, std::min(expected.doubt, kDoubtOfATwin)};
+    predicted = {twin.shares, std::min(predicted.sigma, kSigmaOfATwin)};
 }
 
 float distanceBetween(RowView a, RowView b) {
