@@ -23,7 +23,7 @@ std::optional<bool> parseSwitch(std::string_view text) {
 double numberOf(const Parameter& parameter, const std::string& text) {
     const std::optional<double> value = parseNumber(text);
     if (!value) {
-        const bool comma = text.find(',') != std::string::npos;
+        const bool comma = text.contains(',');
         throw Error(phrase("%1 must be a number, not %2%3", parameter.name, inQuotes(text),
                            comma ? phrase("; use a decimal point") : ""));
     }
