@@ -18,7 +18,15 @@ Json describeBones(const State& state) {
                         {"vertices", usage[bone]},
                         {"locked", state.rules.bones[bone].locked},
                         {"deforms", state.rules.bones[bone].deforms},
-                        {"mask", bones[bone].isMask()}});
+                        {"mask", false}});
+    }
+    for (const Mask& mask : state.masks) {
+        list.push_back({{"name", mask.name},
+                        {"parent", Json()},
+                        {"vertices", mask.values.nonZeroCount()},
+                        {"locked", mask.locked},
+                        {"deforms", false},
+                        {"mask", true}});
     }
     return list;
 }

@@ -12,7 +12,7 @@ int run(int argc, char** argv) {
     if (argc == 3 && std::string_view(argv[1]) == kTrialCommand) {
         // A refusal is for the program that asked to find and report.
         Progress unwatched;
-        static_cast<void>(openModel(argv[2], unwatched));
+        std::ignore = openModel(argv[2], unwatched);
         return kDone;
     }
     useTrialProgram(argv[0]);

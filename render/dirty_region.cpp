@@ -28,15 +28,17 @@ Rect DirtyRegion::extentOf(std::span<const uint32_t> patches, const Projection& 
 }
 
 Rect DirtyRegion::of(const State& state, const std::shared_ptr<const EvaluatedPose>& evaluated,
-                     const Projection& projection, std::span<const uint32_t> pages) {
+                     const Projection& projection, std::span<const uint32_t> pages,
+                     std::span<const uint32_t> revalued) {
     parallelFor(pages.size(), 16, [&](size_t i) {
+        const bool wholly = std::ranges::binary_search(revalued, pages[i]);
         const SelectionPage& before = drawnSelection_[pages[i]];
         const SelectionPage& now = state.selection.pages[pages[i]];
         for (uint32_t row = 0; row < kPageSize; ++row) {
             const VertexId vertex = pages[i] * kPageSize + row;
             const bool same = before.strengths[row] == now.strengths[row] && before.hidden[row] == now.hidden[row] &&
                               std::ranges::equal(drawnWeights_[vertex], state.weights[vertex]);
-            changed_[vertex] = same ? 0 : 1;
+            changed_[vertex] = same && !wholly ? 0 : 1;
         }
     });
 

@@ -12,9 +12,9 @@ public:
         : posed_(surface), changed_(pagesFor(surface.vertexCount()) * kPageSize) {}
 
     /// Where the triangles that differ between `state` and the one last drawn were and are. `pages` are those
-    /// that may differ.
+    /// that may differ, and all of `revalued` does.
     Rect of(const State& state, const std::shared_ptr<const EvaluatedPose>& evaluated, const Projection& projection,
-            std::span<const uint32_t> pages);
+            std::span<const uint32_t> pages, std::span<const uint32_t> revalued);
     void markDrawn(const State& state);
 
     /// With their bounds as of the last call to of().

@@ -17,6 +17,7 @@ struct DisplayOptions {
     Shading shading = Shading::Weights;
     Ramp ramp = Ramp::Classic;
     std::vector<BoneId> bones;   ///< Weights shading shows their sum.
+    MaskId mask = kNone;         ///< Or this, if there is one.
     bool storedWeights = false;  ///< Instead of shares.
     bool wireframe = false;
     bool vertices = false;  ///< Selected ones are drawn in any case.

@@ -14,7 +14,7 @@ Renderer::Renderer(std::shared_ptr<const Rig> rig)
 
 void Renderer::drawChanges(const Frame& frame, std::span<const uint32_t> pages) {
     const Projection projection = frame.view.projection();
-    const Rect dirty = dirty_.of(frame.state, frame.evaluated, projection, pages);
+    const Rect dirty = dirty_.of(frame.state, frame.evaluated, projection, pages, surface_.buffers().revaluedPages());
     const Rect area = Rect{dirty.low - SurfaceRenderer::kMarkReach, dirty.high + SurfaceRenderer::kMarkReach}.clippedTo(
         projection.screen());
     if (!area.empty()) drawScene(frame, runsIn(area, projection), area);

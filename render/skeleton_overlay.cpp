@@ -11,7 +11,6 @@ struct Drawn {
 };
 
 std::optional<Drawn> drawnAt(const EvaluatedPose& evaluated, const Projection& projection, BoneId bone) {
-    if (evaluated.skeleton().bones[bone].isMask()) return std::nullopt;
     const auto head = projection.toScreen(evaluated.head(bone));
     const auto tail = projection.toScreen(evaluated.tail(bone));
     return head && tail ? std::optional(Drawn{*head, *tail}) : std::nullopt;

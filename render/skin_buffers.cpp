@@ -9,6 +9,12 @@ namespace {
 
 static_assert(kPageSize == 256, "skin.glsl finds a vertex's page by shifting");
 
+std::vector<uint32_t> unionOf(std::span<const uint32_t> a, std::span<const uint32_t> b) {
+    std::vector<uint32_t> both;
+    std::ranges::set_union(a, b, std::back_inserter(both));
+    return both;
+}
+
 uint16_t unit16(float value) { return uint16_t(std::ceil(std::min(value, 1.0f) * 65535)); }
 
 }  // namespace
@@ -72,22 +78,17 @@ void SkinBuffers::uploadWeights(std::span<const uint32_t> pages) {
     }
 }
 
-void SkinBuffers::uploadMarks(std::span<const uint32_t> pages, const State& state, const State* opened) {
+void SkinBuffers::uploadMarks(std::span<const uint32_t> pages, const ValueAt& valueAt) {
     std::vector<std::array<glm::u16vec4, kPageSize>> marks(pages.size());
     parallelFor(pages.size(), 16, [&](size_t i) {
         const SelectionPage& page = selection_[pages[i]];
-        Row now;
-        Row before;
+
         for (uint32_t row = 0; row < kPageSize; ++row) {
             const VertexId vertex = pages[i] * kPageSize + row;
             glm::u16vec4& mark = marks[i][row];
             mark = {page.strengths[row] * 257, page.hidden[row] * 65535, 0, 0};
             if (vertex < surface_.dualQuaternionBlend.size()) mark.w = unit16(surface_.dualQuaternionBlend[vertex]);
-            if (opened == nullptr) continue;
-            state.rules.sharesOf(state.weights[vertex], now);
-            opened->rules.sharesOf(opened->weights[vertex], before);
-            if (const float difference = largestDifference(now, before); difference > 1e-6f)
-                mark.z = unit16(difference);
+            if (valueAt) mark.z = unit16(valueAt(vertex));
         }
     });
     for (size_t i = 0; i < pages.size(); ++i) marks_.write(size_t(pages[i]) * kPageSize, marks[i]);
@@ -103,7 +104,7 @@ void SkinBuffers::uploadJoints(const State& state) {
     std::vector<BoneId> boneOfNode(skeleton.nodes.size());
     std::vector<glm::vec4> about(skeleton.bones.size());
     for (BoneId bone = 0; bone < about.size(); ++bone) {
-        if (!skeleton.bones[bone].isMask()) boneOfNode[skeleton.bones[bone].node] = bone;
+        boneOfNode[skeleton.bones[bone].node] = bone;
         // Three bytes fit a float exactly.
         about[bone].z = glm::dot(glm::floor(boneColour(bone) * 255.0f), {1, 256, 65536});
     }
@@ -114,8 +115,7 @@ void SkinBuffers::uploadJoints(const State& state) {
     packed.reserve(evaluated_->matrices().size() + 1);
     for (const Skin& skin : skeleton.skins) {
         for (BoneId stored = 0; stored < about.size(); ++stored) {
-            const NodeId node = skin.joints[stored].node;
-            glm::vec4 own = about[node == kNone ? stored : boneOfNode[node]];
+            glm::vec4 own = about[boneOfNode[skin.joints[stored].node]];
             own.x = state.rules.bones[stored].deforms ? 1 : 0;
             packed.push_back({evaluated_->matrices()[packed.size()], own});
         }
@@ -144,19 +144,35 @@ std::vector<uint32_t> SkinBuffers::update(const State& state, const std::shared_
     const std::vector<uint32_t> reweighted = weights_.catchUp(state.weights.pages);
     std::vector<uint32_t> marked = selection_.catchUp(state.selection.pages);
     if (!reweighted.empty()) uploadWeights(reweighted);
-    std::vector<uint32_t> changed;
-    std::ranges::set_union(reweighted, marked, std::back_inserter(changed));
-
     const bool difference = display.shading == Shading::Difference;
-    if (difference) marked = changed;
+    const bool showsValues = display.shading == Shading::Weights && display.mask != kNone;
+    revalued_.clear();
+    ValueAt valueAt;
+    if (difference) {
+        valueAt = [&](VertexId vertex) {
+            thread_local Row now;
+            thread_local Row before;
+            state.rules.sharesOf(state.weights[vertex], now);
+            opened.rules.sharesOf(opened.weights[vertex], before);
+            const float change = largestDifference(now, before);
+            return change > 1e-6f ? change : 0;
+        };
+        marked = unionOf(marked, reweighted);
+    } else if (showsValues) {
+        const VertexValues& values = state.masks[display.mask].values;
+        valueAt = [&](VertexId vertex) { return values[vertex]; };
+        revalued_ = values_.catchUp(values.pages);
+        marked = unionOf(marked, revalued_);
+    }
     const bool switchesChanged = previous && !previous->isOf(state.skeleton, state.rules, previous->pose());
-    if (difference && (!showsDifference_ || switchesChanged)) {
+    if ((difference && (!showsDifference_ || switchesChanged)) || (showsValues && !showsValues_)) {
         marked.resize(selection_.size());
         std::ranges::iota(marked, 0);
     }
     showsDifference_ = difference;
-    uploadMarks(marked, state, difference ? &opened : nullptr);
-    return changed;
+    showsValues_ = showsValues;
+    uploadMarks(marked, valueAt);
+    return unionOf(marked, reweighted);
 }
 
 void SkinBuffers::bind(Program& program) const {
@@ -168,6 +184,7 @@ void SkinBuffers::bind(Program& program) const {
         buffer->bind(unit);
         program.set(name, unit++);
     }
+    program.set("showsValues", showsValues_);
     const float forAll = evaluated_->duals().empty() ? 0 : 1;
     program.set("dualBlend", evaluated_->pose().skinning == SkinningMethod::AsInFile ? -forAll : forAll);
 }

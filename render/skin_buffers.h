@@ -20,10 +20,15 @@ public:
     void bind(Program& program) const;
     void chooseInstance(Program& program, uint32_t instance) const;
 
+    /// The pages on which the last update changed a value that is shown in place of the weights.
+    std::span<const uint32_t> revaluedPages() const { return revalued_; }
     size_t uploadedBytes() const { return uploadedBytes_; }
     static constexpr int kFirstFreeUnit = 5;
 
 private:
+    /// The number that colours a vertex, where the shader cannot work it out from the weights.
+    using ValueAt = std::function<float(VertexId)>;
+
     struct PagePlace {
         uint32_t firstSlot = 0;
         uint32_t stride = 0;
@@ -31,7 +36,7 @@ private:
 
     void uploadWeights(std::span<const uint32_t> pages);
     void layOutWeights();
-    void uploadMarks(std::span<const uint32_t> pages, const State& state, const State* opened);
+    void uploadMarks(std::span<const uint32_t> pages, const ValueAt& valueAt);
     void uploadJoints(const State& state);
     void uploadRestPositions();
 
@@ -50,7 +55,10 @@ private:
     Pages<SelectionPage> selection_;
     std::shared_ptr<const EvaluatedPose> evaluated_;
     std::vector<BoneId> shownBones_;
+    Pages<ValuePage> values_;
+    std::vector<uint32_t> revalued_;
     bool showsDifference_ = false;
+    bool showsValues_ = false;
     std::vector<PagePlace> places_;
     std::vector<uint32_t> roomOfPage_;
     size_t usedSlots_ = 0;

@@ -85,6 +85,11 @@ std::string lowerAscii(std::string_view text) {
     return lower;
 }
 
+void requireOneLine(std::string_view name) {
+    if (name.empty() || std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; }))
+        throw Error(phrase("the name must be one line of text"));
+}
+
 size_t indexOfName(std::span<const std::string> names, std::string_view name, std::string_view kind) {
     if (const auto found = std::ranges::find(names, name); found != names.end()) return found - names.begin();
 

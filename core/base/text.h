@@ -29,6 +29,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::vector<std::string_view> linesOf(std::string_view text);
 std::string lowerAscii(std::string_view text);
 
+/// Throws Error unless `name` can stand in a step: not empty, and with no control character.
+void requireOneLine(std::string_view name);
+
 /// The position of `name` in `names`. Otherwise throws an Error that offers the nearest one.
 size_t indexOfName(std::span<const std::string> names, std::string_view name, std::string_view kind);
 

@@ -21,9 +21,7 @@ void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
     };
     const auto sumsToOne = [&](VertexId point) {
         // A bone that is switched off keeps its weight for later, and the file gets the shares of the others.
-        const auto isSwitchedOff = [&](const Influence& at) {
-            return !state.rules.bones[at.bone].deforms && !state.skeleton->bones[at.bone].isMask();
-        };
+        const auto isSwitchedOff = [&](const Influence& at) { return !state.rules.bones[at.bone].deforms; };
         return std::abs(state.rules.deformingSum(state.weights[point]) - 1) <= kSumTolerance ||
                std::ranges::any_of(state.weights[point], isSwitchedOff);
     };

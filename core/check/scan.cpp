@@ -57,7 +57,7 @@ Scan::Scan(const State& scanned, Progress& watcher)
     : state(withNothingSetAside(scanned)),
       progress(watcher),
       rule(state.writeRule()),
-      fit(state, rule, testPoses(state, 18, false)),
+      fit(state.skin(), rule, testPoses(state, 18, false)),
       points(state.reached()),
       size(state.rig->bindBounds.diagonal()) {
     std::erase_if(points,

@@ -9,7 +9,7 @@ void flagSpikes(Scan& scan) {
         return scan.fit.gap(spike.at.point, scan.sharesAt(spike.at.point), spike.predicted).worst >=
                0.0015f * scan.size;
     };
-    for (const Spike& spike : SpikeFinder(scan.state, 2).find(scan.points, shows)) {
+    for (const Spike& spike : SpikeFinder(scan.state.skin(), 2).find(scan.points, shows)) {
         const VertexId point = spike.at.point;
         const Row shares = scan.sharesAt(point);
         const PoseFit::Gap gap = scan.fit.gap(point, shares, spike.predicted);

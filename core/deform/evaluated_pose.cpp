@@ -70,7 +70,7 @@ void EvaluatedPose::placeJoints() {
     matrices_.reserve(skeleton_->skins.size() * deforms_.size());
     for (const Skin& skin : skeleton_->skins) {
         for (const Joint& joint : skin.joints) {
-            const glm::mat4 matrix = joint.node == kNone ? glm::mat4(1) : nodeWorld_[joint.node] * joint.inverseBind;
+            const glm::mat4 matrix = nodeWorld_[joint.node] * joint.inverseBind;
             matrices_.push_back(rowsOf(matrix));
             if (anyDuals) duals_.push_back(dualOf(matrix));
         }

@@ -35,7 +35,7 @@ std::vector<BoneId> Changes::addedBones() const {
     std::vector<BoneId> added;
     const std::vector<Bone>& bones = state_.skeleton->bones;
     for (BoneId bone = 0; bone < bones.size(); ++bone) {
-        if (bones[bone].added && !bones[bone].isMask()) added.push_back(bone);
+        if (bones[bone].added) added.push_back(bone);
     }
     return added;
 }

@@ -86,7 +86,9 @@ void check(const Parameter& parameter, const std::string& value) {
 
 std::string kindOf(Type type) {
     switch (type) {
-        case Type::Bone: return phrase("bone");
+        case Type::Bone:
+        case Type::Channel: return phrase("bone");
+        case Type::Mask: return phrase("mask");
         case Type::Mesh: return phrase("mesh");
         case Type::Material: return phrase("material");
         case Type::Clip: return phrase("clip");
@@ -101,6 +103,12 @@ std::string kindOf(Type type) {
 std::vector<std::string> namesFor(Type type, const State& state) {
     switch (type) {
         case Type::Bone: return namesOf(state.skeleton->bones);
+        case Type::Mask: return namesOf(state.masks);
+        case Type::Channel: {
+            std::vector<std::string> names = namesOf(state.skeleton->bones);
+            names.append_range(namesOf(state.masks));
+            return names;
+        }
         case Type::Mesh: return namesOf(state.skeleton->instances);
         case Type::Material: return namesOf(state.rig->materials);
         case Type::Clip: return namesOf(*state.clips);
@@ -187,6 +195,13 @@ std::vector<uint32_t> Arguments::ids(std::string_view name, const State& state) 
         }
         if (!std::ranges::contains(found, id)) found.push_back(id);
     }
+    return found;
+}
+
+Channels Arguments::channels(std::string_view name, const State& state) const {
+    const size_t bones = state.skeleton->bones.size();
+    Channels found;
+    for (const uint32_t id : ids(name, state)) found.push_back(id < bones ? Channel(BoneId(id)) : MaskId(id - bones));
     return found;
 }
 

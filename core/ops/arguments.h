@@ -41,6 +41,7 @@ public:
 
     /// What each value names: bones, instances, materials and so on. kNone for one of the parameter's own words.
     std::vector<uint32_t> ids(std::string_view name, const State& state) const;
+    Channels channels(std::string_view name, const State& state) const;
     /// kNone if it was left out.
     uint32_t id(std::string_view name, const State& state) const;
 

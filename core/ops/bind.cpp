@@ -21,8 +21,8 @@ Report bind(State& state, const Arguments& arguments, Progress& progress) {
     if (bones.empty()) throw Error(phrase("none of those bones deforms"));
     skinReachedMeshes(state);
     const std::vector<WeightedPoint> points = state.reached();
-    Report report =
-        Report::of(proposeRows(state, points, NewJoints::Allowed, boneHeat(state, pointsIn(points), bones, progress)));
+    Report report = Report::of(
+        proposeRows(state, points, NewJoints::Allowed, boneHeat(state.skin(), pointsIn(points), bones, progress)));
     report.summary += phrase(", on %1", counted(bones.size(), "bone", "bones"));
     return report;
 }

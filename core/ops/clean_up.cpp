@@ -7,10 +7,10 @@ namespace sinew {
 namespace {
 
 Report normalizeWeights(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
-    const WriteRule rule = state.writeRule();
-    return Report::of(
-        rewrite(state.weights, *state.topology, state.reached(),
-                [&](const WeightedPoint& reached, Row& row) { return rule.normalize(reached.point, row); }));
+    EditTarget target(state);
+    const WriteRule& rule = target.rule();
+    return Report::of(target.rewrite(
+        state.reached(), [&](const WeightedPoint& reached, Row& row) { return rule.normalize(reached.point, row); }));
 }
 
 /// Half an influence cannot be removed, so these act wholly wherever they reach at least half.
@@ -24,10 +24,11 @@ std::vector<WeightedPoint> mostlyReached(const State& state) {
 
 Report prune(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const float below = arguments.number("below");
-    const WriteRule rule = state.writeRule();
-    return Report::of(rewrite(
-        state.weights, *state.topology, mostlyReached(state),
-        [&](const WeightedPoint& reached, Row& row) { return rule.drop(reached.point, row, below, kMaxInfluences); }));
+    EditTarget target(state);
+    const WriteRule& rule = target.rule();
+    return Report::of(target.rewrite(mostlyReached(state), [&](const WeightedPoint& reached, Row& row) {
+        return rule.drop(reached.point, row, below, kMaxInfluences);
+    }));
 }
 
 Report quantize(State& state, const Arguments& arguments, Progress& /*progress*/) {
@@ -54,38 +55,37 @@ Report quantize(State& state, const Arguments& arguments, Progress& /*progress*/
 Report limit(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const uint32_t most = arguments.integer("max");
     std::vector<WeightedPoint> points = mostlyReached(state);
-    const WriteRule rule = state.writeRule();
+    EditTarget target(state);
+    const WriteRule& rule = target.rule();
     Report report;
     if (arguments.text("method") == "drop") {
-        report =
-            Report::of(rewrite(state.weights, *state.topology, points, [&](const WeightedPoint& reached, Row& row) {
-                return rule.drop(reached.point, row, 0, most);
-            }));
+        report = Report::of(target.rewrite(
+            points, [&](const WeightedPoint& reached, Row& row) { return rule.drop(reached.point, row, 0, most); }));
     } else {
         std::erase_if(points, [&](const WeightedPoint& reached) {
             return state.rules.deformingCount(state.weights[reached.point]) <= most;
         });
         // Choosing among bones would learn the accidents of a few bends.
-        const PoseFit fit(state, rule, testPoses(state, 12, true, 16));
+        const PoseFit fit(state.skin(), rule, testPoses(state, 12, true, 16));
         const float rounding = 1e-6f * state.rig->bindBounds.diagonal();
         std::vector<float> changes(points.size() + 1);
-        const EditStats stats = rewrite(
-            state.weights, *state.topology, points,
-            [&](const WeightedPoint& reached, Row& row) {
-                const Row before = state.rules.sharesOf(row);
-                const auto gapTo = [&](const Row& after) {
-                    return fit.gap(reached.point, before, state.rules.sharesOf(after));
-                };
-                Row refitted = row;
-                rule.replace(reached.point, refitted, fit.reduce(reached.point, before, most), 1);
-                rule.drop(reached.point, refitted, 0, most);
-                const BlockReason blocked = rule.drop(reached.point, row, 0, most);
-                // A narrow win in these poses is as likely a loss in others.
-                if (gapTo(refitted).mean + rounding < 0.9f * gapTo(row).mean) row = std::move(refitted);
-                changes[size_t(&reached - points.data())] = gapTo(row).worst;
-                return blocked;
-            },
-            64);
+        const EditStats stats =
+            target.rewrite(points,
+                           [&](const WeightedPoint& reached, Row& row) {
+                               const Row before = state.rules.sharesOf(row);
+                               const auto gapTo = [&](const Row& after) {
+                                   return fit.gap(reached.point, before, state.rules.sharesOf(after));
+                               };
+                               Row refitted = row;
+                               rule.replace(reached.point, refitted, fit.reduce(reached.point, before, most), 1);
+                               rule.drop(reached.point, refitted, 0, most);
+                               const BlockReason blocked = rule.drop(reached.point, row, 0, most);
+                               // A narrow win in these poses is as likely a loss in others.
+                               if (gapTo(refitted).mean + rounding < 0.9f * gapTo(row).mean) row = std::move(refitted);
+                               changes[size_t(&reached - points.data())] = gapTo(row).worst;
+                               return blocked;
+                           },
+                           {.grain = 64});
         report = {phrase("%1 changed; the largest change is %2 mm", countedVertices(stats.changed),
                          fixedText(std::ranges::max(changes) / kMillimetre, 2)),
                   stats.explanations()};

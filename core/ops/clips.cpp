@@ -26,13 +26,12 @@ Report addRangeOfMotion(State& state, const Arguments& arguments, Progress& /*pr
     const Skeleton& skeleton = *state.skeleton;
     const std::vector<uint32_t> usage = countVerticesByBone(state.weights, skeleton.bones.size());
     const bool anyWeights = std::ranges::max(usage) > 0;
-    const std::vector<BoneId> partners = oppositeBones(state, state.rig->mirror(0));
+    const std::vector<BoneId> partners = oppositeBones(state.skin(), state.rig->mirror(0));
     std::vector<BoneId> bones = arguments.ids("bone", state);
     for (BoneId bone = 0; bone < usage.size() && !arguments.has("bone"); ++bone) {
         if (skeleton.bones[bone].parent != kNone && (usage[bone] > 0 || !anyWeights) && partners[bone] >= bone)
             bones.push_back(bone);
     }
-    std::erase_if(bones, [&](BoneId bone) { return skeleton.bones[bone].isMask(); });
     if (bones.empty()) throw Error(phrase("the skeleton has no joint to bend"));
 
     // Each joint, with its opposite, swings both ways about each of its axes in turn.
@@ -91,7 +90,7 @@ Report borrowClips(State& state, const Arguments& arguments, Progress& progress)
     const auto extentOf = [](const Skeleton& skeleton, const auto& counts) {
         Box box;
         for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) {
-            if (!skeleton.bones[bone].isMask() && counts(bone)) box.add(skeleton.bindHead(bone));
+            if (counts(bone)) box.add(skeleton.bindHead(bone));
         }
         return std::max(box.diagonal(), 1e-9f);
     };
@@ -102,7 +101,7 @@ Report borrowClips(State& state, const Arguments& arguments, Progress& progress)
             extentOf(*source.skeleton, [&](BoneId bone) { return ours[bone] != kNone; })});
     size_t matched = 0;
     for (BoneId bone = 0; bone < ours.size(); ++bone) {
-        if (ours[bone] == kNone || state.skeleton->bones[ours[bone]].isMask()) continue;
+        if (ours[bone] == kNone) continue;
         retargeting->sourceOf[state.skeleton->bones[ours[bone]].node] = source.skeleton->bones[bone].node;
         ++matched;
     }
@@ -123,14 +122,14 @@ Report borrowClips(State& state, const Arguments& arguments, Progress& progress)
 
 Report mirrorPose(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const Skeleton& skeleton = *state.skeleton;
-    const std::vector<BoneId> partners = oppositeBones(state, state.rig->mirror(0));
+    const std::vector<BoneId> partners = oppositeBones(state.skin(), state.rig->mirror(0));
     const Pose before = state.pose;
     const bool flips = arguments.text("mode") == "flip";
     glm::mat4 reflection(1);
     reflection[0][0] = -1;
     for (BoneId bone = 0; bone < partners.size(); ++bone) {
         const NodeId node = skeleton.bones[bone].node;
-        if (node == kNone) continue;
+
         const NodeId source = skeleton.bones[partners[bone]].node;
         // Copying fills in the side that was not posed.
         if (!flips && (before.offsets.contains(node) || !before.offsets.contains(source))) continue;

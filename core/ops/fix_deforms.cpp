@@ -37,8 +37,8 @@ Report fixDeforms(State& state, const Arguments& arguments, Progress& /*progress
     const bool currentOnly = flattens || arguments.text("poses") == "current";
     const FixOptions options{arguments.metres("distance"), arguments.number("strength"),
                              arguments.number("sensitivity")};
-    const WriteRule rule = state.writeRule();
-    DeformFixer fixer(state, rule, currentOnly ? currentPoseOnly(state) : testPoses(state, kClipPoses, true));
+    EditTarget target(state);
+    DeformFixer fixer(target, currentOnly ? currentPoseOnly(state) : testPoses(state, kClipPoses, true));
     std::vector<WeightedPoint> points = state.reached();
     if (state.selection.count() > 0)
         return reportOf(flattens ? fixer.flatten(points, options) : fixer.keepShape(points, options), false);
@@ -64,8 +64,8 @@ Report fixDeforms(State& state, const Arguments& arguments, Progress& /*progress
 Report nudge(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const PosedSurface posed = state.posedSurface();
     const Dab dab = dabAt(posed, state.selection, arguments.vector("at"), arguments.metres("radius"));
-    const WriteRule rule = state.writeRule();
-    const FixResult result = DeformFixer(state, rule, currentPoseOnly(state))
+    EditTarget target(state);
+    const FixResult result = DeformFixer(target, currentPoseOnly(state))
                                  .nudge(Footprints(state, posed).ofNudge(dab), arguments.vector("by"));
     return Report::of(result.stats, result.explanations());
 }

@@ -17,7 +17,7 @@ public:
           before_(state.weights),
           mirror_(state.rig->mirror(axis)),
           from_(from),
-          partners_(oppositeBones(state, mirror_)),
+          partners_(oppositeBones(state.skin(), mirror_)),
           tolerance_(1e-5f * state.rig->bindBounds.diagonal()) {}
 
     Report run(Progress& progress) {
@@ -37,8 +37,9 @@ public:
         // What has no twin is filled from around it. A loose part with none, such as a sword, is left alone.
         const std::vector<VertexId> holes = pointsIn(unmatched);
         const auto known = [&](VertexId point) { return state_.rules.sharesOf(state_.weights[point]); };
-        const EditStats filled = proposeRows(state_, unmatched, NewJoints::Allowed,
-                                             inpaint(state_, holes, known, [](VertexId) { return Row{}; }, progress));
+        const EditStats filled =
+            proposeRows(state_, unmatched, NewJoints::Allowed,
+                        inpaint(state_.skin(), holes, known, [](VertexId) { return Row{}; }, progress));
         stats.add(filled);
         Report report = Report::of(stats);
         if (filled.reached > 0)
@@ -118,8 +119,6 @@ Report pairBonesByHand(State& state, const Arguments& arguments, Progress& /*pro
     const BoneId bone = arguments.id("bone", state);
     const BoneId partner = arguments.id("with", state);
     std::vector<BoneSwitches>& bones = state.rules.bones;
-    if (state.skeleton->bones[bone].isMask() || (partner != kNone && state.skeleton->bones[partner].isMask()))
-        throw Error(phrase("masks pair by their names alone"));
     for (const BoneId end : {bone, partner}) {
         if (end != kNone && bones[end].opposite != kNone)
             bones[std::exchange(bones[end].opposite, kNone)].opposite = kNone;

@@ -5,6 +5,7 @@
 #include "core/base/progress.h"
 #include "core/base/text.h"
 #include "core/ops/arguments.h"
+#include "core/state/edit_target.h"
 
 namespace sinew {
 

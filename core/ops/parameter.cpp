@@ -49,6 +49,10 @@ Parameter Parameter::bone(std::string name, std::string help) {
     return of(Type::Bone, std::move(name), std::move(help));
 }
 
+Parameter Parameter::channel(std::string name, std::string help) {
+    return of(Type::Channel, std::move(name), std::move(help));
+}
+
 Parameter Parameter::modelFile(std::string name, std::string help) {
     Parameter parameter = of(Type::Path, std::move(name), std::move(help));
     parameter.choices = {"*.fbx", "*.glb", "*.gltf", "*.vrm", "*.dae", "*.FBX"};

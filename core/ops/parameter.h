@@ -23,6 +23,8 @@ struct Parameter {
         Vertices,  ///< 0,5,10-20
         // The rest name something in the open rig.
         Bone,
+        Mask,
+        Channel,  ///< A bone or a mask.
         Mesh,
         Material,
         Clip,
@@ -56,6 +58,7 @@ struct Parameter {
     static Parameter integer(std::string name, int preset, int low, int high, std::string help);
     static Parameter millimetres(std::string name, double preset, double high, std::string help);
     static Parameter bone(std::string name, std::string help);
+    static Parameter channel(std::string name, std::string help);
     static Parameter modelFile(std::string name, std::string help);
 
     Parameter draggedTo(double end) const;

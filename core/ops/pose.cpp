@@ -6,12 +6,6 @@ namespace {
 
 using Type = Parameter::Type;
 
-NodeId nodeOf(const State& state, BoneId bone) {
-    const Bone& found = state.skeleton->bones[bone];
-    if (found.isMask()) throw Error(phrase("%1 is a mask, and cannot be posed", inQuotes(found.name)));
-    return found.node;
-}
-
 void chooseBase(State& state, const Arguments& arguments) {
     Pose& pose = state.pose;
     const bool startsOver = arguments.word() == "bind" || arguments.word() == "file";
@@ -41,7 +35,7 @@ void moveBones(State& state, const Arguments& arguments) {
         state.pose.morphs.clear();
     }
     for (const BoneId bone : arguments.ids("bone", state)) {
-        const NodeId node = nodeOf(state, bone);
+        const NodeId node = state.skeleton->bones[bone].node;
         Transform offset = resets ? Transform{} : state.pose.offsetOf(node);
         if (arguments.has("rotate")) offset.rotation = rotationFromDegrees(arguments.vector("rotate"));
         if (arguments.has("move")) offset.translation = arguments.vector("move");

@@ -83,8 +83,8 @@ Report removeInfluence(State& state, const Arguments& arguments, Progress& progr
     const auto toParent = [&](VertexId point) {
         return Row{{heirOf(state, state.rules.sharesOf(state.weights[point]).front().bone, bones), 1}};
     };
-    const std::vector<Row> filled =
-        inpaint(state, emptied, [&](VertexId point) { return without(state.weights[point]); }, toParent, progress);
+    const std::vector<Row> filled = inpaint(
+        state.skin(), emptied, [&](VertexId point) { return without(state.weights[point]); }, toParent, progress);
     return reassign(state, bones, [&](VertexId point, Row& row) {
         row = without(row);
         if (row.empty()) row = filled[size_t(std::ranges::lower_bound(emptied, point) - emptied.begin())];

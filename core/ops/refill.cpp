@@ -20,7 +20,7 @@ Report heal(State& state, const Arguments& /*arguments*/, Progress& progress) {
     }
     const std::vector<VertexId> unknown = pointsIn(points);
     const auto known = [&](VertexId point) { return state.rules.sharesOf(state.weights[point]); };
-    const std::vector<Row> rows = inpaint(state, unknown, known, nearestShares(state, unknown), progress);
+    const std::vector<Row> rows = inpaint(state.skin(), unknown, known, nearestShares(state, unknown), progress);
     if (!rows.empty() && std::ranges::all_of(rows, &Row::empty))
         throw Error(phrase("there is no weighted surface to heal from. Leave some unselected, or use bind."));
     return Report::of(proposeRows(state, points, NewJoints::Never, rows));

@@ -34,21 +34,15 @@ std::vector<VertexId> placesOf(const State& state, std::span<const WeightedPoint
     return places;
 }
 
-/// The masks of a seam's two sides may differ, and copies have to agree in everything.
-void shareInertWeights(State& state, std::span<const WeightedPoint> group) {
-    const RowView first = state.weights[group.front().point];
-    const Row row(first.begin(), first.end());
-    const auto agrees = [&](const WeightedPoint& reached) {
-        bool same = true;
-        forEachOfEither(row, state.weights[reached.point], [&](BoneId bone, float a, float b) {
-            same = same &&
-                   (std::abs(a - b) < 1e-6f || (!state.rules.bones[bone].deforms && !state.rules.bones[bone].locked));
-        });
-        return same;
-    };
-    if (!std::ranges::all_of(group, agrees)) return;
-    for (const WeightedPoint& reached : group)
-        state.topology->forEachCopy(reached.point, [&](VertexId copy) { state.weights.set(copy, row); });
+/// Copies have to agree in everything, so each group takes the unlocked masks of its first point.
+void shareMasks(State& state, std::span<const WeightedPoint> group) {
+    for (Mask& mask : state.masks) {
+        const float value = mask.values[group.front().point];
+        for (const WeightedPoint& member : group) {
+            if (!mask.locked)
+                state.topology->forEachCopy(member.point, [&](VertexId copy) { mask.values.set(copy, value); });
+        }
+    }
 }
 
 Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*/) {
@@ -76,10 +70,15 @@ Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*
         std::erase_if(proposal, [](const Influence& share) { return share.weight < 2 * kFaintestNewcomer; });
         normalize(proposal);
     });
+    // The sides may still differ by rounding, and in bones whose Deform is off.
+    EditTarget target(state);
+    target.rewrite(points, [&](const WeightedPoint& reached, Row& row) {
+        return target.rule().adopt(row, target.original()[groups.at(places[reached.point]).front().point]);
+    });
     size_t apart = 0;
     for (const auto& [place, group] : groups) {
         if (group.size() < 2) continue;
-        shareInertWeights(state, group);
+        shareMasks(state, group);
         const auto differs = [&, first = group.front().point](const WeightedPoint& member) {
             return largestDifference(state.weights[first], state.weights[member.point]) > 0;
         };

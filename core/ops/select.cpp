@@ -30,7 +30,14 @@ Vertices byWord(const State& state, const std::string& word) {
     return found;
 }
 
-void addByBone(Vertices& found, const State& state, BoneId bone, float above) {
+void addByChannel(Vertices& found, const State& state, Channel channel, float above) {
+    if (const auto* mask = std::get_if<MaskId>(&channel)) {
+        state.masks[*mask].values.forEachNonZero([&](VertexId vertex, float value) {
+            if (value > above) found.push_back(vertex);
+        });
+        return;
+    }
+    const BoneId bone = std::get<BoneId>(channel);
     for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
         const BoneId stored = state.skeleton->storedBone(mesh, bone);
         addWhere(found, state.surface().meshes[mesh].vertices,
@@ -71,7 +78,8 @@ void addByNumber(Vertices& found, const State& state, const Arguments& arguments
 
 Vertices byName(const State& state, const Arguments& arguments) {
     Vertices found;
-    for (const BoneId bone : arguments.ids("bone", state)) addByBone(found, state, bone, arguments.number("above"));
+    for (const Channel channel : arguments.channels("bone", state))
+        addByChannel(found, state, channel, arguments.number("above"));
     for (const uint32_t material : arguments.ids("material", state)) addByMaterial(found, state.surface(), material);
     if (arguments.id("saved", state) != kNone) {
         const Vertices& saved = *state.namedSelections.at(arguments.text("saved"));
@@ -152,7 +160,7 @@ Operations selectionOperations() {
          "Choose the vertices that brushes and operations reach. With none selected they reach all that are shown.",
          {Parameter::word({"all", "none", "invert", "grow", "shrink", "linked", "loop"},
                           "loop follows each edge whose two ends are selected"),
-          Parameter::bone("bone", "Vertices that the bone or mask has weight on").repeated(),
+          Parameter::channel("bone", "Vertices that the bone or mask has weight on").repeated(),
           Parameter::number("above", 0, 0, 1, "With bone: only weights greater than this"),
           Parameter::of(Type::Mesh, "mesh", "A mesh, by its node's name; with another key, the mesh to look in")
               .repeated(),

@@ -6,14 +6,13 @@ namespace {
 
 /// Takes the named bones' weight, wherever the edit reaches, to what `weightFor` makes of it.
 Report curve(State& state, const Arguments& arguments, const std::function<float(float)>& weightFor) {
-    const std::vector<BoneId> bones = arguments.ids("bone", state);
-    const WriteRule rule = state.writeRule();
-    const WriteRule::Target target = rule.target(bones, state.weights);
-    return Report::of(rewrite(
-        state.weights, *state.topology, state.reached(bones.front()), [&](const WeightedPoint& reached, Row& row) {
-            return rule.paint(reached.point, row, target,
-                              Change::towards(weightFor(rule.valueOf(reached.point, row, target)), reached.amount));
-        }));
+    const Channels channels = arguments.channels("bone", state);
+    EditTarget target(state, channels);
+    const WriteRule::Painted painted = target.painted(channels);
+    return Report::of(target.rewrite(target.reached(), [&](const WeightedPoint& reached, Row& row) {
+        const float weight = weightFor(target.rule().valueOf(reached.point, row, painted));
+        return target.rule().paint(reached.point, row, painted, Change::towards(weight, reached.amount));
+    }));
 }
 
 /// An operation that combines the weight with the number called `name`.
@@ -35,7 +34,9 @@ Report levels(State& state, const Arguments& arguments, Progress& /*progress*/) 
 
 Report invert(State& state, const Arguments& arguments, Progress& /*progress*/) {
     // Inverted everywhere, a bone would take over the whole character. A mask is meant to.
-    const bool whole = state.selection.count() > 0 || !state.rules.bones[arguments.id("bone", state)].deforms;
+    const Channel first = arguments.channels("bone", state).front();
+    const bool whole = state.selection.count() > 0 || std::holds_alternative<MaskId>(first) ||
+                       !state.rules.bones[std::get<BoneId>(first)].deforms;
     return curve(state, arguments, [=](float weight) { return weight > 0 || whole ? 1 - weight : 0; });
 }
 
@@ -43,7 +44,7 @@ Report invert(State& state, const Arguments& arguments, Progress& /*progress*/) 
 
 Operations setOperations() {
     const Parameter bones =
-        Parameter::bone("bone", "The bone or mask; several make it Multi-Paint").repeated().required();
+        Parameter::channel("bone", "The bone or mask; several make it Multi-Paint").repeated().required();
     return {
         {"set",
          "Set a bone's weight.",

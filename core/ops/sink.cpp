@@ -7,6 +7,7 @@ namespace {
 
 Report addSinkBone(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const BoneId parent = arguments.has("parent") ? arguments.id("parent", state) : 0;
+    state.requireFreeName(arguments.text("name"));
     BoneId sink = kNone;
     state.editSkeleton([&](Skeleton& skeleton) { sink = skeleton.addStillBone(arguments.text("name"), parent); });
     state.rules.sink = sink;
@@ -16,7 +17,8 @@ Report addSinkBone(State& state, const Arguments& arguments, Progress& /*progres
 }
 
 Report fillWithSink(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
-    const WriteRule rule = state.writeRule();
+    EditTarget target(state);
+    const WriteRule& rule = target.rule();
     const std::vector<WeightedPoint> points = state.reached();
     const std::vector<uint32_t> usage = countVerticesByBone(state.weights, state.rules.bones.size());
     // With no sink named, each vertex is filled by the bone that would take a fall of its strongest one.
@@ -24,16 +26,16 @@ Report fillWithSink(State& state, const Arguments& /*arguments*/, Progress& /*pr
     const auto strongestAt = [&](VertexId point) {
         return named != kNone ? named : strongestBone(state, state.surface().meshOf(point), point);
     };
-    std::map<BoneId, std::optional<WriteRule::Target>> sinks;
+    std::map<BoneId, std::optional<WriteRule::Painted>> sinks;
     for (const WeightedPoint& reached : points) {
         const auto [entry, isNew] = sinks.try_emplace(strongestAt(reached.point));
         const BoneId strongest = entry->first;
         if (!isNew || strongest == kNone) continue;
-        const BoneId sink = named != kNone ? named : rule.targetUnchecked({&strongest, 1}, usage).fallback();
-        if (sink != kNone) entry->second = rule.target({&sink, 1}, state.weights);
+        const BoneId sink = named != kNone ? named : rule.painted({&strongest, 1}, usage).fallbackBone();
+        if (sink != kNone) entry->second = target.painted({sink});
     }
-    return Report::of(rewrite(state.weights, *state.topology, points, [&](const WeightedPoint& reached, Row& row) {
-        const std::optional<WriteRule::Target>& sink = sinks.at(strongestAt(reached.point));
+    return Report::of(target.rewrite(points, [&](const WeightedPoint& reached, Row& row) {
+        const std::optional<WriteRule::Painted>& sink = sinks.at(strongestAt(reached.point));
         if (sink) return rule.fill(reached.point, row, *sink, reached.amount);
         return state.rules.deformingSum(row) < 0.999f ? BlockReason::NoFallbackBone : BlockReason::None;
     }));

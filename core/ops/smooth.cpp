@@ -5,27 +5,26 @@ namespace sinew {
 namespace {
 
 Report smooth(State& state, const Arguments& arguments, Progress& progress) {
-    const WriteRule rule = state.writeRule();
-    const std::vector<BoneId> bones = arguments.ids("bone", state);
-    const auto target = bones.empty() ? std::nullopt : std::optional(rule.target(bones, state.weights));
-    std::vector<WeightedPoint> points = state.reached(bones.empty() ? kNone : bones.front());
+    const Channels channels = arguments.channels("bone", state);
+    EditTarget target(state, channels);
+    const auto painted = channels.empty() ? std::nullopt : std::optional(target.painted(channels));
+    std::vector<WeightedPoint> points = target.reached();
     const float strength = arguments.number("strength");
     if (strength == 0) return Report::of({.reached = points.size()});
     for (WeightedPoint& reached : points) reached.amount *= strength;
 
     const bool newBones = arguments.isOn("new-bones");
     const uint32_t iterations = arguments.integer("iterations");
-    const Weights start = state.weights;
     EditStats stats;
     for (uint32_t iteration = 0; iteration < iterations; ++iteration) {
         progress.reach(float(iteration) / float(iterations));
-        const Weights before = state.weights;
-        stats = rewrite(state.weights, *state.topology, points, [&](const WeightedPoint& reached, Row& row) {
-            return target ? smoothTarget(before, rule, reached, row, *target)
-                          : smoothRow(before, rule, reached, row, newBones);
+        const Weights before = target.weights();
+        stats = target.rewrite(points, [&](const WeightedPoint& reached, Row& row) {
+            return painted ? smoothPainted(before, target.rule(), reached, row, *painted)
+                           : smoothRow(before, target.rule(), reached, row, newBones);
         });
     }
-    stats.changed = state.weights.differingFrom(start).size();
+    stats.changed = target.weights().differingFrom(target.original()).size();
     return Report::of(stats);
 }
 
@@ -38,7 +37,7 @@ Operations smoothOperations() {
          {Parameter::integer("iterations", 1, 1, 1000, "Each one spreads weight across one more edge").draggedTo(20),
           Parameter::number("strength", 0.5, 0, 1, "How far each iteration goes toward the neighbours' mean"),
           Parameter::toggle("new-bones", true, "Whether a vertex may gain bones that it does not have"),
-          Parameter::bone("bone", "Smooth only this bone or mask").repeated()},
+          Parameter::channel("bone", "Smooth only this bone or mask").repeated()},
          smooth,
          {{"Weights", "Smooth", "", "Shift+S", true}},
          true}};

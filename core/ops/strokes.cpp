@@ -10,9 +10,11 @@ namespace {
 using Type = Parameter::Type;
 
 std::vector<Parameter> brushParameters(std::vector<Parameter> more) {
+    std::vector<std::string_view> brushes;
+    for (const BrushType& type : allBrushes()) brushes.push_back(type.name);
     std::vector<Parameter> parameters{
-        Parameter::choice("brush", kBrushNames, "What to do to the weights"),
-        Parameter::bone("bone", "The bone or mask; several make it Multi-Paint. Smooth needs none.").repeated(),
+        Parameter::choice("brush", brushes, "What to do to the weights"),
+        Parameter::channel("bone", "The bone or mask; several make it Multi-Paint. Smooth needs none.").repeated(),
         Parameter::number("weight", 1, 0, 10, "What Draw paints, and what Add and Subtract change by"),
         Parameter::number("factor", 1.25, 0, 10, "What Scale multiplies by"),
         Parameter::number("strength", 1, 0, 1, "Scales the effect"),
@@ -22,7 +24,7 @@ std::vector<Parameter> brushParameters(std::vector<Parameter> more) {
 }
 
 Brush brushOf(const Arguments& arguments) {
-    return {.kind = arguments.choice<BrushKind>("brush"),
+    return {.type = &brushNamed(arguments.text("brush")),
             .weight = arguments.number("weight"),
             .factor = arguments.number("factor"),
             .strength = arguments.number("strength"),
@@ -36,18 +38,18 @@ Brush shapedBrushOf(const Arguments& arguments) {
     return brush;
 }
 
-Step brushStep(std::string name, const State& state, const Brush& brush, std::span<const BoneId> bones) {
+Step brushStep(std::string name, const State& state, const Brush& brush, const Channels& channels) {
     Step step{std::move(name), {}};
-    step.with("brush", std::string(kBrushNames[size_t(brush.kind)]));
-    for (const BoneId bone : bones) step.with("bone", state.skeleton->bones[bone].name);
+    step.with("brush", brush.type->name);
+    for (const Channel channel : channels) step.with("bone", state.nameOf(channel));
     return step.with("weight", brush.weight)
         .with("factor", brush.factor)
         .with("strength", brush.strength)
         .withSwitch("new-bones", brush.newBones);
 }
 
-Step shapedBrushStep(std::string name, const State& state, const Brush& brush, std::span<const BoneId> bones) {
-    return brushStep(std::move(name), state, brush, bones)
+Step shapedBrushStep(std::string name, const State& state, const Brush& brush, const Channels& channels) {
+    return brushStep(std::move(name), state, brush, channels)
         .with("falloff", std::string(kFalloffNames[size_t(brush.falloff)]))
         .with("symmetry", std::string(kSymmetryNames[size_t(brush.symmetry)]));
 }
@@ -71,7 +73,7 @@ Report stroke(State& state, const Arguments& arguments, Progress& progress) {
     const auto directions = perDab(arguments.vectors("direction"), centres.size(), "direction");
 
     const PosedSurface posed = state.posedSurface();
-    Stroke painting(state, &posed, brush, arguments.ids("bone", state));
+    Stroke painting(state, &posed, brush, arguments.channels("bone", state));
     for (size_t i = 0; i < centres.size(); ++i) {
         progress.reach(float(i) / float(centres.size()));
         Dab dab = dabAt(posed, state.selection, centres[i], radii[i] * kMillimetre);
@@ -84,7 +86,7 @@ Report stroke(State& state, const Arguments& arguments, Progress& progress) {
 
 Report gradient(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const PosedSurface posed = state.posedSurface();
-    Stroke painting(state, &posed, shapedBrushOf(arguments), arguments.ids("bone", state));
+    Stroke painting(state, &posed, shapedBrushOf(arguments), arguments.channels("bone", state));
     painting.gradient({arguments.vector("from"), arguments.vector("to"), arguments.text("shape") == "radial",
                        arguments.vector("direction")});
     return Report::of(painting.stats());
@@ -92,16 +94,17 @@ Report gradient(State& state, const Arguments& arguments, Progress& /*progress*/
 
 Report flood(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const Brush brush = brushOf(arguments);
-    if (brush.kind == BrushKind::Smear) throw Error(phrase("Smear follows a drag, so it cannot flood"));
-    Stroke painting(state, nullptr, brush, arguments.ids("bone", state));
+    if (brush.type->needsDrag)
+        throw Error(phrase("%1 follows a drag, so it cannot flood", phrase(brush.type->label.c_str())));
+    Stroke painting(state, nullptr, brush, arguments.channels("bone", state));
     painting.flood();
     return Report::of(painting.stats());
 }
 
 }  // namespace
 
-Step strokeStep(const State& state, const Brush& brush, std::span<const BoneId> bones, std::span<const Dab> dabs) {
-    Step step = shapedBrushStep("stroke", state, brush, bones);
+Step strokeStep(const State& state, const Brush& brush, const Channels& channels, std::span<const Dab> dabs) {
+    Step step = shapedBrushStep("stroke", state, brush, channels);
     step.with("reach", std::string(kReachNames[size_t(brush.reach)])).withSwitch("accumulate", brush.accumulate);
     for (const Dab& dab : dabs) {
         step.with("at", dab.centre).with("radius", dab.radius / kMillimetre).with("pressure", dab.pressure);
@@ -110,16 +113,16 @@ Step strokeStep(const State& state, const Brush& brush, std::span<const BoneId> 
     return step;
 }
 
-Step gradientStep(const State& state, const Brush& brush, std::span<const BoneId> bones, const Gradient& gradient) {
-    return shapedBrushStep("gradient", state, brush, bones)
+Step gradientStep(const State& state, const Brush& brush, const Channels& channels, const Gradient& gradient) {
+    return shapedBrushStep("gradient", state, brush, channels)
         .with("shape", gradient.radial ? "radial" : "linear")
         .with("from", gradient.from)
         .with("to", gradient.to)
         .with("direction", gradient.direction);
 }
 
-Step floodStep(const State& state, const Brush& brush, std::span<const BoneId> bones) {
-    return brushStep("flood", state, brush, bones);
+Step floodStep(const State& state, const Brush& brush, const Channels& channels) {
+    return brushStep("flood", state, brush, channels);
 }
 
 Operations strokeOperations() {

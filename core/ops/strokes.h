@@ -6,8 +6,8 @@
 namespace sinew {
 
 /// The steps that replay what a tool did in the window.
-Step strokeStep(const State& state, const Brush& brush, std::span<const BoneId> bones, std::span<const Dab> dabs);
-Step gradientStep(const State& state, const Brush& brush, std::span<const BoneId> bones, const Gradient& gradient);
-Step floodStep(const State& state, const Brush& brush, std::span<const BoneId> bones);
+Step strokeStep(const State& state, const Brush& brush, const Channels& channels, std::span<const Dab> dabs);
+Step gradientStep(const State& state, const Brush& brush, const Channels& channels, const Gradient& gradient);
+Step floodStep(const State& state, const Brush& brush, const Channels& channels);
 
 }  // namespace sinew

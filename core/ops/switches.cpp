@@ -7,26 +7,32 @@ namespace {
 auto locking(bool locked) {
     return [locked](State& state, const Arguments& arguments, Progress&) {
         const std::string word = arguments.word();
-        const std::vector<BoneId> named = arguments.ids("bone", state);
+        const Channels named = arguments.channels("bone", state);
         if (named.empty() != (word == "all" || word == "invert")) {
             throw Error(named.empty() ? phrase("it needs bone=NAME, or all")
                                       : phrase("%1 takes no bone", inQuotes(word)));
         }
-        size_t count = 0;
-        for (BoneId bone = 0; bone < state.rules.bones.size(); ++bone) {
-            const bool isNamed = std::ranges::any_of(named, [&](BoneId other) {
-                return other == bone || (word == "branch" && state.skeleton->isAncestor(other, bone));
+        const auto isNamed = [&](Channel channel) {
+            const auto* bone = std::get_if<BoneId>(&channel);
+            return std::ranges::any_of(named, [&](Channel other) {
+                const auto* above = std::get_if<BoneId>(&other);
+                return other == channel ||
+                       (word == "branch" && bone && above && state.skeleton->isAncestor(*above, *bone));
             });
-            bool& lock = state.rules.bones[bone].locked;
+        };
+        size_t count = 0;
+        const auto apply = [&](Channel channel, bool& lock) {
             if (word == "invert") {
                 lock = !lock;
             } else if (word == "others") {
-                lock = !isNamed;
-            } else if (word == "all" || isNamed) {
+                lock = !isNamed(channel);
+            } else if (word == "all" || isNamed(channel)) {
                 lock = locked;
             }
             count += lock ? 1 : 0;
-        }
+        };
+        for (BoneId bone = 0; bone < state.rules.bones.size(); ++bone) apply(bone, state.rules.bones[bone].locked);
+        for (MaskId mask = 0; mask < state.masks.size(); ++mask) apply(mask, state.masks[mask].locked);
         return Report{phrase("%1 locked", counted(count, "bone", "bones")), {}};
     };
 }
@@ -40,11 +46,12 @@ std::vector<WeightedPoint> pointsOf(const State& state, BoneId bone) {
 }
 
 EditStats stopDeforming(State& state, BoneId bone) {
-    const WriteRule rule = state.writeRule();
-    const auto leaving = rule.targetUnchecked({&bone, 1}, countVerticesByBone(state.weights, state.rules.bones.size()));
-    const EditStats stats =
-        rewrite(state.weights, *state.topology, pointsOf(state, bone),
-                [&](const WeightedPoint& reached, Row& row) { return rule.inherit(reached.point, row, leaving); });
+    EditTarget target(state);
+    const WriteRule& rule = target.rule();
+    const auto leaving = rule.painted({&bone, 1}, countVerticesByBone(state.weights, state.rules.bones.size()));
+    const EditStats stats = target.rewrite(pointsOf(state, bone), [&](const WeightedPoint& reached, Row& row) {
+        return rule.inherit(reached.point, row, leaving);
+    });
     if (const size_t stranded = stats.blockedBy(BlockReason::NoFallbackBone); stranded > 0) {
         throw Error(phrase(
             "%1 is the only bone of %2, and no other can take them. Unlock a neighbouring bone or choose a sink.",
@@ -57,12 +64,12 @@ EditStats stopDeforming(State& state, BoneId bone) {
 
 EditStats startDeforming(State& state, BoneId bone) {
     const std::string name = inQuotes(state.skeleton->bones[bone].name);
-    if (state.skeleton->bones[bone].isMask()) throw Error(phrase("%1 is a mask, and cannot deform", name));
     state.rules.bones[bone].deforms = true;
-    const WriteRule rule = state.writeRule();
-    const EditStats stats =
-        rewrite(state.weights, *state.topology, pointsOf(state, bone),
-                [&](const WeightedPoint& reached, Row& row) { return rule.admit(reached.point, row, bone); });
+    EditTarget target(state);
+    const WriteRule& rule = target.rule();
+    const EditStats stats = target.rewrite(pointsOf(state, bone), [&](const WeightedPoint& reached, Row& row) {
+        return rule.admit(reached.point, row, bone);
+    });
     if (const size_t full = stats.blockedBy(BlockReason::InfluenceLimit); full > 0) {
         throw Error(phrase("%1 would take %2 over the influence limit. Unlock their bones or raise the limit.", name,
                            countedVertices(full)));
@@ -88,16 +95,13 @@ Report options(State& state, const Arguments& arguments, Progress& /*progress*/)
     if (arguments.has("mask")) rules.mask = arguments.id("mask", state);
     if (rules.sink != kNone && !rules.bones[rules.sink].deforms)
         throw Error(phrase("the sink must be a deforming bone"));
-    if (rules.mask != kNone && !state.skeleton->bones[rules.mask].isMask()) {
-        throw Error(phrase("%1 is a bone, not a mask", inQuotes(state.skeleton->bones[rules.mask].name)));
-    }
     return {};
 }
 
 }  // namespace
 
 Operations switchOperations() {
-    const Parameter bones = Parameter::bone("bone", "A bone or mask").repeated();
+    const Parameter bones = Parameter::channel("bone", "A bone or mask").repeated();
     return {
         {"lock",
          "Lock bones. No brush or operation changes a locked bone's share.",
@@ -130,7 +134,8 @@ Operations switchOperations() {
           Parameter::bone("sink", "The bone that takes weight which has nowhere else to go").orWord("auto"),
           Parameter::integer("limit", 4, 1, kMaxInfluences, "The most deforming bones that an edit leaves on a vertex")
               .optional(),
-          Parameter::bone("mask", "The mask that scales every brush and operation").orWord("none")},
+          Parameter::of(Parameter::Type::Mask, "mask", "The mask that scales every brush and operation")
+              .orWord("none")},
          options,
          {{"Bones", "Make Sink", "sink=@", "", true}, {"Bones", "Automatic Sink", "sink=auto", ""}}},
     };

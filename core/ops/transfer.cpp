@@ -176,7 +176,7 @@ std::vector<VertexId> byClosestPoint(const State& state, const Donor& donor, std
         return std::ranges::binary_search(points, point) ? rows[indexOf(point)]
                                                          : state.rules.sharesOf(state.weights[point]);
     };
-    std::vector<Row> filled = inpaint(state, solved, rowAt, rowAt, progress, pull);
+    std::vector<Row> filled = inpaint(state.skin(), solved, rowAt, rowAt, progress, pull);
     for (size_t i = 0; i < solved.size(); ++i) rows[indexOf(solved[i])] = std::move(filled[i]);
     return doubtful;
 }

@@ -5,9 +5,10 @@
 namespace sinew {
 
 EditStats proposeRows(State& state, std::span<const WeightedPoint> points, NewJoints joints, const Proposer& propose) {
-    WriteRule rule = state.writeRule();
-    if (joints == NewJoints::Allowed) rule.allowNewJoints();
-    return rewrite(state.weights, *state.topology, points, [&](const WeightedPoint& reached, Row& row) {
+    EditTarget target(state);
+    if (joints == NewJoints::Allowed) target.allowNewJoints();
+    const WriteRule& rule = target.rule();
+    return target.rewrite(points, [&](const WeightedPoint& reached, Row& row) {
         thread_local Row storage;
         Row& proposal = storage;
         proposal.clear();

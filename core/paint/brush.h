@@ -7,9 +7,7 @@
 
 namespace sinew {
 
-enum class BrushKind : uint8_t { Draw, Add, Subtract, Smooth, Scale, Sharpen, Smear, Average, Fix };
-inline constexpr std::array<std::string_view, 9> kBrushNames{"draw",    "add",   "subtract", "smooth", "scale",
-                                                             "sharpen", "smear", "average",  "fix"};
+struct BrushType;
 
 enum class Reach : uint8_t {
     Surface,    ///< Along the surface from where the brush touches it.
@@ -38,8 +36,11 @@ inline float falloffAt(Falloff falloff, float distance) {
     return 1;
 }
 
+/// Throws Error, with the nearest name, if there is none.
+const BrushType& brushNamed(std::string_view name);
+
 struct Brush {
-    BrushKind kind = BrushKind::Draw;
+    const BrushType* type = &brushNamed("draw");
     float weight = 1;      ///< What Draw paints, and what Add and Subtract change by.
     float factor = 1.25f;  ///< What Scale multiplies by.
     float strength = 1;
@@ -50,25 +51,10 @@ struct Brush {
     bool newBones = true;  ///< Whether Smooth may give a vertex bones that it does not have.
 
     /// Whether each dab works on what the one before left, and not on the weights at the press.
-    bool piles() const {
-        return accumulate || !(kind == BrushKind::Draw || kind == BrushKind::Add || kind == BrushKind::Subtract ||
-                               kind == BrushKind::Scale);
-    }
+    bool piles() const;
 
     /// What Ctrl and the pen's eraser paint with.
-    Brush inverted() const {
-        Brush opposite = *this;
-        switch (kind) {
-            case BrushKind::Draw: opposite.weight = weight > 0 ? 0 : 1; break;
-            case BrushKind::Add: opposite.kind = BrushKind::Subtract; break;
-            case BrushKind::Subtract: opposite.kind = BrushKind::Add; break;
-            case BrushKind::Smooth: opposite.kind = BrushKind::Sharpen; break;
-            case BrushKind::Sharpen: opposite.kind = BrushKind::Smooth; break;
-            case BrushKind::Scale: opposite.factor = factor > 0.25f ? 1 / factor : 4; break;
-            default: break;
-        }
-        return opposite;
-    }
+    Brush inverted() const;
 };
 
 }  // namespace sinew

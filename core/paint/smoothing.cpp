@@ -33,8 +33,8 @@ BlockReason smoothRow(const Weights& before, const WriteRule& rule, const Weight
     return blocked == BlockReason::NothingProposed ? BlockReason::None : blocked;
 }
 
-BlockReason smoothTarget(const Weights& before, const WriteRule& rule, const WeightedPoint& reached, Row& row,
-                         const WriteRule::Target& target) {
+BlockReason smoothPainted(const Weights& before, const WriteRule& rule, const WeightedPoint& reached, Row& row,
+                          const WriteRule::Painted& target) {
     const auto neighbours = rule.topology().neighbours[reached.point];
     if (neighbours.empty()) return BlockReason::None;
     float sum = 0;

@@ -12,7 +12,7 @@ BlockReason smoothRow(const Weights& before, const WriteRule& rule, const Weight
                       bool newBones);
 
 /// The same for the target's bones alone; the others make way as they do when painting.
-BlockReason smoothTarget(const Weights& before, const WriteRule& rule, const WeightedPoint& reached, Row& row,
-                         const WriteRule::Target& target);
+BlockReason smoothPainted(const Weights& before, const WriteRule& rule, const WeightedPoint& reached, Row& row,
+                          const WriteRule::Painted& target);
 
 }  // namespace sinew

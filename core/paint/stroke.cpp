@@ -1,65 +1,76 @@
 #include "core/paint/stroke.h"
 
-#include "core/paint/smoothing.h"
-#include "core/state/summary.h"
+#include "core/rig/bone_pairs.h"
 
 namespace sinew {
 namespace {
 
-/// A full step onto the neighbours' mean would swap a zigzag instead of flattening it.
-constexpr float kLargestSmoothingStep = 0.75f;
-constexpr float kSharpeningPerDab = 0.2f;
+/// Masks pair by their names alone.
+MaskId oppositeMask(const State& state, MaskId mask) {
+    const std::vector<std::string> names = oppositeNames(state.masks[mask].name);
+    const auto found = std::ranges::find_first_of(state.masks, names, {}, &Mask::name);
+    return found == state.masks.end() ? mask : MaskId(found - state.masks.begin());
+}
+
+Channels oppositeChannels(const State& state, Channels channels, const Mirror& mirror) {
+    const std::vector<BoneId> partners = oppositeBones(state.skin(), mirror);
+    for (Channel& channel : channels) {
+        const auto* mask = std::get_if<MaskId>(&channel);
+        channel = mask != nullptr ? Channel(oppositeMask(state, *mask)) : partners[std::get<BoneId>(channel)];
+    }
+    return channels;
+}
+
+bool deforms(const State& state, const Channels& channels) {
+    if (channels.empty()) return true;
+    const auto* bone = std::get_if<BoneId>(&channels.front());
+    return bone != nullptr && state.rules.bones[*bone].deforms;
+}
 
 }  // namespace
 
-Stroke::Stroke(State& state, const PosedSurface* posed, const Brush& brush, std::vector<BoneId> bones)
-    : state_(state),
-      brush_(brush),
-      bones_(std::move(bones)),
-      rule_(state.writeRule()),
-      start_(state.weights),
+Stroke::Stroke(State& state, const PosedSurface* posed, const Brush& brush, const Channels& channels)
+    : brush_(brush),
+      target_(state, brush.type->writerFor ? Channels() : channels),
       visits_(state.weights.pages.size()) {
     if (posed != nullptr) footprints_.emplace(state, *posed);
-    if (brush.symmetry != Symmetry::Off) mirror_ = &state.rig->mirror(int(brush.symmetry) - 1);
+    if (posed != nullptr && brush.symmetry != Symmetry::Off) mirror_ = &state.rig->mirror(int(brush.symmetry) - 1);
+    if (brush.type->writerFor) writer_ = brush.type->writerFor(target_);
+    if (writer_ || (brush.type->allBones && deforms(state, channels))) return;
 
-    const bool deforming = bones_.empty() || state.rules.bones[bones_.front()].deforms;
-    if (brush.kind == BrushKind::Fix) fixer_.emplace(state, rule_, testPoses(state, 4, true));
-    if (fixer_ || (brush.kind == BrushKind::Smooth && deforming)) return;
-    targets_.assign(2, rule_.target(bones_, state.weights));
+    painted_.assign(2, target_.painted(channels));
     if (mirror_ == nullptr) return;
-    const std::vector<BoneId> partners = oppositeBones(state, *mirror_);
-    std::vector<BoneId> opposite = bones_;
-    for (BoneId& bone : opposite) bone = partners[bone];
-    sidesDiffer_ = !std::ranges::is_permutation(opposite, bones_);
-    if (sidesDiffer_) targets_[Opposite] = rule_.target(opposite, state.weights);
+    const Channels opposite = oppositeChannels(state, channels, *mirror_);
+    sidesDiffer_ = !std::ranges::is_permutation(opposite, channels);
+    if (sidesDiffer_) painted_[Opposite] = target_.painted(opposite);
 }
 
 void Stroke::dab(const Dab& dab) {
     glm::vec3 travel(0);
     if (dab.hit) {
-        const auto [a, b, c] = state_.surface().triangles[dab.hit->triangle];
-        const std::vector<glm::vec3>& bind = state_.rig->bindPositions;
+        const Rig& rig = *target_.state().rig;
+        const auto [a, b, c] = rig.surface.triangles[dab.hit->triangle];
+        const std::vector<glm::vec3>& bind = rig.bindPositions;
         const glm::vec3 here = glm::mat3(bind[a], bind[b], bind[c]) * dab.hit->barycentric;
         travel = here - lastBindPosition_.value_or(here);
         lastBindPosition_ = here;
         // A jump from one limb to another is not a drag.
         if (glm::length(travel) > 2 * dab.radius) travel = glm::vec3(0);
     }
-    apply(footprints_.value().of(dab, brush_.reach, brush_.falloff), travel, true);
+    apply(footprints_.value().of(dab, brush_.reach, brush_.falloff), dab.radius, travel);
 }
 
-void Stroke::gradient(const Gradient& gradient) { apply(footprints_.value().of(gradient, brush_.falloff), {}, true); }
+void Stroke::gradient(const Gradient& gradient) { apply(footprints_.value().of(gradient, brush_.falloff), 0, {}); }
 
 void Stroke::flood() {
-    std::vector<WeightedPoint> footprint = state_.reached(bones_.empty() ? kNone : bones_.front());
+    std::vector<WeightedPoint> footprint = target_.reached();
     for (WeightedPoint& reached : footprint) reached.amount = 1;  // gather() applies the reach.
-    apply(std::move(footprint), {}, false);
+    apply(footprint, 0, {});
 }
 
 void Stroke::gather(std::span<const WeightedPoint> footprint, Side side, std::vector<WeightedPoint>& pending) {
-    const BoneId painted = targets_.empty() ? kNone : bones_.front();
     for (const auto& [point, covered] : footprint) {
-        const float amount = covered * brush_.strength * state_.reachOf(point, painted);
+        const float amount = covered * brush_.strength * target_.reachOf(point);
         if (!(amount > 0)) continue;
         if (!visits_[point / kPageSize]) visits_[point / kPageSize] = std::make_unique<VisitPage>();
         Visit& at = visit(point);
@@ -70,119 +81,63 @@ void Stroke::gather(std::span<const WeightedPoint> footprint, Side side, std::ve
     }
 }
 
-float Stroke::meanValue(std::span<const WeightedPoint> footprint, Side side) const {
-    double sum = 0;
-    double total = 0;
-    for (const auto& [point, covered] : footprint) {
-        const float amount = covered * state_.reachOf(point, bones_.front());
-        sum += amount * rule_.valueOf(point, state_.weights[point], targets_[side]);
-        total += amount;
-    }
-    return total > 0 ? float(sum / total) : 0;
-}
-
-void Stroke::apply(std::vector<WeightedPoint> footprint, glm::vec3 travel, bool withMirror) {
-    const bool needsMean = brush_.kind == BrushKind::Average || brush_.kind == BrushKind::Sharpen;
+void Stroke::apply(std::span<const WeightedPoint> footprint, float radius, glm::vec3 travel) {
+    const std::optional<Weights> current = brush_.piles() ? std::optional(target_.weights()) : std::nullopt;
     std::vector<WeightedPoint> pending;
-    pulls_[Own] = {needsMean ? meanValue(footprint, Own) : 0, travel};
-    gather(footprint, Own, pending);
-    if (withMirror && mirror_ != nullptr) {
-        footprint = footprints_.value().mirrored(footprint, *mirror_);
+    SideEdits edits;
+    const auto addSide = [&](Side side, std::span<const WeightedPoint> covered) {
+        gather(covered, side, pending);
+        if (writer_) return;
+        edits[side] = brush_.type->editFor({brush_, target_, current ? *current : target_.original(),
+                                            painted_.empty() ? nullptr : &painted_[side], covered, radius, travel});
+    };
+    addSide(Own, footprint);
+    std::vector<WeightedPoint> mirrored;
+    if (mirror_ != nullptr) {
+        mirrored = footprints_.value().mirrored(footprint, *mirror_);
         travel[mirror_->axis] = -travel[mirror_->axis];
-        pulls_[Opposite] = {needsMean ? meanValue(footprint, Opposite) : 0, travel};
-        gather(footprint, Opposite, pending);
+        addSide(Opposite, mirrored);
+        for (WeightedPoint& reached : pending) reached.amount = std::ranges::max(visit(reached.point).amounts);
     }
     sortByPage(pending);
 
-    // One pass carries weight across one edge, so a dab makes a second where that cannot hold up the frame.
-    constexpr size_t kMaxSmoothedTwice = 4000;
-    const bool smooths = brush_.kind == BrushKind::Smooth && withMirror;
-    const int passes = smooths && pending.size() > 500 && pending.size() <= kMaxSmoothedTwice ? 2 : 1;
-    if (fixer_) {
-        for (WeightedPoint& reached : pending) reached.amount = std::ranges::max(visit(reached.point).amounts);
-        lastFix_ = fixer_->keepShape(pending, {});
-    }
-    for (int pass = 0; pass < passes && !fixer_; ++pass) {
-        const std::optional<Weights> current = brush_.piles() ? std::optional(state_.weights) : std::nullopt;
-        const Weights& before = current ? *current : start_;
-        rewrite(state_.weights, before, *state_.topology, pending, [&](const WeightedPoint& reached, Row& row) {
-            return visit(reached.point).blocked = paint(reached.point, row, before);
-        });
+    if (writer_) {
+        obstacles_ = writer_(pending);
+    } else {
+        target_.rewrite(
+            pending,
+            [&](const WeightedPoint& at, Row& row) { return visit(at.point).blocked = paint(at.point, row, edits); },
+            {.fromOriginal = !current});
     }
     for (const WeightedPoint& reached : pending) {
         Visit& at = visit(reached.point);
         at.pending = false;
-        if (brush_.piles()) at.amounts = {};
+        if (current) at.amounts = {};
     }
 }
 
-BlockReason Stroke::paint(VertexId point, Row& row, const Weights& before) const {
+BlockReason Stroke::paint(VertexId point, Row& row, const SideEdits& edits) const {
     const auto [own, opposite] = visit(point).amounts;
-    if (!sidesDiffer_ || own == 0 || opposite == 0) {
-        return paintSide(point, row, before, own >= opposite ? Own : Opposite, std::max(own, opposite));
-    }
+    if (!sidesDiffer_ || own == 0 || opposite == 0)
+        return edits[own >= opposite ? Own : Opposite]({point, std::max(own, opposite)}, row);
+
     // Both sides paint this point, each with its own bone. Taking the mean of both orders favours neither.
     Row otherOrder = row;
-    paintSide(point, otherOrder, before, Opposite, opposite);
-    paintSide(point, otherOrder, before, Own, own);
-    const BlockReason blocked = paintSide(point, row, before, Own, own);
-    paintSide(point, row, before, Opposite, opposite);
-    if (state_.rules.bones[bones_.front()].deforms) rule_.replace(point, row, otherOrder, 0.5f);
+    edits[Opposite]({point, opposite}, otherOrder);
+    edits[Own]({point, own}, otherOrder);
+    const BlockReason blocked = edits[Own]({point, own}, row);
+    edits[Opposite]({point, opposite}, row);
+    if (painted_[Own].deforms()) target_.rule().replace(point, row, otherOrder, 0.5f);
     return blocked;
 }
-
-BlockReason Stroke::paintSide(VertexId point, Row& row, const Weights& before, Side side, float amount) const {
-    if (brush_.kind == BrushKind::Smooth) {
-        const WeightedPoint step{point, amount * kLargestSmoothingStep};
-        return targets_.empty() ? smoothRow(before, rule_, step, row, brush_.newBones)
-                                : smoothTarget(before, rule_, step, row, targets_[side]);
-    }
-    Change change;
-    switch (brush_.kind) {
-        case BrushKind::Draw: change = Change::towards(brush_.weight, amount); break;
-        case BrushKind::Add: change = Change::by(brush_.weight * amount); break;
-        case BrushKind::Subtract: change = Change::by(-brush_.weight * amount); break;
-        case BrushKind::Scale: change.scale = glm::mix(1.0f, brush_.factor, amount); break;
-        case BrushKind::Sharpen: change = Change::towards(pulls_[side].mean, -amount * kSharpeningPerDab); break;
-        case BrushKind::Average: change = Change::towards(pulls_[side].mean, amount); break;
-        case BrushKind::Smear: change = Change::towards(valueUpstream(point, before, side), amount); break;
-        case BrushKind::Smooth:
-        case BrushKind::Fix: break;
-    }
-    return rule_.paint(point, row, targets_[side], change);
-}
-
-float Stroke::valueUpstream(VertexId point, const Weights& before, Side side) const {
-    const std::vector<glm::vec3>& bind = state_.rig->bindPositions;
-    const auto valueAt = [&](VertexId at) { return rule_.valueOf(at, before[at], targets_[side]); };
-    const glm::vec3 source = bind[point] - pulls_[side].travel;
-    // Walk the edges to where the brush came from, and read between the last two points.
-    for (;;) {
-        VertexId next = point;
-        float nearest = glm::distance(bind[point], source) * 0.999f;
-        float along = 0;
-        for (const VertexId neighbour : state_.topology->neighbours[point]) {
-            const float fraction = closestOnSegment(source, bind[point], bind[neighbour]);
-            const float distance = glm::distance(glm::mix(bind[point], bind[neighbour], fraction), source);
-            if (distance >= nearest) continue;
-            nearest = distance;
-            next = neighbour;
-            along = fraction;
-        }
-        if (along < 1) return glm::mix(valueAt(point), valueAt(next), along);
-        point = next;
-    }
-}
-
-std::vector<std::string> Stroke::obstacles() const { return lastFix_.explanations(); }
 
 EditStats Stroke::stats() const {
     EditStats stats;
     for (uint32_t page = 0; page < visits_.size(); ++page) {
         for (VertexId point = page * kPageSize; visits_[page] && point < (page + 1) * kPageSize; ++point) {
             if (!visit(point).reached) continue;
-            const bool changed = !std::ranges::equal(state_.weights[point], start_[point]);
-            state_.topology->forEachCopy(point, [&](VertexId) {
+            const bool changed = !std::ranges::equal(target_.weights()[point], target_.original()[point]);
+            target_.state().topology->forEachCopy(point, [&](VertexId) {
                 ++stats.reached;
                 ++stats.blocked[size_t(visit(point).blocked)];
                 stats.changed += changed ? 1 : 0;

@@ -19,7 +19,7 @@ bool isWordBoundary(std::string_view name, size_t at) {
 }
 
 void pairByPosition(const Skeleton& skeleton, const Mirror& mirror, float tolerance, std::vector<BoneId>& partner) {
-    const auto isFree = [&](BoneId bone) { return partner[bone] == bone && !skeleton.bones[bone].isMask(); };
+    const auto isFree = [&](BoneId bone) { return partner[bone] == bone; };
     const auto gap = [&](BoneId a, BoneId b) {
         return glm::distance(mirror.reflect(skeleton.bindHead(a)), skeleton.bindHead(b));
     };
@@ -74,8 +74,7 @@ std::vector<BoneId> pairBones(const Skeleton& skeleton, const Mirror& mirror, fl
             const auto found = byName.find(name);
             if (found == byName.end()) continue;
             const BoneId other = found->second;
-            const bool sameKind = skeleton.bones[bone].isMask() == skeleton.bones[other].isMask();
-            if (sameKind && partner[bone] == bone && partner[other] == other) std::swap(partner[bone], partner[other]);
+            if (partner[bone] == bone && partner[other] == other) std::swap(partner[bone], partner[other]);
         }
     }
     pairByPosition(skeleton, mirror, 0.02f * modelSize, partner);

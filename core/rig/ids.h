@@ -2,13 +2,15 @@
 
 #include <cstdint>
 
+#include "core/base/id.h"
+
 namespace sinew {
 
 /// Counts through all meshes, in an order that keeps neighbours close. Not the file's numbering.
 using VertexId = uint32_t;
 using NodeId = uint32_t;
-/// A bone or a mask.
 using BoneId = uint32_t;
+using MaskId = Id<struct MaskTag>;
 
 /// No node, bone, skin or vertex.
 inline constexpr uint32_t kNone = UINT32_MAX;

@@ -7,21 +7,8 @@
 #include "core/base/text.h"
 
 namespace sinew {
-namespace {
-
-void requireFreeName(const Skeleton& skeleton, const std::string& name) {
-    if (name.empty() || std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; })) {
-        throw Error(phrase("the name must be one line of text"));
-    }
-    if (std::ranges::contains(skeleton.bones, name, &Bone::name)) {
-        throw Error(phrase("there is already a bone or mask called %1", inQuotes(name)));
-    }
-}
-
-}  // namespace
 
 BoneId Skeleton::storedBone(uint32_t mesh, BoneId bone) const {
-    if (bones[bone].isMask()) return bone;
     for (size_t i = mesh + 1; i < instances.size(); ++i) {
         if (instances[i].mesh != mesh || !instances[i].skinned()) continue;
         const std::vector<Joint>& joints = skins[instances[i].skin].joints;
@@ -46,13 +33,6 @@ bool Skeleton::isAncestor(BoneId ancestor, BoneId bone) const {
     return false;
 }
 
-BoneId Skeleton::addMask(const std::string& name) {
-    requireFreeName(*this, name);
-    bones.push_back({.name = name, .added = true});
-    for (Skin& skin : skins) skin.joints.emplace_back();
-    return BoneId(bones.size() - 1);
-}
-
 void Skeleton::addSkin(uint32_t mesh) {
     if (std::ranges::count(instances, mesh, &Instance::mesh) > 1) {
         throw Error(phrase("%1 is shown in several places, which one skin cannot do", inQuotes(instances[mesh].name)));
@@ -64,7 +44,7 @@ void Skeleton::addSkin(uint32_t mesh) {
     Skin skin{.meshBind = meshBind(mesh)};
     for (const Bone& bone : bones) {
         Joint& joint = skin.joints.emplace_back();
-        if (bone.isMask()) continue;
+
         // The joints of a glTF skin need a common root.
         const bool apart = newJoints != Membership::Member && rootOf(bone.node) != rootOf(bones.front().node);
         joint = {bone.node, inverseOrIdentity(nodes[bone.node].bindWorld) * skin.meshBind,
@@ -74,18 +54,7 @@ void Skeleton::addSkin(uint32_t mesh) {
     skins.push_back(std::move(skin));
 }
 
-void Skeleton::removeMask(BoneId mask) {
-    bones.erase(bones.begin() + mask);
-    for (Skin& skin : skins) skin.joints.erase(skin.joints.begin() + mask);
-    for (Bone& bone : bones) {
-        if (bone.parent != kNone && bone.parent > mask) --bone.parent;
-    }
-}
-
 BoneId Skeleton::addStillBone(const std::string& name, BoneId parent) {
-    requireFreeName(*this, name);
-    if (bones[parent].isMask())
-        throw Error(phrase("%1 is a mask, and cannot be a parent", inQuotes(bones[parent].name)));
     const auto node = NodeId(nodes.size());
     const NodeId parentNode = bones[parent].node;
     nodes.push_back({.name = name, .parent = parentNode, .bindWorld = nodes[parentNode].bindWorld});

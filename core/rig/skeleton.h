@@ -21,13 +21,11 @@ struct Node {
 };
 
 struct Bone {
-    std::string name;       ///< Unique in the skeleton.
-    NodeId node = kNone;    ///< A mask has none.
+    std::string name;  ///< Unique in the skeleton.
+    NodeId node = kNone;
     BoneId parent = kNone;  ///< The nearest ancestor that is a bone; always before its children.
     glm::vec3 tail{0};      ///< Where the drawn bone ends, in its own space.
     bool added = false;     ///< Made in Sinew, and not in the file that was opened.
-
-    bool isMask() const { return node == kNone; }
 };
 
 /// What it takes for a skin to hold weight on a bone.
@@ -89,14 +87,10 @@ struct Skeleton {
     glm::vec3 bindHead(BoneId bone) const { return nodes[bones[bone].node].bindWorld[3]; }
     glm::vec3 bindTail(BoneId bone) const { return nodes[bones[bone].node].bindWorld * glm::vec4(bones[bone].tail, 1); }
 
-    /// Both throw Error if the name is empty or taken.
-    BoneId addMask(const std::string& name);
     /// The new bone sits on `parent` and moves exactly as it does.
     BoneId addStillBone(const std::string& name, BoneId parent);
     /// Binds a mesh that has no skin, as it stands in the bind pose. Throws Error if it has several instances.
     void addSkin(uint32_t mesh);
-    /// Later bones move down by one.
-    void removeMask(BoneId mask);
 };
 
 /// World matrices for the nodes at `locals`. Each of `offsets`, if any, is applied in its node's own space.

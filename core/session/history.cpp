@@ -21,6 +21,11 @@ void carryOver(State& state, const State& from, const State& to) {
 size_t bytesKept(const State& before, const State& after) {
     size_t bytes = before.weights.pages.bytesBeyond(after.weights.pages) +
                    before.selection.pages.bytesBeyond(after.selection.pages);
+    for (const Mask& mask : before.masks) {
+        const auto later = std::ranges::find(after.masks, mask.name, &Mask::name);
+        bytes += mask.values.pages.bytesBeyond(later == after.masks.end() ? VertexValues(before.weights.size()).pages
+                                                                          : later->values.pages);
+    }
     if (before.topology != after.topology) {
         const Topology& topology = *before.topology;
         bytes += sizeof(VertexId) *
@@ -60,8 +65,9 @@ size_t History::bytes() const {
 }
 
 bool sameSavedParts(const State& a, const State& b) {
-    return a.skeleton == b.skeleton && a.rules == b.rules && a.topology == b.topology && a.unwelded == b.unwelded &&
-           a.namedSelections == b.namedSelections && a.namedPoses == b.namedPoses && a.weights.sameValuesAs(b.weights);
+    return a.skeleton == b.skeleton && a.rules == b.rules && a.masks == b.masks && a.topology == b.topology &&
+           a.unwelded == b.unwelded && a.namedSelections == b.namedSelections && a.namedPoses == b.namedPoses &&
+           a.weights.sameValuesAs(b.weights);
 }
 
 bool sameState(const State& a, const State& b) {

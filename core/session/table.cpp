@@ -9,9 +9,8 @@ namespace {
 /// What keeps every edit from every vertex, if anything does.
 std::optional<std::string> obstacleToEdits(State state) {
     if (!state.reached().empty()) return std::nullopt;
-    const BoneId mask = std::exchange(state.rules.mask, kNone);
-    if (!state.reached().empty())
-        return phrase("The active mask, %1, is 0 there.", inQuotes(state.skeleton->bones[mask].name));
+    const MaskId mask = std::exchange(state.rules.mask, kNone);
+    if (!state.reached().empty()) return phrase("The active mask, %1, is 0 there.", inQuotes(state.masks[mask].name));
     if (state.selection.count() > 0) return phrase("The selection is on meshes that have no skin. Bind them first.");
     if (state.selection.hiddenCount() > 0) return phrase("Every vertex that has a skin is hidden.");
     return phrase("No mesh has a skin. Bind one first.");

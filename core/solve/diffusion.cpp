@@ -18,15 +18,15 @@ struct Region {
     std::vector<Row> knownRows;  // From the first known point on.
 };
 
-Region regionAround(const State& state, std::span<const VertexId> unknown, const Diffusion& problem) {
-    Region region{{unknown.begin(), unknown.end()}, std::vector<uint32_t>(state.weights.size(), kNone), {}};
+Region regionAround(const SkinView& skin, std::span<const VertexId> unknown, const Diffusion& problem) {
+    Region region{{unknown.begin(), unknown.end()}, std::vector<uint32_t>(skin.weights.size(), kNone), {}};
     for (uint32_t i = 0; i < unknown.size(); ++i) region.numberOf[unknown[i]] = i;
-    std::vector<bool> seen(state.weights.size());
+    std::vector<bool> seen(skin.weights.size());
     for (const VertexId point : problem.unknown) seen[point] = true;
     for (size_t ring = 0, from = 0; ring < (problem.stiffness > 0 ? 2 : 1); ++ring) {
         for (const size_t end = region.points.size(); from < end; ++from) {
-            for (const uint32_t triangle : state.topology->trianglesAt[region.points[from]]) {
-                for (const VertexId point : state.topology->pointsOf(state.surface().triangles[triangle])) {
+            for (const uint32_t triangle : skin.topology.trianglesAt[region.points[from]]) {
+                for (const VertexId point : skin.topology.pointsOf(skin.surface().triangles[triangle])) {
                     if (seen[point]) continue;
                     seen[point] = true;
                     Row row = problem.known(point);
@@ -43,9 +43,9 @@ Region regionAround(const State& state, std::span<const VertexId> unknown, const
 
 /// The cotangent Laplacian and the points' areas, with lengths in model sizes. Every edge conducts a
 /// little and none negatively, so that slivers and flat triangles cannot make the system singular.
-std::pair<Sparse, Eigen::VectorXd> laplacianOf(const State& state, const Region& region) {
+std::pair<Sparse, Eigen::VectorXd> laplacianOf(const SkinView& skin, const Region& region) {
     const auto count = Eigen::Index(region.points.size());
-    const double size = state.rig->bindBounds.diagonal();
+    const double size = skin.rig.bindBounds.diagonal();
     Sparse laplacian(count, count);
     laplacian.reserve(7 * count);
     Eigen::VectorXd areas = Eigen::VectorXd::Constant(count, 1e-12);
@@ -60,10 +60,10 @@ std::pair<Sparse, Eigen::VectorXd> laplacianOf(const State& state, const Region&
             if (entry == column.end()) entry = column.insert(entry, {j, 0});
             entry->second += amount;
         };
-        for (const uint32_t triangle : state.topology->trianglesAt[point]) {
-            Triangle corners = state.topology->pointsOf(state.surface().triangles[triangle]);
+        for (const uint32_t triangle : skin.topology.trianglesAt[point]) {
+            Triangle corners = skin.topology.pointsOf(skin.surface().triangles[triangle]);
             std::ranges::rotate(corners, std::ranges::find(corners, point));
-            const auto at = [&](int k) { return glm::dvec3(state.rig->bindPositions[corners[k]]) / size; };
+            const auto at = [&](int k) { return glm::dvec3(skin.rig.bindPositions[corners[k]]) / size; };
             const double doubleArea = std::max(glm::length(glm::cross(at(1) - at(0), at(2) - at(0))), 1e-16);
             areas[i] += doubleArea / 6;
             conduct(corners[1], std::clamp(glm::dot(at(0) - at(2), at(1) - at(2)) / doubleArea, -50.0, 50.0) / 2);
@@ -82,14 +82,14 @@ std::pair<Sparse, Eigen::VectorXd> laplacianOf(const State& state, const Region&
 }
 
 /// The positions in `problem.unknown` of the points whose island has something to go by.
-std::vector<uint32_t> anchoredPoints(const State& state, const Diffusion& problem) {
-    const Grouped<uint32_t> pieces = piecesOf(*state.topology, problem.unknown);
+std::vector<uint32_t> anchoredPoints(const SkinView& skin, const Diffusion& problem) {
+    const Grouped<uint32_t> pieces = piecesOf(skin.topology, problem.unknown);
     std::vector<uint32_t> anchored;
     for (size_t piece = 0; piece < pieces.size(); ++piece) {
         const auto isAnchor = [&](uint32_t i) {
             if (!problem.pull.empty() && problem.pull[i] > 0) return true;
-            return !state.topology->trianglesAt[problem.unknown[i]].empty() &&
-                   std::ranges::any_of(state.topology->neighbours[problem.unknown[i]], [&](VertexId nearby) {
+            return !skin.topology.trianglesAt[problem.unknown[i]].empty() &&
+                   std::ranges::any_of(skin.topology.neighbours[problem.unknown[i]], [&](VertexId nearby) {
                        return !std::ranges::binary_search(problem.unknown, nearby) && !problem.known(nearby).empty();
                    });
         };
@@ -120,17 +120,17 @@ Grouped<uint32_t> piecesOf(const Topology& topology, std::span<const VertexId> p
     return pieces;
 }
 
-std::vector<Row> diffuse(const State& state, const Diffusion& problem, Progress& progress) {
+std::vector<Row> diffuse(const SkinView& skin, const Diffusion& problem, Progress& progress) {
     std::vector<Row> rows(problem.unknown.size());
-    const std::vector<uint32_t> solved = anchoredPoints(state, problem);
+    const std::vector<uint32_t> solved = anchoredPoints(skin, problem);
     if (solved.empty()) return rows;
     std::vector<VertexId> points(solved.size());
     std::ranges::transform(solved, points.begin(), [&](uint32_t i) { return problem.unknown[i]; });
-    const Region region = regionAround(state, points, problem);
+    const Region region = regionAround(skin, points, problem);
     const auto count = Eigen::Index(points.size());
-    const double size = state.rig->bindBounds.diagonal();
+    const double size = skin.rig.bindBounds.diagonal();
 
-    auto [energy, areas] = laplacianOf(state, region);
+    auto [energy, areas] = laplacianOf(skin, region);
     if (problem.stiffness > 0) {
         const Eigen::VectorXd bending =
             std::pow(problem.stiffness / size, 2) * areas.cwiseMax(1e-3 * areas.mean()).cwiseInverse();
@@ -173,7 +173,7 @@ std::vector<Row> diffuse(const State& state, const Diffusion& problem, Progress&
     return rows;
 }
 
-std::vector<Row> inpaint(const State& state, std::span<const VertexId> unknown,
+std::vector<Row> inpaint(const SkinView& skin, std::span<const VertexId> unknown,
                          const std::function<Row(VertexId)>& known, const std::function<Row(VertexId)>& guess,
                          Progress& progress, std::span<const float> pull) {
     std::vector<Row> toward(pull.size());
@@ -181,8 +181,8 @@ std::vector<Row> inpaint(const State& state, std::span<const VertexId> unknown,
         if (pull[i] > 0) toward[i] = guess(unknown[i]);
     }
     std::vector<Row> rows =
-        diffuse(state, {unknown, known, 0.02f * state.rig->bindBounds.diagonal(), pull, toward}, progress);
-    const Grouped<uint32_t> pieces = piecesOf(*state.topology, unknown);
+        diffuse(skin, {unknown, known, 0.02f * skin.rig.bindBounds.diagonal(), pull, toward}, progress);
+    const Grouped<uint32_t> pieces = piecesOf(skin.topology, unknown);
     for (size_t piece = 0; piece < pieces.size(); ++piece) {
         Row mean;
         for (const uint32_t i : pieces[piece]) {

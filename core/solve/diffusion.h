@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/base/progress.h"
-#include "core/state/state.h"
+#include "core/weights/skin_view.h"
 
 namespace sinew {
 
@@ -23,12 +23,12 @@ struct Diffusion {
 };
 
 /// Shares for each unknown point. Empty for those of an island on which nothing is known or pulls.
-std::vector<Row> diffuse(const State& state, const Diffusion& problem, Progress& progress);
+std::vector<Row> diffuse(const SkinView& skin, const Diffusion& problem, Progress& progress);
 
 /// Fills the unknown points smoothly from their border (Abdrashitov, Raichstat, Monsen and Hill, 2023).
 /// An island with no known point gets one row throughout: the mean of `guess` over its points.
 /// `pull`, if any, draws each point toward its own guess, as in Diffusion.
-std::vector<Row> inpaint(const State& state, std::span<const VertexId> unknown,
+std::vector<Row> inpaint(const SkinView& skin, std::span<const VertexId> unknown,
                          const std::function<Row(VertexId)>& known, const std::function<Row(VertexId)>& guess,
                          Progress& progress, std::span<const float> pull = {});
 

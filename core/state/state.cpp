@@ -1,5 +1,8 @@
 #include "core/state/state.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
+
 namespace sinew {
 namespace {
 
@@ -25,14 +28,14 @@ float selectionStrength(const State& state, VertexId point) {
 
 }  // namespace
 
-float State::reachOf(VertexId point, BoneId painted) const {
-    return isSkinned(point) ? selectionStrength(*this, point) * maskOf(point, painted) : 0;
+float State::reachOf(VertexId point, Masking masking) const {
+    return isSkinned(point) ? selectionStrength(*this, point) * maskOf(point, masking) : 0;
 }
 
-std::vector<WeightedPoint> State::reached(BoneId painted) const {
+std::vector<WeightedPoint> State::reached(Masking masking) const {
     std::vector<WeightedPoint> points;
     const auto consider = [&](VertexId point) {
-        const float amount = selectionStrength(*this, point) * maskOf(point, painted);
+        const float amount = selectionStrength(*this, point) * maskOf(point, masking);
         if (amount > 0) points.push_back({point, amount});
     };
     if (selection.count() == 0) {
@@ -64,6 +67,44 @@ std::vector<WeightedPoint> State::reached(BoneId painted) const {
     return points;
 }
 
+const std::string& State::nameOf(Channel channel) const {
+    const auto* mask = std::get_if<MaskId>(&channel);
+    return mask != nullptr ? masks[*mask].name : skeleton->bones[std::get<BoneId>(channel)].name;
+}
+
+bool State::isLocked(Channel channel) const {
+    const auto* mask = std::get_if<MaskId>(&channel);
+    return mask != nullptr ? masks[*mask].locked : rules.bones[std::get<BoneId>(channel)].locked;
+}
+
+float State::valueOf(Channel channel, VertexId vertex) const {
+    if (const auto* mask = std::get_if<MaskId>(&channel)) return masks[*mask].values[vertex];
+    const BoneId bone = skeleton->storedBone(surface().meshOf(vertex), std::get<BoneId>(channel));
+    const float weight = weightIn(weights[vertex], bone);
+    const bool asShare = weight > 0 && rules.autoNormalize && rules.bones[bone].deforms;
+    return asShare ? weight / rules.deformingSum(weights[vertex]) : weight;
+}
+
+void State::requireFreeName(const std::string& name) const {
+    requireOneLine(name);
+    if (std::ranges::contains(skeleton->bones, name, &Bone::name) || std::ranges::contains(masks, name, &Mask::name))
+        throw Error(phrase("there is already a bone or mask called %1", inQuotes(name)));
+}
+
+MaskId State::addMask(const std::string& name) {
+    requireFreeName(name);
+    masks.push_back({.name = name, .values = VertexValues(weights.size())});
+    return masks.size() - 1;
+}
+
+void State::removeMask(MaskId mask) {
+    const auto renumber = [mask](MaskId& other) {
+        if (other != kNone && other >= mask) other = other == mask ? kNone : other - 1;
+    };
+    renumber(rules.mask);
+    masks.erase(masks.begin() + mask);
+}
+
 void State::select(std::span<const VertexId> vertices, SelectMode mode) {
     selection.combine(vertices, mode);
     soften(selection, surface(), *topology, rig->bindPositions);
@@ -75,7 +116,8 @@ void State::weldAlike() {
         const uint32_t skinA = skeleton->instances[surface().meshOf(a)].skin;
         const uint32_t skinB = skeleton->instances[surface().meshOf(b)].skin;
         if (skinA == kNone || skinB == kNone) return surface().meshOf(a) == surface().meshOf(b);
-        return largestDifference(weights[a], weights[b]) <= kSameWeight &&
+        const auto agrees = [&](const Mask& mask) { return mask.values[a] == mask.values[b]; };
+        return largestDifference(weights[a], weights[b]) <= kSameWeight && std::ranges::all_of(masks, agrees) &&
                sameMemberships(skeleton->skins[skinA], skeleton->skins[skinB], weights[a]);
     };
     topology = std::make_shared<const Topology>(buildTopology(surface(), rig->coincident, alike));
@@ -84,9 +126,7 @@ void State::weldAlike() {
 void State::editSkeleton(const std::function<void(Skeleton&)>& change) {
     Skeleton edited = *skeleton;
     change(edited);
-    for (size_t bone = rules.bones.size(); bone < edited.bones.size(); ++bone) {
-        rules.bones.push_back({.deforms = !edited.bones[bone].isMask()});
-    }
+    rules.bones.resize(edited.bones.size());
     skeleton = std::make_shared<const Skeleton>(std::move(edited));
 }
 

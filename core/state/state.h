@@ -4,10 +4,15 @@
 
 #include "core/deform/posed_surface.h"
 #include "core/select/expand.h"
+#include "core/state/mask.h"
 #include "core/weights/rewrite.h"
+#include "core/weights/skin_view.h"
 #include "core/weights/write_rule.h"
 
 namespace sinew {
+
+/// Whether the active mask counts. It does not mask itself.
+enum class Masking : uint8_t { On, Off };
 
 /// Everything about an open rig that can change. Its large parts are shared between copies, so a copy
 /// serves as an undo step or as a snapshot for a background job.
@@ -19,6 +24,7 @@ struct State {
     std::shared_ptr<const std::vector<Clip>> clips;
     Weights weights;
     Rules rules;
+    std::vector<Mask> masks;
     Selection selection;
     Pose pose;
     std::map<std::string, std::shared_ptr<const std::vector<VertexId>>> namedSelections;
@@ -31,7 +37,8 @@ struct State {
 
     const Surface& surface() const { return rig->surface; }
     bool isSkinned(VertexId vertex) const { return skeleton->instances[surface().meshOf(vertex)].skinned(); }
-    /// Both refer to this state, and must not outlive it.
+    /// These refer to this state, and must not outlive it.
+    SkinView skin() const { return {*rig, *skeleton, *topology, rules, weights}; }
     WriteRule writeRule() const { return {surface(), *topology, *skeleton, rules}; }
     Expander expander() const { return {surface(), *topology, rig->bindPositions, selection}; }
     std::shared_ptr<const EvaluatedPose> evaluate(const Pose& posed, const EvaluatedPose* previous = nullptr) const {
@@ -45,16 +52,25 @@ struct State {
     }
 
     /// How far an edit may reach a point, 0..1, given the selection, what is hidden, and the active mask.
-    /// `painted` is what the edit changes, since a mask does not mask itself.
-    float reachOf(VertexId point, BoneId painted = kNone) const;
-    float maskOf(VertexId point, BoneId painted = kNone) const {
-        return rules.mask == kNone || rules.mask == painted ? 1 : weightIn(weights[point], rules.mask);
+    float reachOf(VertexId point, Masking masking = Masking::On) const;
+    float maskOf(VertexId point, Masking masking = Masking::On) const {
+        return rules.mask == kNone || masking == Masking::Off ? 1 : masks[rules.mask].values[point];
     }
     bool reachesEverything() const {
         return selection.count() == 0 && selection.hiddenCount() == 0 && rules.mask == kNone;
     }
     /// Every point with any reach, in order.
-    std::vector<WeightedPoint> reached(BoneId painted = kNone) const;
+    std::vector<WeightedPoint> reached(Masking masking = Masking::On) const;
+
+    const std::string& nameOf(Channel channel) const;
+    bool isLocked(Channel channel) const;
+    /// The number that a brush would find and change: of a deforming bone, its share if Auto Normalize is on.
+    float valueOf(Channel channel, VertexId vertex) const;
+    /// Throws Error if no new bone or mask can be called that.
+    void requireFreeName(const std::string& name) const;
+    MaskId addMask(const std::string& name);
+    /// Later masks move down by one.
+    void removeMask(MaskId mask);
 
     /// Changes the selection and rebuilds its soft edge.
     void select(std::span<const VertexId> vertices, SelectMode mode);

@@ -1,7 +1,5 @@
 #include "core/state/summary.h"
 
-#include "core/rig/bone_pairs.h"
-
 namespace sinew {
 
 BoneId trunkBone(const State& state) {
@@ -41,19 +39,6 @@ BoneId strongestBone(const State& state, uint32_t instance, VertexId vertex) {
     const Row shares = state.rules.sharesOf(state.weights[vertex]);
     if (shares.empty() || !state.skeleton->instances[instance].skinned()) return kNone;
     return state.skeleton->movingBone(instance, std::ranges::max(shares, {}, &Influence::weight).bone);
-}
-
-std::vector<BoneId> oppositeBones(const State& state, const Mirror& mirror) {
-    std::vector<BoneId> partners = pairBones(*state.skeleton, mirror, state.rig->bindBounds.diagonal());
-    for (BoneId bone = 0; bone < partners.size(); ++bone) {
-        const BoneId said = state.rules.bones[bone].opposite;
-        if (said != kNone) {
-            partners[bone] = said;
-        } else if (state.rules.bones[partners[bone]].opposite != kNone) {
-            partners[bone] = bone;
-        }
-    }
-    return partners;
 }
 
 uint32_t mostInfluences(const State& state, Range vertices) {

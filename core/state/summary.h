@@ -10,9 +10,6 @@ BoneId trunkBone(const State& state);
 /// The deforming bone with the largest share of a vertex of an instance; kNone if it has none.
 BoneId strongestBone(const State& state, uint32_t instance, VertexId vertex);
 
-/// Each bone's partner across the mirror, or itself: as the rigger has said, by name, or by position.
-std::vector<BoneId> oppositeBones(const State& state, const Mirror& mirror);
-
 /// The most deforming bones that any of `vertices` has.
 uint32_t mostInfluences(const State& state, Range vertices);
 

@@ -76,7 +76,7 @@ StagedSideFile::StagedSideFile(const Changes& changes, const Path& model, std::s
     // A limit that the rigger never touched is not worth a file, even if the edits have lowered what a reopening finds.
     if (state.rules.influenceLimit == startingInfluenceLimit(changes.inFile()))
         usual.influenceLimit = state.rules.influenceLimit;
-    needed_ = !vertices.empty() || state.rules != usual || !state.namedSelections.empty() ||
+    needed_ = !vertices.empty() || !state.masks.empty() || state.rules != usual || !state.namedSelections.empty() ||
               !state.namedPoses.empty() || !state.unwelded->empty();
     if (needed_ || isPresent(path_))
         staged_.emplace(path_, encodeWork(state, WorkKind::SideFile, vertices, {checksumOf(modelBytes)}));

@@ -42,7 +42,11 @@ Json encodeMesh(const State& state, uint32_t mesh, std::span<const VertexId> ver
         std::vector<uint32_t> counts;
         std::vector<Influence> influences;
         for (const uint32_t number : numbers) {
-            const RowView row = state.weights[surface.vertexOf(mesh, number)];
+            const VertexId vertex = surface.vertexOf(mesh, number);
+            Row row(std::from_range, state.weights[vertex]);
+            for (MaskId mask = 0; mask < state.masks.size(); ++mask)
+                row.push_back({BoneId(state.rules.bones.size() + mask), state.masks[mask].values[vertex]});
+            dropZeros(row);
             counts.push_back(uint32_t(row.size()));
             influences.append_range(row);
         }
@@ -139,11 +143,18 @@ private:
             const std::string& name = boneNames_.emplace_back(textOf(entry, "name"));
             const bool mask = entry.value("mask", false);
             BoneId bone = find(state_.skeleton->bones, name, "");
-            if (bone == kNone && mask) state_.editSkeleton([&](Skeleton& skeleton) { bone = skeleton.addMask(name); });
+            maskIds_.push_back(kNone);
+            if (mask && bone == kNone) {
+                maskIds_.back() = find(state_.masks, name, "");
+                if (maskIds_.back() == kNone) maskIds_.back() = state_.addMask(name);
+                state_.masks[maskIds_.back()].locked = entry.value("locked", false);
+                boneIds_.push_back(kNone);
+                continue;
+            }
             if (const BoneId parent = bone == kNone ? findBone(textOf(entry, "addedUnder")) : kNone; parent != kNone) {
                 state_.editSkeleton([&](Skeleton& skeleton) { bone = skeleton.addStillBone(name, parent); });
             }
-            if (bone != kNone && state_.skeleton->bones[bone].isMask() != mask) bone = kNone;
+            if (mask) bone = kNone;
             boneIds_.push_back(bone);
             BoneSwitches switches{entry.value("locked", false), !mask && entry.value("deforms", true)};
             if (bone == kNone) {
@@ -162,7 +173,6 @@ private:
             if (boneIds_[i] == kNone || opposite == kNone || state_.rules.bones[opposite].opposite != kNone ||
                 state_.rules.bones[boneIds_[i]].opposite != kNone)
                 continue;
-            if (state_.skeleton->bones[opposite].isMask() || state_.skeleton->bones[boneIds_[i]].isMask()) continue;
             state_.rules.bones[boneIds_[i]].opposite = opposite;
             state_.rules.bones[opposite].opposite = boneIds_[i];
         }
@@ -173,9 +183,8 @@ private:
         rules.autoNormalize = options.value("autoNormalize", true);
         rules.influenceLimit = uint32_t(std::clamp<size_t>(countOf(options, "influenceLimit"), 1, kMaxInfluences));
         rules.sink = findBone(textOf(options, "sink"));
-        rules.mask = findBone(textOf(options, "mask"));
+        rules.mask = find(state_.masks, textOf(options, "mask"), "");
         if (rules.sink != kNone && !rules.bones[rules.sink].deforms) rules.sink = kNone;
-        if (rules.mask != kNone && !state_.skeleton->bones[rules.mask].isMask()) rules.mask = kNone;
     }
 
     std::vector<VertexId> verticesOf(uint32_t mesh, const Json& holder, const char* key) const {
@@ -224,7 +233,7 @@ private:
         for (size_t i = 0; i < vertices.size(); ++i) {
             if (counts[i] > rest.size() || counts[i] > 2 * kMaxInfluences)
                 throw Error(phrase("its stored weights are damaged"));
-            bool fits = readRow(std::exchange(rest, rest.subspan(counts[i])).first(counts[i]), row);
+            bool fits = readRow(std::exchange(rest, rest.subspan(counts[i])).first(counts[i]), vertices[i], row);
             const RowView now = state_.weights[vertices[i]];
             constexpr float kSameShare = 1e-5f;
             fits = fits && (kind_ == WorkKind::UnsavedEdits ||
@@ -245,12 +254,17 @@ private:
     }
 
     /// False if one of the bones is gone.
-    bool readRow(RowView source, Row& row) {
+    bool readRow(RowView source, VertexId vertex, Row& row) {
         row.clear();
+        for (Mask& mask : state_.masks) mask.values.set(vertex, 0);
         bool whole = true;
         for (const auto& [number, weight] : source) {
             if (number >= boneIds_.size() || !(weight > 0 && weight <= 1))
                 throw Error(phrase("its stored weights are damaged"));
+            if (maskIds_[number] != kNone) {
+                state_.masks[maskIds_[number]].values.set(vertex, weight);
+                continue;
+            }
             if (boneIds_[number] != kNone) {
                 weightOf(row, boneIds_[number]) = weight;
                 continue;
@@ -271,7 +285,7 @@ private:
         }
         for (const auto& [name, numbers] : memberOf(json, "bones").items()) {
             const BoneId bone = findBone(name);
-            if (bone == kNone || state_.skeleton->bones[bone].isMask()) continue;
+            if (bone == kNone) continue;
             const auto v = numbers.get<std::array<float, 10>>();
             const Transform offset{glm::make_vec3(v.data()), glm::quat(v[6], v[3], v[4], v[5]), glm::make_vec3(&v[7])};
             if (!isFinite(offset.matrix())) throw Error(phrase("a saved pose is damaged"));
@@ -288,6 +302,7 @@ private:
     WorkKind kind_;
     std::vector<std::string> boneNames_;
     std::vector<BoneId> boneIds_;
+    std::vector<MaskId> maskIds_;
     std::map<std::string, std::vector<VertexId>> selections_;
     std::vector<VertexId> unwelded_;
     std::set<std::string> missing_;
@@ -305,22 +320,26 @@ std::string encodeWork(const State& state, WorkKind kind, std::span<const Vertex
               {"model", header.model},
               {"options", {{"autoNormalize", rules.autoNormalize}, {"influenceLimit", rules.influenceLimit}}}};
     if (rules.sink != kNone) json["options"]["sink"] = bones[rules.sink].name;
-    if (rules.mask != kNone) json["options"]["mask"] = bones[rules.mask].name;
+    if (rules.mask != kNone) json["options"]["mask"] = state.masks[rules.mask].name;
     for (BoneId bone = 0; bone < bones.size(); ++bone) {
         Json entry{{"name", bones[bone].name}};
         if (rules.bones[bone].locked) entry["locked"] = true;
         if (rules.bones[bone].opposite != kNone) entry["opposite"] = bones[rules.bones[bone].opposite].name;
-        if (bones[bone].isMask()) {
-            entry["mask"] = true;
-        } else if (!rules.bones[bone].deforms) {
+        if (!rules.bones[bone].deforms) {
             entry["deforms"] = false;
         }
-        if (kind == WorkKind::UnsavedEdits && bones[bone].added && !bones[bone].isMask())
-            entry["addedUnder"] = bones[bones[bone].parent].name;
+        if (kind == WorkKind::UnsavedEdits && bones[bone].added) entry["addedUnder"] = bones[bones[bone].parent].name;
         json["bones"].push_back(std::move(entry));
     }
+    for (const Mask& mask : state.masks)
+        json["bones"].push_back({{"name", mask.name}, {"mask", true}, {"locked", mask.locked}});
+    std::vector<VertexId> stored(std::from_range, vertices);
+    for (const Mask& mask : state.masks)
+        mask.values.forEachNonZero([&](VertexId vertex, float) { stored.push_back(vertex); });
+    std::ranges::sort(stored);
+    stored.erase(std::unique(stored.begin(), stored.end()), stored.end());
     for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
-        if (Json entry = encodeMesh(state, mesh, vertices); !entry.empty())
+        if (Json entry = encodeMesh(state, mesh, stored); !entry.empty())
             json["meshes"][state.skeleton->instances[mesh].name] = std::move(entry);
     }
     for (const auto& [name, pose] : state.namedPoses) json["poses"][name] = encodePose(state, pose);

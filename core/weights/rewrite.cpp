@@ -1,13 +1,23 @@
 #include "core/weights/rewrite.h"
 
+#include <cassert>
 #include <mutex>
 
 #include "core/base/parallel.h"
 
 namespace sinew {
 
+namespace {
+
+[[maybe_unused]] bool isGroupedByPage(std::span<const WeightedPoint> points) {
+    return std::ranges::is_sorted(points, {}, [](const WeightedPoint& at) { return at.point / kPageSize; });
+}
+
+}  // namespace
+
 EditStats rewrite(Weights& weights, const Weights& from, const Topology& topology,
                   std::span<const WeightedPoint> points, const RowEdit& edit, size_t grain) {
+    assert(isGroupedByPage(points));
     // A page belongs to one thread, so each piece of the range is moved to start where a page does.
     const auto pageStart = [&](size_t at) {
         while (at > 0 && at < points.size() && points[at].point / kPageSize == points[at - 1].point / kPageSize) ++at;

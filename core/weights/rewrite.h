@@ -19,15 +19,10 @@ struct WeightedPoint {
 using RowEdit = std::function<BlockReason(const WeightedPoint&, Row&)>;
 
 /// Hands `edit` each point's row of `from`, and stores the result in `weights`, on all copies of the
-/// point. `points` are distinct, with those of a page together. `from` may be `weights` itself.
+/// point. `points` are distinct, and in the order of their pages. `from` may be `weights` itself.
 /// Fewer than `grain` points are not worth a second thread.
 EditStats rewrite(Weights& weights, const Weights& from, const Topology& topology,
                   std::span<const WeightedPoint> points, const RowEdit& edit, size_t grain = 1024);
-
-inline EditStats rewrite(Weights& weights, const Topology& topology, std::span<const WeightedPoint> points,
-                         const RowEdit& edit, size_t grain = 1024) {
-    return rewrite(weights, weights, topology, points, edit, grain);
-}
 
 /// Brings the points of each page together.
 void sortByPage(std::vector<WeightedPoint>& points);

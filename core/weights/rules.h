@@ -10,7 +10,7 @@ inline constexpr uint32_t kMaxInfluences = 256;
 
 struct BoneSwitches {
     bool locked = false;
-    bool deforms = true;      ///< Never for a mask.
+    bool deforms = true;
     BoneId opposite = kNone;  ///< Across the mirror, where the rigger has said so.
 
     bool operator==(const BoneSwitches&) const = default;
@@ -22,7 +22,7 @@ struct Rules {
     bool autoNormalize = true;
     BoneId sink = kNone;
     uint32_t influenceLimit = kUsualInfluenceLimit;
-    BoneId mask = kNone;  ///< Its weight scales every brush and operation.
+    MaskId mask = kNone;  ///< Its value scales every brush and operation.
 
     bool operator==(const Rules&) const = default;
 

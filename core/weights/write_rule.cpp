@@ -85,6 +85,8 @@ WriteRule::WriteRule(const Surface& surface, const Topology& topology, const Ske
         const Role deforming = locked ? Role::Locked : Role::Free;
         roles_[0].push_back(deforms ? deforming : Role::Inert);
     }
+    // Skins have no say where nothing deforms, as among masks.
+    if (!std::ranges::contains(rules.bones, true, &BoneSwitches::deforms)) return;
     for (uint32_t index = 0; index < skeleton.instances.size(); ++index) {
         const Instance& instance = skeleton.instances[index];
         if (!instance.skinned()) continue;
@@ -123,24 +125,11 @@ bool WriteRule::mayJoin(VertexId point, BoneId bone, bool named) const {
     return allowed;
 }
 
-WriteRule::Target WriteRule::target(std::span<const BoneId> bones, const Weights& weights) const {
-    if (bones.empty()) throw Error(phrase("no bone is chosen"));
-    for (const BoneId bone : bones) {
-        const std::string name = inQuotes(skeleton_.bones[bone].name);
-        if (rules_.bones[bone].locked) throw Error(phrase("%1 is locked. Unlock it to paint it.", name));
-        if (rules_.bones[bone].deforms != rules_.bones[bones.front()].deforms) {
-            throw Error(phrase("Multi-Paint cannot mix deforming bones with masks or bones whose Deform is off"));
-        }
-    }
-    return targetUnchecked(bones, countVerticesByBone(weights, rules_.bones.size()));
-}
-
-WriteRule::Target WriteRule::targetUnchecked(std::span<const BoneId> bones,
-                                             std::span<const uint32_t> verticesByBone) const {
-    Target target;
-    target.deforms_ = rules_.bones[bones.front()].deforms;
+WriteRule::Painted WriteRule::painted(std::span<const BoneId> bones, std::span<const uint32_t> verticesByBone) const {
+    Painted group;
+    group.deforms_ = rules_.bones[bones.front()].deforms;
     for (size_t index = 0; index < roles_.size(); ++index) {
-        Target::Table table{.roles = roles_[index]};
+        Painted::Table table{.roles = roles_[index]};
         const auto stored = [&](BoneId bone) {
             return index == 0 || bone == kNone ? bone : skeleton_.storedBone(meshOfTable_[index], bone);
         };
@@ -150,23 +139,23 @@ WriteRule::Target WriteRule::targetUnchecked(std::span<const BoneId> bones,
             if (role != Role::Painted) table.painted.push_back(stored(bone));
             role = Role::Painted;
         }
-        if (target.deforms_) {
+        if (group.deforms_) {
             table.fallback =
                 findFallbackBone(skeleton_, table.roles, table.painted, stored(rules_.sink), verticesByBone);
         }
-        target.tables_.push_back(std::move(table));
+        group.tables_.push_back(std::move(table));
     }
-    return target;
+    return group;
 }
 
-float WriteRule::valueOf(VertexId point, RowView row, const Target& target) const {
-    const RowSums sums = sumsOf(row, target.tables_[tableOf(point)].roles);
-    const bool asShare = target.deforms_ && rules_.autoNormalize && sums.painted > 0;
+float WriteRule::valueOf(VertexId point, RowView row, const Painted& group) const {
+    const RowSums sums = sumsOf(row, group.tables_[tableOf(point)].roles);
+    const bool asShare = group.deforms_ && rules_.autoNormalize && sums.painted > 0;
     return asShare ? sums.painted / sums.total() : sums.painted;
 }
 
-BlockReason WriteRule::paint(VertexId point, Row& row, const Target& target, Change change) const {
-    const Target::Table& table = target.tables_[tableOf(point)];
+BlockReason WriteRule::paint(VertexId point, Row& row, const Painted& group, Change change) const {
+    const Painted::Table& table = group.tables_[tableOf(point)];
     if (table.locked) return BlockReason::RestIsLocked;
     RowEditor editor(row, table.roles, table.painted.front());
     RowSums sums = editor.sums();
@@ -174,11 +163,11 @@ BlockReason WriteRule::paint(VertexId point, Row& row, const Target& target, Cha
     const bool newcomer = sums.painted == 0;
     if (newcomer && change.offset > 0) {
         if (several) return BlockReason::NothingToScale;
-        if (target.deforms_ && !mayJoin(point, table.painted.front(), true)) return BlockReason::NotInSkin;
+        if (group.deforms_ && !mayJoin(point, table.painted.front(), true)) return BlockReason::NotInSkin;
     }
     if (several && newcomer) return BlockReason::None;
     const auto asked = [&] { return allowedSum(sums, several, sums.painted * change.scale + change.offset); };
-    if (!target.deforms_) {
+    if (!group.deforms_) {
         editor.setPainted(sums.painted, asked());
         editor.finish();
         return BlockReason::None;
@@ -275,8 +264,8 @@ BlockReason WriteRule::replace(VertexId point, Row& row, RowView proposal, float
     return BlockReason::None;
 }
 
-BlockReason WriteRule::fill(VertexId point, Row& row, const Target& target, float amount) const {
-    const Target::Table& table = target.tables_[tableOf(point)];
+BlockReason WriteRule::fill(VertexId point, Row& row, const Painted& group, float amount) const {
+    const Painted::Table& table = group.tables_[tableOf(point)];
     RowEditor editor(row, table.roles, table.painted.front());
     RowSums sums = editor.sums();
     const float lack = (1 - sums.total()) * amount;
@@ -324,14 +313,24 @@ BlockReason WriteRule::admit(VertexId point, Row& row, BoneId bone) const {
                                                                                     : BlockReason::InfluenceLimit;
 }
 
-BlockReason WriteRule::inherit(VertexId point, Row& row, const Target& leaving) const {
-    const Target::Table& table = leaving.tables_[tableOf(point)];
+BlockReason WriteRule::inherit(VertexId point, Row& row, const Painted& leaving) const {
+    const Painted::Table& table = leaving.tables_[tableOf(point)];
     const RowSums sums = sumsOf(row, table.roles);
     if (sums.painted == 0 || sums.free + sums.locked > 0) return BlockReason::None;
     if (table.fallback == kNone || !mayJoin(point, table.fallback, rules_.sink == table.fallback))
         return BlockReason::NoFallbackBone;
     weightOf(row, table.fallback) = rules_.autoNormalize ? 1 : std::min(sums.painted, 1.0f);
     return BlockReason::None;
+}
+
+BlockReason WriteRule::adopt(Row& row, RowView other) const {
+    bool agrees = true;
+    forEachOfEither(row, other, [&](BoneId bone, float own, float theirs) {
+        const BoneSwitches& switches = rules_.bones[bone];
+        agrees = agrees && (std::abs(own - theirs) < 1e-6f || (!switches.deforms && !switches.locked));
+    });
+    if (agrees) copyRow(other, row);
+    return agrees ? BlockReason::None : BlockReason::RestIsLocked;
 }
 
 }  // namespace sinew

@@ -28,17 +28,19 @@ public:
     WriteRule(const Surface& surface, const Topology& topology, const Skeleton& skeleton, const Rules& rules);
 
     enum class Role : uint8_t {
-        Inert,  ///< Has no share: a mask, or a bone whose Deform is off.
+        Inert,  ///< Has no share: a bone whose Deform is off, or a mask.
         Locked,
         Free,
         Painted,
     };
 
     /// Bones that are painted as one.
-    class Target {
+    class Painted {
     public:
         /// The bone that takes a fall which no other bone of the vertex can; kNone if there is none.
-        BoneId fallback() const { return tables_.front().fallback; }
+        BoneId fallbackBone() const { return tables_.front().fallback; }
+
+        bool deforms() const { return deforms_; }
 
     private:
         friend WriteRule;
@@ -52,14 +54,12 @@ public:
         bool deforms_ = true;
     };
 
-    /// Throws Error, with the reason, if the bones cannot be painted.
-    Target target(std::span<const BoneId> bones, const Weights& weights) const;
-    /// The same for a bone that may be locked, given countVerticesByBone().
-    Target targetUnchecked(std::span<const BoneId> bones, std::span<const uint32_t> verticesByBone) const;
+    /// `verticesByBone` is countVerticesByBone() of the weights.
+    Painted painted(std::span<const BoneId> bones, std::span<const uint32_t> verticesByBone) const;
 
     /// The painted weight as paint() will find it: a share with Auto Normalize on.
-    float valueOf(VertexId point, RowView row, const Target& target) const;
-    BlockReason paint(VertexId point, Row& row, const Target& target, Change change) const;
+    float valueOf(VertexId point, RowView row, const Painted& group) const;
+    BlockReason paint(VertexId point, Row& row, const Painted& group, Change change) const;
 
     /// Moves all deforming weights the fraction `amount` of the way to `proposal`.
     BlockReason replace(VertexId point, Row& row, RowView proposal, float amount) const;
@@ -73,14 +73,17 @@ public:
     /// The other unlocked bones take their weight, so the last of those stays.
     BlockReason drop(VertexId point, Row& row, float below, uint32_t most) const;
 
-    /// Gives the fraction `amount` of what the stored weights lack of 1 to the target's one bone.
-    BlockReason fill(VertexId point, Row& row, const Target& target, float amount) const;
+    /// Gives the fraction `amount` of what the stored weights lack of 1 to the group's one bone.
+    BlockReason fill(VertexId point, Row& row, const Painted& group, float amount) const;
 
     /// For a vertex that would have no share once `leaving` stops deforming: gives that weight to the fallback bone.
-    BlockReason inherit(VertexId point, Row& row, const Target& leaving) const;
+    BlockReason inherit(VertexId point, Row& row, const Painted& leaving) const;
 
     /// For a vertex on which `bone` has just started to deform: makes room for it under the limit.
     BlockReason admit(VertexId point, Row& row, BoneId bone) const;
+
+    /// Makes the row that of the other side of a seam, unless they differ in a share or in a locked bone.
+    BlockReason adopt(Row& row, RowView other) const;
 
     bool isFree(VertexId point, BoneId bone) const { return roles_[tableOf(point)][bone] == Role::Free; }
     const Rules& rules() const { return rules_; }

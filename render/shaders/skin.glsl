@@ -9,7 +9,7 @@ uniform usamplerBuffer pageTable;   // Each page's first slot and stride.
 uniform usamplerBuffer influences;  // A bone, and the bits of its weight.
 uniform samplerBuffer joints;       // Three matrix rows, then: deforms, is shown, packed colour.
 uniform samplerBuffer duals;        // Real part, dual part, scale.
-uniform samplerBuffer marks;        // Selection strength, hidden, difference, dual-quaternion blend.
+uniform samplerBuffer marks;        // Selection strength, hidden, a value to show, dual-quaternion blend.
 
 uniform int firstJoint;    // Negative for a prop.
 uniform float dualBlend;   // For all vertices; negative where each has its own.

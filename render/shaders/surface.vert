@@ -2,6 +2,7 @@ uniform mat4 worldToClip;
 uniform mat4 worldToView;
 uniform int shading;
 uniform bool storedWeights;
+uniform bool showsValues;  // In place of the shown bones' weight.
 uniform float influenceLimit;
 
 out vec3 worldPosition;
@@ -29,5 +30,6 @@ void main() {
     } else if (shading == 3) {
         weight = vec4(mark.z, mark.z == 0.0, 0, 0);
     }
+    if (showsValues) weight.xyz = vec3(mark.z, mark.z == 0.0, mark.z == 1.0);
     tint = vec4(shading == 4 ? vec3(uv, 0) : skinned.colour, mark.x);
 }

@@ -1,4 +1,5 @@
 #include "core/paint/brush.h"
+#include "core/paint/brush_type.h"
 #include "core/session/document.h"
 #include "core/session/table.h"
 #include "tests/core/testing.h"
@@ -144,7 +145,7 @@ TEST(EveryOperation, KeepsTheInvariantsInRandomSequences) {
     }
     // Or an operation that always refused would pass unseen.
     for (const Operation& operation : allOperations()) EXPECT_GT(successes[operation.name], 0) << operation.name;
-    for (const std::string_view brush : kBrushNames) EXPECT_GT(successes["brush " + std::string(brush)], 0) << brush;
+    for (const BrushType& brush : allBrushes()) EXPECT_GT(successes["brush " + brush.name], 0) << brush.name;
 }
 
 TEST(EveryOperation, ReplaysFromTheRecordAndSurvivesSaving) {

@@ -31,10 +31,9 @@ void expectKeepsakes(State state) {
         return weightIn(state.weights[state.surface().vertexOf(0, number)], boneNamed(state, bone));
     };
     EXPECT_EQ(stored(5, "Lower"), 0.25f);
-    EXPECT_EQ(stored(5, "Edge"), 0.5f);
+    EXPECT_EQ(state.masks[0].values[state.surface().vertexOf(0, 5)], 0.5f);
     EXPECT_EQ(stored(1, "Tip"), 0.5f);
-    const Rules expected{
-        {{.opposite = 1}, {.locked = true, .opposite = 0}, {.deforms = false}, {.deforms = false}}, false, 0, 3, 3};
+    const Rules expected{{{.opposite = 1}, {.locked = true, .opposite = 0}, {.deforms = false}}, false, 0, 3, 0};
     EXPECT_TRUE(state.rules == expected);
     run(state, {"select saved=End", "pose saved=Half"});
     EXPECT_EQ(state.selection.count(), 4U);
@@ -77,7 +76,7 @@ TEST(SideFile, AfterAChangeElsewhereKeepsWhatFitsAndSaysWhatDoesNot) {
     EXPECT_TRUE(changed.state.rules.bones[1].locked);
     const RowView rewritten = changed.state.weights[changed.state.surface().vertexOf(0, 7)];
     EXPECT_EQ(weightIn(rewritten, 1), 1);
-    EXPECT_EQ(weightIn(rewritten, boneNamed(changed.state, "Edge")), 0.5f);
+    EXPECT_EQ(changed.state.masks[0].values[changed.state.surface().vertexOf(0, 7)], 0.5f);
 
     writeFile(folder / "hero.fbx", replaced(asciiStrip(), "a: 0,2,3,-2", "a: 0,2,8,-2"));
     EXPECT_THAT(open(folder / "hero.fbx").notes, Contains(HasSubstr("has different vertices now")));
@@ -163,7 +162,7 @@ TEST(Saving, TwoHundredKillsAtRandomMomentsLoseNothing) {
         const State state = open(path).state;
         const float now = shareOf(state, 0, "hand");
         ASSERT_THAT(now, ::testing::AnyOf(FloatNear(before, 1e-6f), FloatNear(wanted, 1e-6f)));
-        if (now > 0) ASSERT_NEAR(weightIn(state.weights[0], boneNamed(state, "M")), now, 1e-6f);
+        if (now > 0) ASSERT_NEAR(state.masks.at(0).values[0], now, 1e-6f);
     }
 }
 

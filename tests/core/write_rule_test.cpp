@@ -113,7 +113,8 @@ TEST(DeformSwitch, AVertexThatItWouldEmptyGoesToATakerOrTheSwitchIsRefused) {
 TEST(Masks, ScaleAnEditAndAreNeverNormalized) {
     State state = squareWith({1, 0});
     run(state, {"add-mask name=M", "set bone=M weight=0.25", "options mask=M", "set bone=B weight=1"});
-    EXPECT_THAT(storedAt(state, 0), weightsNear({0.75f, 0.25f, 0.25f}));
+    EXPECT_THAT(storedAt(state, 0), weightsNear({0.75f, 0.25f}));
+    EXPECT_EQ(state.masks[0].values[0], 0.25f);
 }
 
 TEST(Reach, AStepThatReachesNothingNamesTheCause) {

@@ -24,7 +24,18 @@ Row deformingPart(const Rules& rules, RowView row) {
     return part;
 }
 
-/// `was` has the bone numbers of `after`, and `rules` are those of `before` with the same.
+std::string checkMasks(const State& before, const State& after, VertexId vertex) {
+    for (const Mask& mask : after.masks) {
+        const float value = mask.values[vertex];
+        if (!(value >= 0 && value <= 1)) return "a mask is not within 0..1";
+        if (value != mask.values[after.topology->pointOf[vertex]]) return "copies differ in a mask";
+        const auto old = std::ranges::find(before.masks, mask.name, &Mask::name);
+        if (old != before.masks.end() && old->locked && old->values[vertex] != value) return "a locked mask changed";
+    }
+    return "";
+}
+
+/// `rules` are those of `before`, with any bone that the edit added.
 std::string checkVertex(const State& before, const State& after, const Rules& rules, VertexId vertex, const Row& was,
                         Licence licence) {
     const RowView now = after.weights[vertex];
@@ -61,22 +72,12 @@ std::string checkVertex(const State& before, const State& after, const Rules& ru
 }  // namespace
 
 std::string brokenInvariant(const State& before, const State& after, Licence licence) {
-    // Removing a mask renumbers the bones after it.
-    const std::vector<std::string> names = namesOf(after.skeleton->bones);
-    std::vector<BoneId> renumbered;
     Rules rules = before.rules;
-    rules.bones = after.rules.bones;
-    for (BoneId bone = 0; bone < before.rules.bones.size(); ++bone) {
-        const auto found = std::ranges::find(names, before.skeleton->bones[bone].name);
-        renumbered.push_back(found == names.end() ? kNone : BoneId(found - names.begin()));
-        if (found != names.end()) rules.bones[renumbered.back()] = before.rules.bones[bone];
-    }
+    rules.bones.resize(after.rules.bones.size());
     for (VertexId vertex = 0; vertex < after.weights.size(); ++vertex) {
-        Row was;
-        for (const auto& [bone, weight] : before.weights[vertex]) {
-            if (renumbered[bone] != kNone) was.push_back({renumbered[bone], weight});
-        }
-        const std::string broken = checkVertex(before, after, rules, vertex, was, licence);
+        const Row was(std::from_range, before.weights[vertex]);
+        std::string broken = checkVertex(before, after, rules, vertex, was, licence);
+        if (broken.empty()) broken = checkMasks(before, after, vertex);
         if (!broken.empty())
             return broken + " at " + vertexLabel(after, vertex) + ":" + textOf(was) + " became" +
                    textOf(after.weights[vertex]);

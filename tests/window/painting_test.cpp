@@ -101,7 +101,7 @@ TEST_F(Painting, EveryWorkedExampleHoldsUnderAStroke) {
             for (const char bone : example.painted) bones.push_back(BoneId(bone - 'A'));
             editor().choose(bones);
             set([&](ToolSettings& settings) {
-                settings.brush = {.kind = example.adds ? BrushKind::Add : BrushKind::Draw,
+                settings.brush = {.type = &brushNamed(example.adds ? "add" : "draw"),
                                   .weight = example.weight,
                                   .falloff = Falloff::Constant};
                 settings.strength() = 1;

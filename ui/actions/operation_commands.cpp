@@ -33,11 +33,11 @@ Step resolve(const Operation& operation, const MenuEntry& entry, Editor& editor,
         } else if (value != "@") {
             step.with(key, value);
         } else {
-            const bool repeats = std::ranges::find(operation.parameters, key, &Parameter::name)->repeats;
+            const Parameter& parameter = *std::ranges::find(operation.parameters, key, &Parameter::name);
             // Several bones mean Multi-Paint to the operations that paint.
-            std::vector<BoneId> bones = operation.paints ? editor.paintedBones() : editor.chosenBones();
-            if (!repeats) bones.resize(1);
-            for (const BoneId bone : bones) step.with(key, editor.state().skeleton->bones[bone].name);
+            Channels channels = operation.paints ? editor.paintedChannels() : editor.chosenChannels();
+            if (!parameter.repeats) channels.resize(1);
+            for (const Channel channel : channels) step.with(key, editor.state().nameOf(channel));
         }
     }
     return step;
@@ -46,8 +46,7 @@ Step resolve(const Operation& operation, const MenuEntry& entry, Editor& editor,
 /// What a dialog offers first: the active bone, or the largest skinned mesh that has no part in the selection.
 std::string likelyName(Parameter::Type type, const Editor& editor) {
     const State& state = editor.state();
-    const Bone& active = state.skeleton->bones[editor.activeBone()];
-    if (type == Parameter::Type::Bone && !active.isMask()) return active.name;
+    if (type == Parameter::Type::Bone) return state.nameOf(editor.activeBone());
     if (type != Parameter::Type::Mesh) return {};
     const auto rank = [&](const Instance& instance) {
         const Range vertices = state.surface().meshes[instance.mesh].vertices;

@@ -6,6 +6,7 @@
 #include "ui/session/job.h"
 #include "ui/tools/pick_tools.h"
 #include "ui/viewport/viewport.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 namespace {
@@ -21,25 +22,21 @@ public:
     QToolBar& bar;
 
     void addBrushes() const {
-        using enum BrushKind;
-        brush(Draw, {"tool.draw", tr("Draw"), tr("Paint toward the brush's weight"), "D", "brush"});
-        brush(Add, {"tool.add", tr("Add"), tr("Add to the bone's weight"), "Shift+A", "circle-plus"});
-        brush(Subtract,
-              {"tool.subtract", tr("Subtract"), tr("Take from the bone's weight"), "Shift+D", "circle-minus"});
-        brush(Scale, {"tool.scale", tr("Scale"), tr("Multiply the bone's weight; where it has none, it gets none"), "",
-                      "scaling"});
-        brush(Smooth,
-              {"tool.smooth", tr("Smooth"), tr("Blend all unlocked bones with their surroundings"), "U", "droplet"});
-        brush(Sharpen, {"tool.sharpen", tr("Sharpen"), tr("Raise the contrast of the bone's weight"), "", "triangle"});
-        brush(Smear, {"tool.smear", tr("Smear"), tr("Drag the bone's weight along"), "", "pointer"});
-        brush(Average, {"tool.average", tr("Average"), tr("Even out the bone's weight under the brush"), "", "equal"});
+        // A brush that is not listed here still gets its button.
+        const QHash<QString, std::pair<QString, QString>> keysAndIcons{
+            {"draw", {"D", "brush"}},   {"add", {"Shift+A", "circle-plus"}}, {"subtract", {"Shift+D", "circle-minus"}},
+            {"scale", {"", "scaling"}}, {"smooth", {"U", "droplet"}},        {"sharpen", {"", "triangle"}},
+            {"smear", {"", "pointer"}}, {"average", {"", "equal"}},          {"fix", {"X", "wand-sparkles"}}};
+        for (const BrushType& type : allBrushes()) {
+            const auto [keys, iconName] = keysAndIcons.value(qt(type.name), {"", "brush"});
+            tool(ToolKind::Paint,
+                 {"tool." + qt(type.name), translated(type.label), translated(type.help), keys, iconName}, &type);
+        }
+        separate();
         tool(ToolKind::Gradient,
              {"tool.gradient", tr("Gradient"), tr("Draw a linear or radial fade"), "Shift+G", "blend"});
         tool(ToolKind::SampleWeight,
              {"tool.sample", tr("Sample"), tr("Take a weight or a bone from the surface"), "", "pipette"});
-        separate();
-        brush(Fix, {"tool.fix", tr("Fix Deforms Brush"), tr("Brush bumps back into the modelled shape"), "X",
-                    "wand-sparkles"});
         tool(ToolKind::Nudge, {"tool.nudge", tr("Nudge"),
                                tr("Drag the posed surface; the weights follow as far as they can"), "Shift+N", "hand"});
         separate();
@@ -92,8 +89,8 @@ public:
             {"brush.flood", tr("Flood"), tr("Apply the brush to the whole selection, or to all that is shown"),
              "Ctrl+X", "paint-bucket"},
             [&editor = editor] {
-                const Brush brush = editor.settings().brushOf(editor.settings().kind());
-                editor.perform(tr("Flood"), floodStep(editor.state(), brush, editor.paintedBones()));
+                const Brush brush = editor.settings().brushOf(editor.settings().brushType());
+                editor.perform(tr("Flood"), floodStep(editor.state(), brush, editor.paintedChannels()));
             }));
         menu.addAction(actions.add(
             {"brush.sample-weight", tr("Sample Weight"), tr("Take the weight under the pointer"), "Shift+X"},
@@ -152,21 +149,19 @@ private:
         bar.addSeparator();
     }
 
-    void tool(ToolKind kind, const Actions::Spec& spec, std::optional<BrushKind> brush = std::nullopt) const {
+    void tool(ToolKind kind, const Actions::Spec& spec, const BrushType* brush = nullptr) const {
         const auto isOn = [&editor = editor, kind, brush] {
-            return editor.settings().tool == kind && (!brush || editor.settings().brush.kind == brush);
+            return editor.settings().tool == kind && (!brush || editor.settings().brush.type == brush);
         };
         QAction* action = actions.addToggle(spec, isOn, [&editor = editor, kind, brush](bool) {
             editor.changeSettings([&](ToolSettings& settings) {
                 settings.tool = kind;
-                settings.brush.kind = brush.value_or(settings.brush.kind);
+                if (brush != nullptr) settings.brush.type = brush;
             });
         });
         menu.addAction(action);
         bar.addAction(action);
     }
-
-    void brush(BrushKind kind, const Actions::Spec& spec) const { tool(ToolKind::Paint, spec, kind); }
 };
 
 }  // namespace

@@ -89,12 +89,12 @@ std::vector<std::string> sourceBones(const Step& step, Progress& progress) {
 void editBonePairs(Editor& editor) {
     editor.interrupt();
     const State state = editor.state();
-    const std::vector<BoneId> opposites = runJob(MappingDialog::tr("Matching the two sides"),
-                                                 [&](Progress&) { return oppositeBones(state, state.rig->mirror(0)); });
+    const std::vector<BoneId> opposites = runJob(MappingDialog::tr("Matching the two sides"), [&](Progress&) {
+        return oppositeBones(state.skin(), state.rig->mirror(0));
+    });
     QStringList names;
     QStringList partners;
     for (BoneId bone = 0; bone < opposites.size(); ++bone) {
-        if (state.skeleton->bones[bone].isMask()) continue;
         names << qt(state.skeleton->bones[bone].name);
         partners << qt(state.skeleton->bones[opposites[bone]].name);
     }

@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QToolButton>
 
+#include "core/base/text.h"
 #include "ui/panels/bone_tree.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
@@ -106,22 +107,21 @@ void BonePanel::refresh() {
     const Rules& rules = state.rules;
     autoNormalize_->setChecked(rules.autoNormalize);
     showValue(limit_, rules.influenceLimit);
-    const bool sameRules = std::exchange(shownRules_, rules) == rules;
-    if (std::exchange(shownSkeleton_, state.skeleton) == state.skeleton && sameRules) return;
-
-    const auto fill = [&](QComboBox* box, const QString& first, BoneId current, auto offers) {
-        QStringList names{first};
-        int index = 0;
-        for (BoneId bone = 0; bone < rules.bones.size(); ++bone) {
-            if (bone == current) index = int(names.size());
-            if (offers(bone)) names << qt(state.skeleton->bones[bone].name);
+    const auto fill = [](QComboBox* box, const QStringList& names, const QString& current) {
+        if (box->property("names") != names) {
+            box->clear();
+            box->addItems(names);
+            box->setProperty("names", names);
         }
-        box->clear();
-        box->addItems(names);
-        box->setCurrentIndex(index);
+        box->setCurrentIndex(int(std::max<qsizetype>(names.indexOf(current, 1), 0)));
     };
-    fill(sink_, tr("Automatic"), rules.sink, [&](BoneId bone) { return rules.bones[bone].deforms; });
-    fill(mask_, tr("None"), rules.mask, [&](BoneId bone) { return state.skeleton->bones[bone].isMask(); });
+    QStringList sinks{tr("Automatic")};
+    for (BoneId bone = 0; bone < rules.bones.size(); ++bone) {
+        if (rules.bones[bone].deforms) sinks << qt(state.nameOf(bone));
+    }
+    fill(sink_, sinks, rules.sink == kNone ? "" : qt(state.nameOf(rules.sink)));
+    fill(mask_, QStringList{tr("None")} + qt(namesOf(state.masks)),
+         rules.mask == kNone ? "" : qt(state.nameOf(rules.mask)));
 }
 
 }  // namespace sinew

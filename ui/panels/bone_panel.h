@@ -28,8 +28,6 @@ private:
     QDoubleSpinBox* limit_ = nullptr;
     QComboBox* sink_ = nullptr;
     QComboBox* mask_ = nullptr;
-    std::optional<Rules> shownRules_;
-    std::shared_ptr<const Skeleton> shownSkeleton_;
 };
 
 }  // namespace sinew

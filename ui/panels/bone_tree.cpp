@@ -4,13 +4,12 @@
 #include <QHeaderView>
 #include <QScopedValueRollback>
 
+#include "core/base/text.h"
 #include "ui/widgets/text.h"
 #include "ui/window/theme.h"
 
 namespace sinew {
 namespace {
-
-BoneId boneOf(const QTreeWidgetItem* item) { return item->data(BoneTree::Name, Qt::UserRole).toUInt(); }
 
 QIcon swatch(BoneId bone) {
     QPixmap pixmap(8, 8);
@@ -54,19 +53,47 @@ QItemSelectionModel::SelectionFlags BoneTree::selectionCommand(const QModelIndex
     return onSwitch ? QItemSelectionModel::NoUpdate : QTreeWidget::selectionCommand(index, event);
 }
 
+Channel BoneTree::channelOf(const QTreeWidgetItem* item) const {
+    const uint32_t index = item->data(Name, Qt::UserRole).toUInt();
+    return index < skeleton_->bones.size() ? Channel(BoneId(index)) : MaskId(index - skeleton_->bones.size());
+}
+
+QTreeWidgetItem* BoneTree::itemOf(Channel channel) const {
+    const auto* mask = std::get_if<MaskId>(&channel);
+    return items_[mask != nullptr ? skeleton_->bones.size() + *mask : size_t(std::get<BoneId>(channel))];
+}
+
+void BoneTree::choose(const Channels& channels) {
+    if (const auto* mask = std::get_if<MaskId>(&channels.front())) {
+        editor_.chooseMask(*mask);
+        return;
+    }
+    std::vector<BoneId> bones;
+    for (const Channel& channel : channels) {
+        if (const auto* bone = std::get_if<BoneId>(&channel)) bones.push_back(*bone);
+    }
+    editor_.choose(std::move(bones));
+}
+
 void BoneTree::rebuild() {
     const QScopedValueRollback guard(updating_, true);
     skeleton_ = editor_.state().skeleton;
+    maskNames_ = namesOf(editor_.state().masks);
     clear();
     items_.clear();
     QList<QTreeWidgetItem*> tops;
-    for (const Bone& bone : skeleton_->bones) {
-        const bool nested = bone.parent != kNone && searched_.isEmpty();
-        auto* item = new QTreeWidgetItem(nested ? items_[bone.parent] : nullptr, {qt(bone.name)});
+    const auto add = [&](const std::string& name, BoneId parent) {
+        const bool nested = parent != kNone && searched_.isEmpty();
+        auto* item = new QTreeWidgetItem(nested ? items_[parent] : nullptr, {qt(name)});
         item->setData(Name, Qt::UserRole, uint(items_.size()));
-        item->setToolTip(Name, plainTip(qt(bone.name)));
+        item->setToolTip(Name, plainTip(qt(name)));
         items_.push_back(item);
         if (!nested) tops << item;
+    };
+    for (const Bone& bone : skeleton_->bones) add(bone.name, bone.parent);
+    for (const std::string& name : maskNames_) {
+        add(name, kNone);
+        items_.back()->setIcon(Name, icon("venetian-mask"));
     }
     addTopLevelItems(tops);
     for (QTreeWidgetItem* item : tops) item->setHidden(!item->text(Name).contains(searched_, Qt::CaseInsensitive));
@@ -76,20 +103,20 @@ void BoneTree::rebuild() {
 
 void BoneTree::refresh() {
     const auto& state = editor_.state();
-    const bool rebuilds = skeleton_ != state.skeleton;
+    const bool rebuilds = skeleton_ != state.skeleton || maskNames_ != namesOf(state.masks);
     if (rebuilds) rebuild();
     const QScopedValueRollback guard(updating_, true);
     const bool sameRules = std::exchange(drawnRules_, state.rules) == state.rules;
-    for (BoneId bone = 0; bone < items_.size(); ++bone) {
-        QTreeWidgetItem* item = items_[bone];
-        const bool mask = skeleton_->bones[bone].isMask();
-        item->setCheckState(Lock, state.rules.bones[bone].locked ? Qt::Checked : Qt::Unchecked);
-        if (!mask) item->setCheckState(Deform, state.rules.bones[bone].deforms ? Qt::Checked : Qt::Unchecked);
+    for (QTreeWidgetItem* item : items_) {
+        const Channel channel = channelOf(item);
+        item->setCheckState(Lock, state.isLocked(channel) ? Qt::Checked : Qt::Unchecked);
+        item->setForeground(Name, state.isLocked(channel) ? QBrush(QColor(0xe0, 0x8a, 0x85)) : QBrush());
+        const auto* bone = std::get_if<BoneId>(&channel);
+        if (bone == nullptr) continue;
+        item->setCheckState(Deform, state.rules.bones[*bone].deforms ? Qt::Checked : Qt::Unchecked);
         if (sameRules) continue;
-        QIcon mark = mask ? icon("venetian-mask") : swatch(bone);
-        if (bone == state.rules.sink) mark = icon("circle-arrow-down", QColor(0x73, 0xf2, 0xff));
-        item->setIcon(Name, mark);
-        item->setForeground(Name, state.rules.bones[bone].locked ? QBrush(QColor(0xe0, 0x8a, 0x85)) : QBrush());
+        item->setIcon(Name,
+                      *bone == state.rules.sink ? icon("circle-arrow-down", QColor(0x73, 0xf2, 0xff)) : swatch(*bone));
     }
     if (rebuilds) showChoice();
 }
@@ -107,29 +134,30 @@ void BoneTree::chooseFirstShown() {
     const auto first = exact != items_.end() ? exact : std::ranges::find_if(items_, [](const QTreeWidgetItem* item) {
         return !item->isHidden();
     });
-    if (first != items_.end()) editor_.choose({boneOf(*first)});
+    if (first != items_.end()) choose({channelOf(*first)});
 }
 
 void BoneTree::showChoice() {
     if (choosing_) return;
     const QScopedValueRollback guard(updating_, true);
-    const bool inView = viewport()->rect().contains(0, visualItemRect(items_[editor_.activeBone()]).center().y());
-    setCurrentItem(items_[editor_.activeBone()], Name, QItemSelectionModel::Clear);
-    for (const BoneId bone : editor_.chosenBones()) items_[bone]->setSelected(true);
+    const Channels chosen = editor_.chosenChannels();
+    const bool inView = viewport()->rect().contains(0, visualItemRect(itemOf(chosen.front())).center().y());
+    setCurrentItem(itemOf(chosen.front()), Name, QItemSelectionModel::Clear);
+    for (const Channel channel : chosen) itemOf(channel)->setSelected(true);
     scrollToItem(currentItem(), inView ? EnsureVisible : PositionAtCenter);
 }
 
 void BoneTree::takeChoice() {
     if (updating_) return;
-    std::vector<BoneId> bones;
+    Channels channels;
     for (const QTreeWidgetItem* item : selectedItems())
-        bones.insert(item == currentItem() ? bones.begin() : bones.end(), boneOf(item));
-    if (bones.empty()) {
+        channels.insert(item == currentItem() ? channels.begin() : channels.end(), channelOf(item));
+    if (channels.empty()) {
         QMetaObject::invokeMethod(this, &BoneTree::showChoice, Qt::QueuedConnection);
         return;
     }
     const QScopedValueRollback guard(choosing_, true);
-    editor_.choose(std::move(bones));
+    choose(channels);
 }
 
 void BoneTree::takeSwitch(QTreeWidgetItem* item, int column) {
@@ -138,8 +166,8 @@ void BoneTree::takeSwitch(QTreeWidgetItem* item, int column) {
     Step step{on ? "lock" : "unlock", {}};
     if (column == Deform) step = Step{"deform", {}}.withSwitch("enabled", on);
     // A tick on one of several selected bones goes for them all.
-    for (const BoneId bone : item->isSelected() ? editor_.chosenBones() : std::vector{boneOf(item)})
-        step.with("bone", skeleton_->bones[bone].name);
+    for (const Channel channel : item->isSelected() ? editor_.chosenChannels() : Channels{channelOf(item)})
+        step.with("bone", editor_.state().nameOf(channel));
     const QString lockLabel = on ? tr("Lock") : tr("Unlock");
     editor_.perform(column == Deform ? tr("Deform Switch") : lockLabel, step);
 }

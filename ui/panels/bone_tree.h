@@ -18,12 +18,15 @@ public:
     /// Shows the bones whose names contain `text`, as a flat list; or the whole tree if it is empty.
     void search(const QString& text);
     void chooseFirstShown();
-    QTreeWidgetItem* itemOf(BoneId bone) const { return items_[bone]; }
+    QTreeWidgetItem* itemOf(Channel channel) const;
 
 protected:
     QItemSelectionModel::SelectionFlags selectionCommand(const QModelIndex& index, const QEvent* event) const override;
 
 private:
+    Channel channelOf(const QTreeWidgetItem* item) const;
+
+    void choose(const Channels& channels);
     void rebuild();
     void refresh();
     void showChoice();
@@ -32,7 +35,8 @@ private:
 
     Editor& editor_;
     QString searched_;
-    std::vector<QTreeWidgetItem*> items_;
+    std::vector<QTreeWidgetItem*> items_;  // The bones, then the masks.
+    std::vector<std::string> maskNames_;
     std::shared_ptr<const Skeleton> skeleton_;
     std::optional<Rules> drawnRules_;
     bool updating_ = false;  // The tree is following the editor.

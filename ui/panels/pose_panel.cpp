@@ -110,7 +110,6 @@ void PosePanel::refresh() {
     for (const Part part : {Rotate, Move, Scale}) {
         for (int axis = 0; axis < 3; ++axis) {
             showValue(fields_[part][axis], std::abs(values[part][axis]) < 5e-4f ? 0 : values[part][axis]);
-            fields_[part][axis]->setEnabled(!bone.isMask());
         }
     }
 }

@@ -71,11 +71,10 @@ void StatusLine::refresh() {
     if (state.selection.count() > 0 && state.selection.softWidth > 0)
         facts << tr("soft edge %L1 mm").arg(state.selection.softWidth / kMillimetre);
     if (state.selection.hiddenCount() > 0) facts << tr("%L1 hidden").arg(state.selection.hiddenCount());
-    if (state.rules.bones[editor_.activeBone()].deforms) {
-        const BoneId fallback =
-            state.writeRule()
-                .targetUnchecked(editor_.paintedBones(), usage_.of(state.weights, state.rules.bones.size()))
-                .fallback();
+    if (editor_.chosenMask() == kNone && state.rules.bones[editor_.activeBone()].deforms) {
+        const BoneId fallback = state.writeRule()
+                                    .painted(editor_.paintedBones(), usage_.of(state.weights, state.rules.bones.size()))
+                                    .fallbackBone();
         facts << (fallback == kNone ? tr("No bone can take weight")
                                     : tr("Weight goes to %1").arg(qt(state.skeleton->bones[fallback].name)));
     }

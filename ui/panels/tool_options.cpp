@@ -27,9 +27,9 @@ ToolOptions::ToolOptions(Editor& editor, Actions& actions) : QToolBar(tr("Tool O
     addButton(actions["select.soft-edge"], {}, selects);
     addButton(actions["select.none"], tr("Deselect"), selects);
     addButton(actions["brush.accumulate"], {},
-              [](const ToolSettings& settings) { return paints(settings) && !Brush{.kind = settings.kind()}.piles(); });
+              [](const ToolSettings& settings) { return paints(settings) && !settings.brushType().piles; });
     addButton(actions["brush.new-bones"], tr("New Bones"),
-              [](const ToolSettings& settings) { return settings.kind() == BrushKind::Smooth; });
+              [](const ToolSettings& settings) { return settings.brushType().usesNewBones; });
 
     auto* pen = new QToolButton;
     pen->setText(tr("Pen"));
@@ -63,13 +63,13 @@ void ToolOptions::addSliders() {
     addSlider(
         tr("Weight"), 1, 1, 3, tr("What Draw paints, and what Add and Subtract change by"),
         [](const ToolSettings& settings) {
-            return (paintsOrFades(settings) && settings.kind() <= BrushKind::Subtract) ||
+            return (paintsOrFades(settings) && settings.brushType().usesWeight) ||
                    settings.tool == ToolKind::SampleWeight;
         },
         [](ToolSettings& settings) -> float& { return settings.brush.weight; });
     addSlider(
         tr("Factor"), 10, 2, 2, tr("What the weight is multiplied by"),
-        [](const ToolSettings& settings) { return settings.kind() == BrushKind::Scale; },
+        [](const ToolSettings& settings) { return settings.brushType().usesFactor; },
         [](ToolSettings& settings) -> float& { return settings.brush.factor; });
 }
 

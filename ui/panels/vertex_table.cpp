@@ -33,10 +33,10 @@ protected:
 }  // namespace
 
 void VertexModel::clear() {
-    if (vertices_.empty() && bones_.empty()) return;
+    if (vertices_.empty() && columns_.empty()) return;
     beginResetModel();
     vertices_.clear();
-    bones_.clear();
+    columns_.clear();
     endResetModel();
 }
 
@@ -52,25 +52,31 @@ void VertexModel::refresh() {
         vertices.push_back(vertex);
         for (const auto& [bone, weight] : state.weights[vertex]) totals[bone] += weight;
     }
-    // While the rows are the same, columns only come, so that none moves from under the rigger's typing.
-    const bool sameRows =
-        vertices == vertices_ && std::ranges::all_of(bones_, [&](BoneId bone) { return bone < totals.size(); });
-    std::vector<BoneId> more;
+    Channels wanted;
     for (BoneId bone = 0; bone < totals.size(); ++bone) {
-        const bool wanted = totals[bone] > 0 || bone == editor_.activeBone();
-        if (wanted && (!sameRows || !std::ranges::contains(bones_, bone))) more.push_back(bone);
+        if (totals[bone] > 0 || bone == editor_.activeBone()) wanted.emplace_back(bone);
     }
-    std::ranges::stable_sort(more, std::greater(), [&](BoneId bone) { return totals[bone]; });
+    std::ranges::stable_sort(wanted, std::greater(), [&](Channel bone) { return totals[std::get<BoneId>(bone)]; });
+    for (MaskId mask = 0; mask < state.masks.size(); ++mask) {
+        const auto isOn = [&](VertexId vertex) { return state.masks[mask].values[vertex] > 0; };
+        if (mask == editor_.chosenMask() || std::ranges::any_of(vertices, isOn)) wanted.emplace_back(mask);
+    }
+
+    // While the rows are the same, columns only come, so that none moves from under the rigger's typing.
+    const std::pair counts(totals.size(), state.masks.size());
+    const bool sameRows = std::exchange(channelCounts_, counts) == counts && vertices == vertices_;
+    Channels more = wanted;
+    std::erase_if(more, [&](Channel channel) { return sameRows && std::ranges::contains(columns_, channel); });
     if (!sameRows) {
         beginResetModel();
         vertices_ = std::move(vertices);
-        bones_ = std::move(more);
+        columns_ = std::move(more);
         endResetModel();
         return;
     }
     if (!more.empty()) {
-        beginInsertColumns({}, int(bones_.size()), int(bones_.size() + more.size()) - 1);
-        bones_.append_range(more);
+        beginInsertColumns({}, int(columns_.size()), int(columns_.size() + more.size()) - 1);
+        columns_.append_range(more);
         endInsertColumns();
     }
     Q_EMIT dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
@@ -78,17 +84,13 @@ void VertexModel::refresh() {
 
 QVariant VertexModel::data(const QModelIndex& index, int role) const {
     const State& state = editor_.state();
-    const RowView row = state.weights[vertices_[size_t(index.row())]];
-    const BoneId bone = boneOf(index.column());
-    float weight = weightIn(row, bone);
-    // The number that typing would replace.
-    if (weight > 0 && state.rules.autoNormalize && state.rules.bones[bone].deforms)
-        weight /= state.rules.deformingSum(row);
+    const Channel channel = channelOf(index.column());
+    const float weight = state.valueOf(channel, vertices_[size_t(index.row())]);
     switch (role) {
         case Qt::DisplayRole: return weight == 0 ? QString() : QLocale().toString(weight, 'f', 4);
         case Qt::EditRole: return QLocale().toString(weight, 'g', 4);
         case Qt::TextAlignmentRole: return int(Qt::AlignRight | Qt::AlignVCenter);
-        case Qt::ForegroundRole: return state.rules.bones[bone].locked ? QColor(0xe0, 0x8a, 0x85) : QVariant();
+        case Qt::ForegroundRole: return state.isLocked(channel) ? QColor(0xe0, 0x8a, 0x85) : QVariant();
         default: return {};
     }
 }
@@ -97,7 +99,7 @@ QVariant VertexModel::headerData(int section, Qt::Orientation orientation, int r
     if (role != Qt::DisplayRole && role != Qt::ToolTipRole) return {};
     const State& state = editor_.state();
     if (orientation == Qt::Horizontal) {
-        const QString name = qt(state.skeleton->bones[boneOf(section)].name);
+        const QString name = qt(state.nameOf(channelOf(section)));
         return role == Qt::ToolTipRole ? plainTip(name) : name;
     }
     const VertexId vertex = vertices_[size_t(section)];
@@ -117,13 +119,13 @@ bool VertexModel::setData(const QModelIndex& index, const QVariant& value, int r
     return true;
 }
 
-void VertexModel::setWeight(const QModelIndexList& cells, BoneId bone, float weight) {
+void VertexModel::setWeight(const QModelIndexList& cells, Channel channel, float weight) {
     const State& state = editor_.state();
     std::vector<VertexId> typedInto;
     for (const QModelIndex& cell : cells) typedInto.push_back(vertices_[size_t(cell.row())]);
-    editor_.perform(tr("Type Weight"),
-                    stepsOn(state, typedInto,
-                            Step{"set", {}}.with("bone", state.skeleton->bones[bone].name).with("weight", weight)));
+    editor_.perform(
+        tr("Type Weight"),
+        stepsOn(state, typedInto, Step{"set", {}}.with("bone", state.nameOf(channel)).with("weight", weight)));
 }
 
 VertexTable::VertexTable(Editor& editor) : editor_(editor), model_(new VertexModel(editor, this)) {
@@ -151,9 +153,9 @@ VertexTable::VertexTable(Editor& editor) : editor_(editor), model_(new VertexMod
     connect(model_, &VertexModel::typed, this, [this, view](const QModelIndex& index, float weight) {
         QModelIndexList cells = view->selectionModel()->selectedIndexes() << index;
         cells.removeIf([&](const QModelIndex& cell) { return cell.column() != index.column(); });
-        const BoneId bone = model_->boneOf(index.column());
+        const Channel channel = model_->channelOf(index.column());
         QMetaObject::invokeMethod(
-            this, [this, cells, bone, weight] { model_->setWeight(cells, bone, weight); }, Qt::QueuedConnection);
+            this, [this, cells, channel, weight] { model_->setWeight(cells, channel, weight); }, Qt::QueuedConnection);
     });
     connect(&editor, &Editor::opened, model_, &VertexModel::clear);
     connect(&editor, &Editor::edited, this, &VertexTable::refresh);

@@ -18,11 +18,11 @@ public:
     void refresh();
     void clear();
     /// Sets one bone on several rows, as one undo step.
-    void setWeight(const QModelIndexList& cells, BoneId bone, float weight);
-    BoneId boneOf(int column) const { return bones_[size_t(column)]; }
+    void setWeight(const QModelIndexList& cells, Channel channel, float weight);
+    Channel channelOf(int column) const { return columns_[size_t(column)]; }
 
     int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : int(vertices_.size()); }
-    int columnCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : int(bones_.size()); }
+    int columnCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : int(columns_.size()); }
     QVariant data(const QModelIndex& index, int role) const override;
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     Qt::ItemFlags flags(const QModelIndex& index) const override {
@@ -36,7 +36,8 @@ Q_SIGNALS:
 private:
     Editor& editor_;
     std::vector<VertexId> vertices_;  // One copy of each point.
-    std::vector<BoneId> bones_;
+    Channels columns_;
+    std::pair<size_t, size_t> channelCounts_;  // Bones and masks.
 };
 
 class VertexTable final : public QStackedWidget {

@@ -11,14 +11,15 @@ void Editor::open(Model model) {
     interrupt();
     last_.reset();
     chosen_ = {trunkBone(model.state)};
-    boneCount_ = model.state.skeleton->bones.size();
+    mask_ = kNone;
+    maskCount_ = model.state.masks.size();
     origin_ = std::move(model.origin);
     // Listeners may still point into the old document until they hear of the new one.
     const auto old = std::exchange(document_, std::make_unique<Document>(std::move(model.state)));
     Q_EMIT opened();
     changeSettings([](ToolSettings& settings) {
         settings.tool = ToolKind::Paint;
-        settings.brush.kind = BrushKind::Draw;
+        settings.brush.type = &brushNamed("draw");
         settings.brush.symmetry = Symmetry::Off;
         settings.gizmo = GizmoMode::Off;
     });
@@ -33,9 +34,25 @@ std::optional<SurfaceHit> Editor::pick(const Ray& ray) {
 std::vector<BoneId> Editor::paintedBones() const { return settings_.multiPaint ? chosen_ : std::vector{activeBone()}; }
 
 void Editor::choose(std::vector<BoneId> bones) {
-    if (bones.empty() || bones == chosen_) return;
+    if (bones.empty() || (bones == chosen_ && mask_ == kNone)) return;
     interrupt();
+    mask_ = kNone;
     chosen_ = std::move(bones);
+    Q_EMIT chosenChanged();
+    Q_EMIT shown();
+}
+
+Channels Editor::chosenChannels() const {
+    return mask_ != kNone ? Channels{mask_} : Channels(std::from_range, chosen_);
+}
+
+Channels Editor::paintedChannels() const {
+    return mask_ != kNone ? Channels{mask_} : Channels(std::from_range, paintedBones());
+}
+
+void Editor::chooseMask(MaskId mask) {
+    interrupt();
+    mask_ = mask;
     Q_EMIT chosenChanged();
     Q_EMIT shown();
 }
@@ -88,14 +105,15 @@ void Editor::interrupt() {
 
 void Editor::settle() {
     const size_t bones = state().skeleton->bones.size();
-    const std::vector<BoneId> before = chosen_;
+    const size_t masks = state().masks.size();
+    const Channels before = chosenChannels();
     // A mask that has just been added is there to be painted.
-    if (bones > std::exchange(boneCount_, bones) && state().skeleton->bones.back().isMask())
-        chosen_ = {BoneId(bones - 1)};
+    if (masks != maskCount_) mask_ = masks > maskCount_ ? masks - 1 : kNone;
+    maskCount_ = masks;
     std::erase_if(chosen_, [&](BoneId bone) { return bone >= bones; });
     if (chosen_.empty()) chosen_ = {trunkBone(state())};
     Q_EMIT edited();
-    if (chosen_ != before) Q_EMIT chosenChanged();
+    if (chosenChannels() != before) Q_EMIT chosenChanged();
     Q_EMIT shown();
 }
 

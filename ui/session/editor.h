@@ -34,6 +34,11 @@ public:
     /// All the selected bones with Multi-Paint on, and otherwise the active one.
     std::vector<BoneId> paintedBones() const;
     void choose(std::vector<BoneId> bones);
+    /// While a mask is chosen, it stands in for the bones in these two. Choosing a bone ends that.
+    Channels chosenChannels() const;
+    Channels paintedChannels() const;
+    MaskId chosenMask() const { return mask_; }
+    void chooseMask(MaskId mask);
     /// Makes the bone active, adding it to the selection; or takes it out if it was active.
     void extendChoice(BoneId bone);
 
@@ -100,7 +105,8 @@ private:
     const PosedSurface* frozen_ = nullptr;
     bool inGesture_ = false;
     std::vector<BoneId> chosen_{0};
-    size_t boneCount_ = 0;
+    MaskId mask_ = kNone;
+    size_t maskCount_ = 0;
     ToolSettings settings_;
     std::optional<LastOperation> last_;
     Report lastReport_;

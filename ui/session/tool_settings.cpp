@@ -14,10 +14,8 @@ void forEachRemembered(Settings& settings, Visit visit) {
     visit("tools/pressureSetsStrength", settings.pressureSetsStrength, 1);
     visit("tools/pressureSetsRadius", settings.pressureSetsRadius, 1);
     visit("tools/newBones", settings.brush.newBones, 1);
-    for (size_t kind = 0; kind < kBrushNames.size(); ++kind) {
-        visit(QString("tools/strength/") + QLatin1String(kBrushNames[kind].data(), qsizetype(kBrushNames[kind].size())),
-              settings.strengths[kind], 1);
-    }
+    for (const auto& [type, strength] : std::views::zip(allBrushes(), settings.strengths))
+        visit("tools/strength/" + QString::fromStdString(type.name), strength, 1);
     visit("view/ramp", settings.display.ramp, 1);
     visit("view/wireframe", settings.display.wireframe, 1);
     visit("view/grid", settings.display.grid, 1);

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/paint/brush.h"
+#include <ranges>
+
+#include "core/paint/brush_type.h"
 #include "core/select/selection.h"
 #include "render/display_options.h"
 
@@ -26,7 +28,7 @@ struct ToolSettings {
 
     ToolKind tool = ToolKind::Paint;
     Brush brush;  ///< But for its strength, of which each kind has its own.
-    std::array<float, kBrushNames.size()> strengths{1, 0.2f, 0.2f, 0.5f, 0.5f, 0.5f, 0.7f, 0.3f, 1};
+    std::vector<float> strengths{std::from_range, allBrushes() | std::views::transform(&BrushType::strength)};
     float radiusPixels = 50;
     bool pressureSetsStrength = true;
     bool pressureSetsRadius = false;
@@ -42,13 +44,14 @@ struct ToolSettings {
 
     bool selects() const { return tool >= ToolKind::SelectBrush && tool <= ToolKind::SelectCircle; }
     /// The gradient always draws.
-    BrushKind kind() const { return tool == ToolKind::Paint ? brush.kind : BrushKind::Draw; }
-    float& strength() { return strengths[size_t(kind())]; }
-    float strength() const { return strengths[size_t(kind())]; }
-    Brush brushOf(BrushKind wanted) const {
+    const BrushType& brushType() const { return tool == ToolKind::Paint ? *brush.type : brushNamed("draw"); }
+    float& strength() { return strengths[size_t(&brushType() - allBrushes().data())]; }
+    float strength() const { return brushOf(brushType()).strength; }
+
+    Brush brushOf(const BrushType& type) const {
         Brush made = brush;
-        made.kind = wanted;
-        made.strength = strengths[size_t(wanted)];
+        made.type = &type;
+        made.strength = strengths[size_t(&type - allBrushes().data())];
         return made;
     }
 

@@ -24,7 +24,6 @@ float snapped(float value, float step, bool snaps) { return snaps ? std::round(v
 }  // namespace
 
 GizmoMode Gizmo::mode() const {
-    if (editor_.state().skeleton->bones[editor_.activeBone()].isMask()) return GizmoMode::Off;
     const ToolSettings& settings = editor_.settings();
     return settings.gizmo == GizmoMode::Off && settings.tool == ToolKind::PickBone ? GizmoMode::Rotate : settings.gizmo;
 }

@@ -11,7 +11,7 @@ void GradientTool::press(const Pointer& pointer) {
     const PosedSurface& posed = editor_.freezeSurface();
     const auto hit = editor_.pick(pointer.ray());
     const glm::vec3 from = hit ? hit->position : pointer.view.unproject(pointer.pixel, posed.bounds().centre());
-    const Brush brush = editor_.settings().brushOf(BrushKind::Draw);
+    const Brush brush = editor_.settings().brushOf(brushNamed("draw"));
     drag_ = {pointer.pixel,
              pointer.control != pointer.eraser ? brush.inverted() : brush,
              {from, from, editor_.settings().radialGradient, pointer.ray().direction},
@@ -22,9 +22,9 @@ void GradientTool::move(const Pointer& pointer) {
     if (!drag_) return;
     drag_->gradient.to = pointer.view.unproject(pointer.pixel, drag_->gradient.from);
     State& draft = editor_.begin();
-    draft.weights = editor_.document().committed().weights;
+    draft = editor_.document().committed();
     const auto stats = attempt("", [&, &drag = *drag_] {
-        Stroke stroke(draft, &editor_.surface(), drag.brush, editor_.paintedBones());
+        Stroke stroke(draft, &editor_.surface(), drag.brush, editor_.paintedChannels());
         stroke.gradient(drag.gradient);
         return stroke.stats();
     });
@@ -40,8 +40,8 @@ void GradientTool::move(const Pointer& pointer) {
 void GradientTool::release(const Pointer& /*pointer*/) {
     const std::optional<Drag> drag = std::exchange(drag_, std::nullopt);
     if (!drag) return;
-    editor_.commit(tr("Gradient"),
-                   Journal::just(gradientStep(editor_.state(), drag->brush, editor_.paintedBones(), drag->gradient)));
+    editor_.commit(tr("Gradient"), Journal::just(gradientStep(editor_.state(), drag->brush, editor_.paintedChannels(),
+                                                              drag->gradient)));
     editor_.tell(Report::of(drag->stats));
 }
 

@@ -16,7 +16,7 @@ void NudgeTool::press(const Pointer& pointer) {
 
 void NudgeTool::move(const Pointer& pointer) {
     if (!drag_) return;
-    editor_.begin().weights = editor_.document().committed().weights;
+
     drag_->offset = pointer.view.unproject(pointer.pixel, drag_->dab.centre) - drag_->dab.centre;
     drag_->result = drag_->fixer.nudge(drag_->points, drag_->offset);
     editor_.preview();

@@ -21,9 +21,9 @@ public:
 
 private:
     struct Drag {
-        explicit Drag(State& state) : rule(state.writeRule()), fixer(state, rule, currentPoseOnly(state)) {}
+        explicit Drag(State& state) : target(state), fixer(target, currentPoseOnly(state)) {}
 
-        WriteRule rule;
+        EditTarget target;
         DeformFixer fixer;
         Dab dab;
         std::vector<WeightedPoint> points;

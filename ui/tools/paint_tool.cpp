@@ -7,7 +7,7 @@ namespace sinew {
 
 Brush PaintTool::brushFor(const Pointer& pointer) const {
     const ToolSettings& settings = editor_.settings();
-    const Brush brush = settings.brushOf(pointer.shift ? BrushKind::Smooth : settings.brush.kind);
+    const Brush brush = settings.brushOf(pointer.shift ? brushNamed("smooth") : *settings.brush.type);
     return pointer.control != pointer.eraser ? brush.inverted() : brush;
 }
 
@@ -15,7 +15,7 @@ void PaintTool::press(const Pointer& pointer) {
     State& draft = editor_.begin();
     const PosedSurface& posed = editor_.freezeSurface();
     auto started = attempt(
-        "", [&] { return std::make_unique<Painting>(draft, posed, brushFor(pointer), editor_.paintedBones()); });
+        "", [&] { return std::make_unique<Painting>(draft, posed, brushFor(pointer), editor_.paintedChannels()); });
     if (!started) {
         editor_.cancel();
         editor_.warn(qt(started.error()));
@@ -39,8 +39,9 @@ void PaintTool::release(const Pointer& /*pointer*/) {
     const std::unique_ptr<Painting> painting = std::move(painting_);
     if (!painting) return;
     const EditStats stats = painting->stroke.stats();
-    editor_.commit(titled(kBrushNames[size_t(painting->brush.kind)]),
-                   Journal::just(strokeStep(editor_.state(), painting->brush, editor_.paintedBones(), painting->dabs)));
+    editor_.commit(
+        titled(painting->brush.type->name),
+        Journal::just(strokeStep(editor_.state(), painting->brush, editor_.paintedChannels(), painting->dabs)));
     editor_.tell(Report::of(stats, painting->stroke.obstacles()));
     explainNoEffect(*painting, stats);
 }
@@ -57,7 +58,7 @@ void PaintTool::explainNoEffect(const Painting& painting, const EditStats& stats
         editor_.warn(tr("The stroke was outside the selection. Choose Select > None to paint everywhere."));
     } else if (state.rules.mask != kNone) {
         editor_.warn(tr("The stroke was outside the mask \"%1\". Set Mask to None to paint everywhere.")
-                         .arg(qt(state.skeleton->bones[state.rules.mask].name)));
+                         .arg(qt(state.masks[state.rules.mask].name)));
     } else {
         editor_.warn(painting.brush.strength > 0 ? tr("No vertex was inside the brush. Make its radius larger.")
                                                  : tr("The brush's strength is 0."));
@@ -66,11 +67,10 @@ void PaintTool::explainNoEffect(const Painting& painting, const EditStats& stats
 
 void PaintTool::draw(Overlay& overlay, const Pointer& pointer, const std::optional<SurfaceHit>& hit) const {
     const Brush brush = painting_ ? painting_->brush : brushFor(pointer);
-    const bool wholeRow = brush.kind == BrushKind::Smooth || brush.kind == BrushKind::Fix;
-    glm::vec3 colour = brush.kind == BrushKind::Smooth ? glm::vec3(0.6f, 0.95f, 1) : glm::vec3(1);
-    if (brush.kind == BrushKind::Subtract || (brush.kind == BrushKind::Draw && brush.weight == 0))
-        colour = {1, 0.8f, 0.45f};
-    if (!wholeRow && editor_.state().rules.bones[editor_.activeBone()].locked) colour = {1, 0.35f, 0.3f};
+    const std::string& name = brush.type->name;
+    glm::vec3 colour = name == "smooth" ? glm::vec3(0.6f, 0.95f, 1) : glm::vec3(1);
+    if (name == "subtract" || (name == "draw" && brush.weight == 0)) colour = {1, 0.8f, 0.45f};
+    if (!brush.type->allBones && editor_.state().isLocked(editor_.paintedChannels().front())) colour = {1, 0.35f, 0.3f};
     drawBrushRing(overlay, pointer, brush.reach == Reach::Projected ? std::nullopt : hit,
                   editor_.settings().radiusPixels, colour);
 }

@@ -20,8 +20,8 @@ public:
 
 private:
     struct Painting {
-        Painting(State& state, const PosedSurface& posed, const Brush& used, const std::vector<BoneId>& bones)
-            : brush(used), stroke(state, &posed, used, bones), path(used.piles()) {}
+        Painting(State& state, const PosedSurface& posed, const Brush& used, const Channels& channels)
+            : brush(used), stroke(state, &posed, used, channels), path(used.piles()) {}
 
         Brush brush;
         Stroke stroke;

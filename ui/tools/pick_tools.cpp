@@ -41,11 +41,10 @@ void pickBone(Editor& editor, const Pointer& pointer) {
 void sampleWeight(Editor& editor, const Pointer& pointer) {
     const auto hit = editor.pick(pointer.ray());
     if (!hit) return;
-    const State& state = editor.state();
-    const WriteRule rule = state.writeRule();
     const VertexId vertex = editor.surface().nearestVertex(*hit);
-    const auto target = rule.targetUnchecked(editor.paintedBones(), std::vector<uint32_t>(state.rules.bones.size()));
-    const float weight = std::min(rule.valueOf(vertex, state.weights[vertex], target), 1.0f);
+    float weight = 0;
+    for (const Channel channel : editor.paintedChannels())
+        weight = std::min(weight + editor.state().valueOf(channel, vertex), 1.0f);
     editor.changeSettings([&](ToolSettings& settings) { settings.brush.weight = weight; });
     editor.say(SampleWeightTool::tr("Weight %L1").arg(weight, 0, 'f', 3));
 }

@@ -48,9 +48,9 @@ QString Legend::title() const {
     if (display.shading == Shading::InfluenceCount) return tr("Bones on each vertex");
     if (display.shading == Shading::Difference) return tr("Change since opening");
     QStringList names;
-    for (const BoneId bone : editor_.paintedBones()) names << qt(editor_.state().skeleton->bones[bone].name);
+    for (const Channel channel : editor_.paintedChannels()) names << qt(editor_.state().nameOf(channel));
     QString text = names.join(" + ");
-    if (editor_.state().rules.bones[editor_.activeBone()].locked) text = tr("%1 (locked)").arg(text);
+    if (editor_.state().isLocked(editor_.paintedChannels().front())) text = tr("%1 (locked)").arg(text);
     if (display.storedWeights) text = tr("%1 (stored)").arg(text);
     return showsOpened_ ? tr("%1 (as opened)").arg(text) : text;
 }

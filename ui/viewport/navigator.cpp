@@ -87,11 +87,12 @@ void Navigator::turnToward(VertexId vertex) {
 void Navigator::frameSelected(glm::vec2 sizePixels) {
     const State& state = editor_.state();
     const BoneId bone = editor_.activeBone();
+    const Channel painted = editor_.paintedChannels().front();
     Box box = boundsWhere([&](VertexId vertex) {
         return state.selection.count() > 0 ? state.selection.isSelected(vertex)
-                                           : weightIn(state.weights[vertex], bone) > 0.05f;
+                                           : state.valueOf(painted, vertex) > 0.05f;
     });
-    if (box.empty() && !state.skeleton->bones[bone].isMask()) box.add(editor_.document().evaluatedPose()->head(bone));
+    if (box.empty()) box.add(editor_.document().evaluatedPose()->head(bone));
     if (box.empty()) return;
     const float margin = std::max(0.1f * box.diagonal(), 0.04f * sceneSize() - 0.5f * box.diagonal());
     camera.frame({box.low - margin, box.high + margin}, sizePixels);

@@ -36,8 +36,6 @@ void drawAxes(Overlay& overlay, const View& view) {
 State asOpened(const State& state, const State& opened) {
     State shown = state;
     shown.weights = opened.weights;
-    // A mask may have been removed since.
-    if (opened.skeleton->bones.size() > state.skeleton->bones.size()) shown.weights = state.weights;
     return shown;
 }
 
@@ -207,6 +205,7 @@ void Viewport::paintGL() {
     }
     DisplayOptions display = editor_.settings().display;
     display.bones = editor_.paintedBones();
+    display.mask = editor_.chosenMask();
     display.vertices = editor_.settings().selects();
     const View now = view();
     const State& opened = editor_.document().opened();

@@ -161,7 +161,7 @@ private:
         std::vector<Column> columns = changedColumns(changes_, mesh, touched);
         std::unordered_map<int64_t, BoneId> boneOf;
         for (BoneId bone = 0; bone < columns.size(); ++bone) {
-            if (!skeleton_.bones[bone].isMask()) boneOf[modelIds_[skeleton_.bones[bone].node]] = bone;
+            boneOf[modelIds_[skeleton_.bones[bone].node]] = bone;
         }
         // Where a bone has several clusters, the first takes the new weights.
         std::map<const Object*, std::pair<Column, bool>> clusters;

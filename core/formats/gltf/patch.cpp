@@ -55,7 +55,7 @@ private:
         for (const Json& joint : file_.item("skins", table.index)["joints"])
             slotOfNode.try_emplace(joint.get<size_t>(), table.slotCount++);
         for (BoneId bone = 0; bone < table.slots.size(); ++bone) {
-            if (skeleton_.bones[bone].isMask() || skeleton_.bones[bone].added) continue;
+            if (skeleton_.bones[bone].added) continue;
             const auto found = slotOfNode.find(nodes_[skeleton_.bones[bone].node]);
             if (found != slotOfNode.end()) table.slots[bone] = found->second;
         }

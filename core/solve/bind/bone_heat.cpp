@@ -25,17 +25,17 @@ struct Heat {
 
 class Heater {
 public:
-    Heater(const State& state, std::vector<Segment> segments, std::span<const uint32_t> shellOf)
-        : state_(state),
+    Heater(const SkinView& skin, std::vector<Segment> segments, std::span<const uint32_t> shellOf)
+        : skin_(skin),
           segments_(std::move(segments)),
           shellOf_(shellOf),
-          tree_(state.rig->bindTree()),
-          size_(state.rig->bindBounds.diagonal()) {}
+          tree_(skin.rig.bindTree()),
+          size_(skin.rig.bindBounds.diagonal()) {}
 
     Heat at(VertexId point, std::vector<std::pair<float, uint32_t>>& scratch) const {
-        const glm::vec3 position = state_.rig->bindPositions[point];
+        const glm::vec3 position = skin_.rig.bindPositions[point];
         scratch.clear();
-        const glm::vec3 normal = state_.rig->bindNormals()[point];
+        const glm::vec3 normal = skin_.rig.bindNormals()[point];
         for (uint32_t i = 0; i < segments_.size(); ++i)
             scratch.emplace_back(remotenessOf(segments_[i], position, normal), i);
         constexpr ptrdiff_t kMaxTried = 6;
@@ -63,21 +63,21 @@ public:
 private:
     /// Only the point's own shell can block the view: clothes have the body between them and their bones.
     bool sees(VertexId point, glm::vec3 target) const {
-        const glm::vec3 position = state_.rig->bindPositions[point];
+        const glm::vec3 position = skin_.rig.bindPositions[point];
         const Ray ray{position, unitOr(target - position, {0, 1, 0})};
         const float length = glm::distance(position, target);
         float travelled = 1e-4f * size_;
         for (int layer = 0; layer < 8 && travelled < length; ++layer) {
             const SurfacePoint hit = tree_.firstHit({ray.at(travelled), ray.direction}, length - travelled);
             if (!hit.found()) break;
-            if (shellOf_[state_.topology->pointOf[state_.surface().triangles[hit.triangle][0]]] == shellOf_[point])
+            if (shellOf_[skin_.topology.pointOf[skin_.surface().triangles[hit.triangle][0]]] == shellOf_[point])
                 return false;
             travelled += hit.distance + 1e-4f * size_;
         }
         return true;
     }
 
-    const State& state_;
+    SkinView skin_;
     std::vector<Segment> segments_;
     std::span<const uint32_t> shellOf_;
     const TriangleTree& tree_;
@@ -89,26 +89,26 @@ struct Shells {
     std::vector<Box> bounds;
 };
 
-Shells findShells(const State& state) {
+Shells findShells(const SkinView& skin) {
     std::vector<VertexId> points;
-    for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
-        if (state.topology->isPoint(vertex)) points.push_back(vertex);
+    for (VertexId vertex = 0; vertex < skin.weights.size(); ++vertex) {
+        if (skin.topology.isPoint(vertex)) points.push_back(vertex);
     }
-    const Grouped<uint32_t> pieces = piecesOf(*state.topology, points);
-    Shells shells{std::vector<uint32_t>(state.weights.size()), std::vector<Box>(pieces.size())};
+    const Grouped<uint32_t> pieces = piecesOf(skin.topology, points);
+    Shells shells{std::vector<uint32_t>(skin.weights.size()), std::vector<Box>(pieces.size())};
     for (uint32_t piece = 0; piece < pieces.size(); ++piece) {
         for (const uint32_t i : pieces[piece]) {
             shells.of[points[i]] = piece;
-            shells.bounds[piece].add(state.rig->bindPositions[points[i]]);
+            shells.bounds[piece].add(skin.rig.bindPositions[points[i]]);
         }
     }
     return shells;
 }
 
 /// Buttons, teeth and buckles should ride on the body, not bend with it.
-void stiffenSmallShells(const State& state, const Shells& shells, std::span<const VertexId> points,
+void stiffenSmallShells(const SkinView& skin, const Shells& shells, std::span<const VertexId> points,
                         std::vector<Row>& rows) {
-    const float largestRigid = 0.04f * state.rig->bindBounds.diagonal();
+    const float largestRigid = 0.04f * skin.rig.bindBounds.diagonal();
     std::map<uint32_t, Row> means;
     for (size_t i = 0; i < points.size(); ++i) {
         if (shells.bounds[shells.of[points[i]]].diagonal() < largestRigid)
@@ -122,11 +122,11 @@ void stiffenSmallShells(const State& state, const Shells& shells, std::span<cons
 
 }  // namespace
 
-std::vector<Row> boneHeat(const State& state, std::span<const VertexId> points, std::span<const BoneId> bones,
+std::vector<Row> boneHeat(const SkinView& skin, std::span<const VertexId> points, std::span<const BoneId> bones,
                           Progress& progress) {
-    const Shells shells = findShells(state);
-    const Heater heater(state, segmentsOf(state, bones), shells.of);
-    const float nearest = 1e-3f * state.rig->bindBounds.diagonal();
+    const Shells shells = findShells(skin);
+    const Heater heater(skin, segmentsOf(skin, bones), shells.of);
+    const float nearest = 1e-3f * skin.rig.bindBounds.diagonal();
     std::vector<Row> toward(points.size());
     std::vector<float> pull(points.size());
     parallelRanges(points.size(), 256, [&](size_t begin, size_t end) {
@@ -139,9 +139,8 @@ std::vector<Row> boneHeat(const State& state, std::span<const VertexId> points, 
             toward[i] = std::move(heat.bones);
         }
     });
-    std::vector<Row> rows = diffuse(
-        state, {points, [&](VertexId point) { return state.rules.sharesOf(state.weights[point]); }, 0, pull, toward},
-        progress);
+    std::vector<Row> rows =
+        diffuse(skin, {points, [&](VertexId point) { return skin.sharesAt(point); }, 0, pull, toward}, progress);
     for (size_t i = 0; i < rows.size(); ++i) {
         // Heat reaches everywhere. Its faint tails fade out here, instead of being cut off at the influence limit.
         constexpr float kFaint = 0.05f;
@@ -150,7 +149,7 @@ std::vector<Row> boneHeat(const State& state, std::span<const VertexId> points, 
         if (rows[i].empty()) rows[i] = std::move(toward[i]);
         normalize(rows[i]);
     }
-    stiffenSmallShells(state, shells, points, rows);
+    stiffenSmallShells(skin, shells, points, rows);
     return rows;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/state/state.h"
+#include "core/weights/skin_view.h"
 
 namespace sinew {
 
@@ -10,7 +10,7 @@ namespace sinew {
 /// Each point is heated by the nearest bone that it can see from inside the body, and the heat spreads
 /// over the surface (Baran and Popović, 2007). It looks at the skeleton and the mesh, never at the weights
 /// of `points`; those of the points around them are met smoothly.
-std::vector<Row> boneHeat(const State& state, std::span<const VertexId> points, std::span<const BoneId> bones,
+std::vector<Row> boneHeat(const SkinView& skin, std::span<const VertexId> points, std::span<const BoneId> bones,
                           Progress& progress);
 
 }  // namespace sinew

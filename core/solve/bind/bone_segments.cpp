@@ -7,10 +7,10 @@ namespace {
 
 class SegmentLayout {
 public:
-    SegmentLayout(const State& state, std::span<const BoneId> bones)
-        : skeleton_(*state.skeleton),
-          tree_(state.rig->bindTree()),
-          size_(state.rig->bindBounds.diagonal()),
+    SegmentLayout(const SkinView& skin, std::span<const BoneId> bones)
+        : skeleton_(skin.skeleton),
+          tree_(skin.rig.bindTree()),
+          size_(skin.rig.bindBounds.diagonal()),
           bones_(bones),
           isUsed_(skeleton_.bones.size()),
           leadsToUsed_(skeleton_.bones.size()) {
@@ -135,8 +135,8 @@ private:
 
 }  // namespace
 
-std::vector<Segment> segmentsOf(const State& state, std::span<const BoneId> bones) {
-    return SegmentLayout(state, bones).segments();
+std::vector<Segment> segmentsOf(const SkinView& skin, std::span<const BoneId> bones) {
+    return SegmentLayout(skin, bones).segments();
 }
 
 }  // namespace sinew

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/state/state.h"
+#include "core/weights/skin_view.h"
 
 namespace sinew {
 
@@ -15,6 +15,6 @@ struct Segment {
 };
 
 /// Files hold joints, not bones. This gives each of `bones` one or more segments, from the skeleton and the shape.
-std::vector<Segment> segmentsOf(const State& state, std::span<const BoneId> bones);
+std::vector<Segment> segmentsOf(const SkinView& skin, std::span<const BoneId> bones);
 
 }  // namespace sinew

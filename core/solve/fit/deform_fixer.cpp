@@ -55,11 +55,16 @@ std::vector<std::string> FixResult::explanations() const {
     return sentences;
 }
 
-DeformFixer::DeformFixer(State& state, const WriteRule& rule, std::vector<TestPose> poses)
-    : state_(state), rule_(rule), fit_(state, rule, std::move(poses)), finder_(state), chosen_(state.weights.size()) {}
+DeformFixer::DeformFixer(EditTarget& target, std::vector<TestPose> poses)
+    : target_(target),
+      skin_(target.skin()),
+      rule_(target.rule()),
+      fit_(skin_, rule_, std::move(poses)),
+      finder_(skin_),
+      chosen_(skin_.weights.size()) {}
 
 bool DeformFixer::isPosed(VertexId point, RowView shares) const {
-    const float noticeable = 1e-5f * state_.rig->bindBounds.diagonal();
+    const float noticeable = 1e-5f * skin_.rig.bindBounds.diagonal();
     for (size_t pose = 0; pose < fit_.poses().size(); ++pose) {
         const glm::vec3 first = fit_.carriedBy(point, shares.front().bone, pose);
         for (const Influence& share : shares.subspan(1)) {
@@ -71,7 +76,7 @@ bool DeformFixer::isPosed(VertexId point, RowView shares) const {
 
 /// `solve(index, shares)` is asked only about points that their weights can move.
 template <typename Solve>
-FixResult DeformFixer::apply(std::span<const WeightedPoint> points, Solve solve) {
+FixResult DeformFixer::apply(std::span<const WeightedPoint> points, Solve solve, bool fromOriginal) {
     struct Outcome {
         size_t FixResult::* obstacle = nullptr;
         float before = 0;
@@ -79,40 +84,41 @@ FixResult DeformFixer::apply(std::span<const WeightedPoint> points, Solve solve)
     };
     std::vector<Outcome> outcomes(points.size());
     FixResult result;
-    result.stats = rewrite(
-        state_.weights, *state_.topology, points,
-        [&](const WeightedPoint& reached, Row& row) {
-            const auto index = size_t(&reached - points.data());
-            const Row shares = state_.rules.sharesOf(row);
-            Outcome& outcome = outcomes[index];
-            if (shares.size() < 2) {
-                outcome.obstacle = &FixResult::loneBone;
-            } else if (std::ranges::count_if(shares, [&](const Influence& share) {
-                           return rule_.isFree(reached.point, share.bone);
-                       }) < 2) {
-                outcome.obstacle = &FixResult::locked;
-            } else if (!isPosed(reached.point, shares)) {
-                outcome.obstacle = &FixResult::unposed;
-            }
-            if (outcome.obstacle != nullptr) return BlockReason::None;
-            Solved solved = solve(index, shares);
-            outcome = {solved.onBorder ? &FixResult::onBorder : nullptr, solved.before, solved.after};
-            if (solved.onBorder || largestDifference(solved.shares, shares) < 1e-5f) return BlockReason::None;
-            const float storedSum = state_.rules.deformingSum(row);
-            for (Influence& share : solved.shares) share.weight *= storedSum;
-            return rule_.replace(reached.point, row, solved.shares, reached.amount);
-        },
-        32);
+    result.stats =
+        target_.rewrite(points,
+                        [&](const WeightedPoint& reached, Row& row) {
+                            const auto index = size_t(&reached - points.data());
+                            const Row shares = skin_.rules.sharesOf(row);
+                            Outcome& outcome = outcomes[index];
+                            if (shares.size() < 2) {
+                                outcome.obstacle = &FixResult::loneBone;
+                            } else if (std::ranges::count_if(shares, [&](const Influence& share) {
+                                           return rule_.isFree(reached.point, share.bone);
+                                       }) < 2) {
+                                outcome.obstacle = &FixResult::locked;
+                            } else if (!isPosed(reached.point, shares)) {
+                                outcome.obstacle = &FixResult::unposed;
+                            }
+                            if (outcome.obstacle != nullptr) return BlockReason::None;
+                            Solved solved = solve(index, shares);
+                            outcome = {solved.onBorder ? &FixResult::onBorder : nullptr, solved.before, solved.after};
+                            if (solved.onBorder || largestDifference(solved.shares, shares) < 1e-5f)
+                                return BlockReason::None;
+                            const float storedSum = skin_.rules.deformingSum(row);
+                            for (Influence& share : solved.shares) share.weight *= storedSum;
+                            return rule_.replace(reached.point, row, solved.shares, reached.amount);
+                        },
+                        {fromOriginal, 32});
 
     size_t measured = 0;
     double before = 0;
     double after = 0;
     for (size_t i = 0; i < points.size(); ++i) {
         const Outcome& outcome = outcomes[i];
-        state_.topology->forEachCopy(
+        skin_.topology.forEachCopy(
             points[i].point, [&](VertexId) { ++(outcome.obstacle != nullptr ? result.*outcome.obstacle : measured); });
         if (outcome.obstacle != nullptr) continue;
-        state_.topology->forEachCopy(points[i].point, [&](VertexId) {
+        skin_.topology.forEachCopy(points[i].point, [&](VertexId) {
             before += outcome.before;
             after += glm::mix(outcome.before, outcome.after, points[i].amount);
         });
@@ -126,8 +132,7 @@ FixResult DeformFixer::apply(std::span<const WeightedPoint> points, Solve solve)
 void DeformFixer::reconcileTwins(std::span<Spike> targets, std::span<const VertexId> twins,
                                  const Weights& field) const {
     const auto faultOf = [&](VertexId point) {
-        const float off =
-            distanceBetween(state_.rules.sharesOf(state_.weights[point]), state_.rules.sharesOf(field[point]));
+        const float off = distanceBetween(skin_.sharesAt(point), skin_.rules.sharesOf(field[point]));
         return off * off + 1e-12f;
     };
     for (size_t i = 0; i < targets.size(); ++i) {
@@ -145,33 +150,33 @@ std::vector<Spike> DeformFixer::targetsOf(std::span<const WeightedPoint> points)
     for (const WeightedPoint& reached : points) chosen_[reached.point] = 1;
     parallelFor(points.size(), 16, [&](size_t i) {
         targets[i].at = points[i];
-        if (state_.rules.deformingCount(state_.weights[points[i].point]) < 2) return;
-        const bool walledIn = std::ranges::all_of(state_.topology->neighbours[points[i].point],
+        if (skin_.rules.deformingCount(skin_.weights[points[i].point]) < 2) return;
+        const bool walledIn = std::ranges::all_of(skin_.topology.neighbours[points[i].point],
                                                   [&](VertexId nearby) { return chosen_[nearby] != 0; });
         if (walledIn) return;
         const VertexId point = points[i].point;
-        std::optional<Prediction> predicted = predictShares(state_, state_.weights, point, chosen_);
+        std::optional<Prediction> predicted = predictShares(skin_, skin_.weights, point, chosen_);
         if (!predicted) return;
         // The rigger has said that this side is the faulty one, unless both are chosen.
         if (const auto twin = finder_.twins().of(point)) {
             if (chosen_[twin->point] == 0) {
-                consultTwin(state_, *twin, point, 3, *predicted);
+                consultTwin(skin_, *twin, point, 3, *predicted);
             } else {
                 chosenTwins[i] = twin->point;
             }
         }
         // Where the guess is hardly surer than the point is off, the point's own shares are evidence too.
-        const Row own = state_.rules.sharesOf(state_.weights[point]);
+        const Row own = skin_.sharesAt(point);
         const float off = distanceBetween(own, predicted->shares);
         targets[i].predicted =
             partWay(own, predicted->shares, off * off / (off * off + predicted->sigma * predicted->sigma + 1e-12f), 1);
     });
-    Weights field = state_.weights;
+    Weights field = skin_.weights;
     std::vector<WeightedPoint> crowded;
     for (const Spike& target : targets) {
         chosen_[target.at.point] = 0;
         pencilIn(field, target.at.point, target.predicted);
-        if (target.predicted.empty() && state_.rules.deformingCount(field[target.at.point]) >= 2)
+        if (target.predicted.empty() && skin_.rules.deformingCount(field[target.at.point]) >= 2)
             crowded.push_back(target.at);
     }
     reconcileTwins(targets, chosenTwins, field);
@@ -186,15 +191,15 @@ std::vector<Spike> DeformFixer::targetsOf(std::span<const WeightedPoint> points)
     for (int pass = 0; pass < kPasses; ++pass) {
         parallelFor(crowded.size(), 16, [&](size_t i) {
             const VertexId point = crowded[i].point;
-            const auto predicted = roughnessAt(state_, field, point) < kSmoothEnough
+            const auto predicted = roughnessAt(skin_, field, point) < kSmoothEnough
                                        ? std::nullopt
-                                       : predictShares(state_, field, point, {});
-            next[i] = predicted ? partWay(state_.rules.sharesOf(field[point]), predicted->shares, 0.5f, 1) : Row{};
+                                       : predictShares(skin_, field, point, {});
+            next[i] = predicted ? partWay(skin_.rules.sharesOf(field[point]), predicted->shares, 0.5f, 1) : Row{};
         });
         for (size_t i = 0; i < crowded.size(); ++i) pencilIn(field, crowded[i].point, next[i]);
     }
     for (Spike& target : targets) {
-        if (target.predicted.empty()) state_.rules.sharesOf(field[target.at.point], target.predicted);
+        if (target.predicted.empty()) skin_.rules.sharesOf(field[target.at.point], target.predicted);
     }
     return targets;
 }
@@ -220,13 +225,12 @@ FixResult DeformFixer::keepShape(std::span<const WeightedPoint> points, const Fi
 
 std::vector<Spike> DeformFixer::visibleSpikes(std::span<const WeightedPoint> points, float leastMetres) {
     std::vector<Spike> spikes = finder_.find(points);
-    const float noticeable = std::max(leastMetres, 1e-4f * state_.rig->bindBounds.diagonal());
+    const float noticeable = std::max(leastMetres, 1e-4f * skin_.rig.bindBounds.diagonal());
     // Changing a vertex unasked takes more certainty than warning of it.
     constexpr float kMinZScore = 6.5f;
     std::erase_if(spikes, [&](const Spike& spike) {
         if (spike.zScore < kMinZScore) return true;
-        return !(fit_.gap(spike.at.point, state_.rules.sharesOf(state_.weights[spike.at.point]), spike.predicted).mean >
-                 noticeable);
+        return !(fit_.gap(spike.at.point, skin_.sharesAt(spike.at.point), spike.predicted).mean > noticeable);
     });
     return spikes;
 }
@@ -237,11 +241,11 @@ FixResult DeformFixer::keepShapeOfSpikes(std::span<const WeightedPoint> points, 
 
 DeformFixer::Solved DeformFixer::flattenOne(const Weights& weights, VertexId point, RowView shares,
                                             const FixOptions& options) const {
-    const Topology& topology = *state_.topology;
-    if (topology.neighbours[point].empty() || topology.onOpenBorder(state_.surface(), point)) return {.onBorder = true};
+    const Topology& topology = skin_.topology;
+    if (topology.neighbours[point].empty() || topology.onOpenBorder(skin_.surface(), point)) return {.onBorder = true};
     const EvaluatedPose& evaluated = *fit_.poses().front().evaluated;
     const auto place = [&](VertexId vertex, RowView row) {
-        return evaluated.skin(state_.surface().meshOf(vertex), vertex, row);
+        return evaluated.skin(skin_.surface().meshOf(vertex), vertex, row);
     };
     glm::vec3 centre(0);
     for (const VertexId nearby : topology.neighbours[point])
@@ -262,7 +266,7 @@ DeformFixer::Solved DeformFixer::flattenOne(const Weights& weights, VertexId poi
     const auto [lowest, highest] = std::ranges::minmax(slopes);
     Solved solved{
         {shares.begin(), shares.end()}, std::abs(height - options.distance), std::abs(height - options.distance)};
-    if (!(highest - lowest > 1e-6f * state_.rig->bindBounds.diagonal())) return solved;
+    if (!(highest - lowest > 1e-6f * skin_.rig.bindBounds.diagonal())) return solved;
     for (float& slope : slopes) slope = (slope - lowest) / (highest - lowest);
 
     const auto heightOf = [&](RowView row) { return glm::dot(place(point, row) - centre, normal); };
@@ -284,7 +288,7 @@ DeformFixer::Solved DeformFixer::flattenOne(const Weights& weights, VertexId poi
 }
 
 FixResult DeformFixer::flatten(std::span<const WeightedPoint> points, const FixOptions& options) {
-    const Weights before = state_.weights;
+    const Weights before = skin_.weights;
     return apply(points, [&](size_t index, const Row& shares) {
         return flattenOne(before, points[index].point, shares, options);
     });
@@ -294,9 +298,12 @@ FixResult DeformFixer::nudge(std::span<const WeightedPoint> points, glm::vec3 of
     // The falloff scales the drag, and not the result, so the shares at the brush's centre can go all the way.
     std::vector<WeightedPoint> whole(points.begin(), points.end());
     for (WeightedPoint& reached : whole) reached.amount = 1;
-    return apply(whole, [&](size_t index, const Row& shares) {
-        return Solved{fit_.shift(points[index].point, shares, offset * points[index].amount)};
-    });
+    return apply(
+        whole,
+        [&](size_t index, const Row& shares) {
+            return Solved{fit_.shift(points[index].point, shares, offset * points[index].amount)};
+        },
+        true);
 }
 
 }  // namespace sinew

@@ -2,6 +2,7 @@
 
 #include "core/solve/fit/pose_fit.h"
 #include "core/solve/predict/spikes.h"
+#include "core/state/edit_target.h"
 
 namespace sinew {
 
@@ -28,8 +29,8 @@ struct FixResult {
 /// Moves vertices back into line by changing only the weights that they already have.
 class DeformFixer {
 public:
-    /// `state` and `rule` must outlive it. Flatten and Nudge use the first of `poses`.
-    DeformFixer(State& state, const WriteRule& rule, std::vector<TestPose> poses);
+    /// `target` must outlive it. Flatten and Nudge use the first of `poses`.
+    DeformFixer(EditTarget& target, std::vector<TestPose> poses);
 
     /// Toward where the modelled shape would put each point among its neighbours, in all the poses.
     FixResult keepShape(std::span<const WeightedPoint> points, const FixOptions& options);
@@ -37,7 +38,7 @@ public:
     FixResult keepShapeOfSpikes(std::span<const WeightedPoint> points, const FixOptions& options);
     /// Toward the plane through the centre of each point's neighbours.
     FixResult flatten(std::span<const WeightedPoint> points, const FixOptions& options);
-    /// Along with a drag of the surface, as far as the weights allow.
+    /// Along with a drag of the surface, as far as the weights allow. Each call starts from the original weights.
     FixResult nudge(std::span<const WeightedPoint> points, glm::vec3 offset);
 
     /// The spikes among `points` that show in some pose.
@@ -57,9 +58,10 @@ private:
     Solved flattenOne(const Weights& weights, VertexId point, RowView shares, const FixOptions& options) const;
     bool isPosed(VertexId point, RowView shares) const;
     template <typename Solve>
-    FixResult apply(std::span<const WeightedPoint> points, Solve solve);
+    FixResult apply(std::span<const WeightedPoint> points, Solve solve, bool fromOriginal = false);
 
-    State& state_;
+    EditTarget& target_;
+    SkinView skin_;
     const WriteRule& rule_;
     PoseFit fit_;
     SpikeFinder finder_;

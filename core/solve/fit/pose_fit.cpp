@@ -68,7 +68,7 @@ public:
         hessian_.setZero(count, count);
         pull_.setZero(count);
         Eigen::Matrix<double, 3, Eigen::Dynamic, 0, 3, kMaxSolved> arms(3, count);
-        const double size = fit.state_.rig->bindBounds.diagonal();
+        const double size = fit.skin_.rig.bindBounds.diagonal();
         double spread = 0;
         for (size_t pose = 0; pose < poses && count > 1; ++pose) {
             for (Eigen::Index i = 0; i < count; ++i) {
@@ -130,7 +130,7 @@ private:
 
 glm::vec3 PoseFit::carriedBy(VertexId point, BoneId bone, size_t pose) const {
     const EvaluatedPose& evaluated = *poses_[pose].evaluated;
-    return evaluated.matrices()[evaluated.firstJoint(state_.surface().meshOf(point)) + bone] *
+    return evaluated.matrices()[evaluated.firstJoint(skin_.surface().meshOf(point)) + bone] *
            evaluated.restPositions()[point];
 }
 
@@ -151,7 +151,7 @@ glm::vec3 offsetBetween(const EvaluatedPose& evaluated, uint32_t mesh, VertexId 
 }  // namespace
 
 PoseFit::Gap PoseFit::gap(VertexId point, RowView a, RowView b) const {
-    const uint32_t mesh = state_.surface().meshOf(point);
+    const uint32_t mesh = skin_.surface().meshOf(point);
     Gap gap;
     for (size_t pose = 0; pose < poses_.size(); ++pose) {
         const float distance = glm::length(offsetBetween(*poses_[pose].evaluated, mesh, point, a, b));
@@ -164,7 +164,7 @@ PoseFit::Gap PoseFit::gap(VertexId point, RowView a, RowView b) const {
 }
 
 Row PoseFit::follow(VertexId point, RowView shares, RowView target) const {
-    const uint32_t mesh = state_.surface().meshOf(point);
+    const uint32_t mesh = skin_.surface().meshOf(point);
     const Problem problem(*this, point, shares, poses_.size(), [&](size_t pose) {
         return offsetBetween(*poses_[pose].evaluated, mesh, point, shares, target);
     });

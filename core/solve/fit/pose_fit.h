@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/solve/fit/pose_set.h"
+#include "core/weights/write_rule.h"
 
 namespace sinew {
 
@@ -11,9 +12,9 @@ namespace sinew {
 /// All rows here are shares. Locked bones keep theirs, and no bone is ever added. Any thread may call.
 class PoseFit {
 public:
-    /// `state` and `rule` must outlive it.
-    PoseFit(const State& state, const WriteRule& rule, std::vector<TestPose> poses)
-        : state_(state), rule_(rule), poses_(std::move(poses)) {}
+    /// What `skin` refers to and `rule` must outlive it.
+    PoseFit(const SkinView& skin, const WriteRule& rule, std::vector<TestPose> poses)
+        : skin_(skin), rule_(rule), poses_(std::move(poses)) {}
 
     struct Gap {
         float mean = 0;  ///< Metres, over the poses.
@@ -37,7 +38,7 @@ public:
 private:
     class Problem;
 
-    const State& state_;
+    SkinView skin_;
     const WriteRule& rule_;
     std::vector<TestPose> poses_;
 };

@@ -40,7 +40,7 @@ std::vector<PoseBase> clipExtremes(const State& state, size_t wanted) {
         for (size_t i = 0; i < frames.size(); ++i) {
             float difference = 0;
             for (const Bone& bone : state.skeleton->bones) {
-                if (bone.isMask() || bone.parent == kNone) continue;
+                if (bone.parent == kNone) continue;
                 const Transform& a = locals[i][bone.node];
                 const Transform& b = (*last)[bone.node];
                 const float lengths = glm::length(a.translation) + glm::length(b.translation);
@@ -65,7 +65,7 @@ Pose bendEveryJoint(const Skeleton& skeleton, uint32_t seed, float degrees) {
     const auto next = [&] { return float(random() % 2001) / 1000 - 1; };
     Pose pose{.base = {PoseBase::Kind::Bind}};
     for (const Bone& bone : skeleton.bones) {
-        if (bone.isMask() || bone.parent == kNone || bone.added) continue;
+        if (bone.parent == kNone || bone.added) continue;
         const glm::vec3 axis = unitOr({next(), next(), next()}, {1, 0, 0});
         pose.setOffset(bone.node, {.rotation = glm::angleAxis(glm::radians(degrees), axis)});
     }

@@ -61,9 +61,9 @@ Places alongContours(const Places& places, const Values& values) {
 }
 
 /// The trusted, weighted points of the two rings, the inner ring first. Empty if too many are not.
-std::vector<VertexId> samplesAround(const State& state, const Weights& weights, VertexId point,
+std::vector<VertexId> samplesAround(const SkinView& skin, const Weights& weights, VertexId point,
                                     std::span<const uint8_t> distrusted) {
-    const Grouped<VertexId>& neighbours = state.topology->neighbours;
+    const Grouped<VertexId>& neighbours = skin.topology.neighbours;
     const auto inner = neighbours[point].first(std::min<size_t>(neighbours[point].size(), kMaxSamples));
     std::vector<VertexId> samples;
     samples.reserve(kMaxSamples);
@@ -76,7 +76,7 @@ std::vector<VertexId> samplesAround(const State& state, const Weights& weights, 
     }
     const size_t all = samples.size();
     std::erase_if(samples, [&](VertexId sample) {
-        return (!distrusted.empty() && distrusted[sample] != 0) || state.rules.deformingSum(weights[sample]) == 0;
+        return (!distrusted.empty() && distrusted[sample] != 0) || skin.rules.deformingSum(weights[sample]) == 0;
     });
     if (samples.size() < 2 || 5 * samples.size() < 3 * all) samples.clear();
     return samples;
@@ -84,20 +84,20 @@ std::vector<VertexId> samplesAround(const State& state, const Weights& weights, 
 
 }  // namespace
 
-std::optional<Prediction> predictShares(const State& state, const Weights& weights, VertexId point,
+std::optional<Prediction> predictShares(const SkinView& skin, const Weights& weights, VertexId point,
                                         std::span<const uint8_t> distrusted) {
-    const std::vector<VertexId> samples = samplesAround(state, weights, point, distrusted);
+    const std::vector<VertexId> samples = samplesAround(skin, weights, point, distrusted);
     if (samples.empty()) return std::nullopt;
-    const std::vector<glm::vec3>& positions = state.rig->bindPositions;
+    const std::vector<glm::vec3>& positions = skin.rig.bindPositions;
     float edge = 0;
-    for (const VertexId nearby : state.topology->neighbours[point])
+    for (const VertexId nearby : skin.topology.neighbours[point])
         edge += glm::distance(positions[nearby], positions[point]);
-    edge /= float(state.topology->neighbours[point].size());
+    edge /= float(skin.topology.neighbours[point].size());
     if (!(edge > 0)) return std::nullopt;
 
     Row bones;
     for (const VertexId sample : samples) addScaled(bones, weights[sample], 1);
-    std::erase_if(bones, [&](const Influence& influence) { return !state.rules.bones[influence.bone].deforms; });
+    std::erase_if(bones, [&](const Influence& influence) { return !skin.rules.bones[influence.bone].deforms; });
     keepStrongest(bones, kMaxBones);
     Places places(samples.size(), 3);
     Values values(samples.size(), bones.size());
@@ -105,7 +105,7 @@ std::optional<Prediction> predictShares(const State& state, const Weights& weigh
         const glm::vec3 offset = (positions[samples[size_t(i)]] - positions[point]) / edge;
         places.row(i) << offset.x, offset.y, offset.z;
         const RowView row = weights[samples[size_t(i)]];
-        const float sum = state.rules.deformingSum(row);
+        const float sum = skin.rules.deformingSum(row);
         for (Eigen::Index bone = 0; bone < values.cols(); ++bone)
             values(i, bone) = weightIn(row, bones[size_t(bone)].bone) / sum;
     }
@@ -126,12 +126,12 @@ std::optional<Prediction> predictShares(const State& state, const Weights& weigh
     for (size_t bone = 0; bone < bones.size(); ++bone) bones[bone].weight = float(blend[Eigen::Index(bone)]);
     dropZeros(bones);
     if (bones.empty() || !blend.allFinite()) return std::nullopt;
-    return Prediction{state.rules.sharesOf(bones), float(std::sqrt(std::sqrt(a * b)))};
+    return Prediction{skin.rules.sharesOf(bones), float(std::sqrt(std::sqrt(a * b)))};
 }
 
-void consultTwin(const State& state, const Twins::Twin& twin, VertexId point, float leeway, Prediction& predicted) {
+void consultTwin(const SkinView& skin, const Twins::Twin& twin, VertexId point, float leeway, Prediction& predicted) {
     constexpr float kSigmaOfATwin = 0.015f;
-    const Row own = state.rules.sharesOf(state.weights[point]);
+    const Row own = skin.sharesAt(point);
     // A fault that was mirrored is on both sides, and then the twin has nothing to say.
     if (predicted.sigma < kSigmaOfATwin / 3 || distanceBetween(own, twin.shares) < kSigmaOfATwin) return;
     if (distanceBetween(twin.shares, predicted.shares) >
@@ -146,22 +146,22 @@ float distanceBetween(RowView a, RowView b) {
     return std::sqrt(sum);
 }
 
-float roughnessAt(const State& state, const Weights& weights, VertexId point) {
+float roughnessAt(const SkinView& skin, const Weights& weights, VertexId point) {
     const RowView own = weights[point];
-    const float ownSum = state.rules.deformingSum(own);
-    const auto neighbours = state.topology->neighbours[point];
+    const float ownSum = skin.rules.deformingSum(own);
+    const auto neighbours = skin.topology.neighbours[point];
     if (ownSum == 0 || neighbours.empty()) return 0;
     thread_local Row difference;
     difference.clear();
     for (const VertexId neighbour : neighbours) {
-        const float sum = state.rules.deformingSum(weights[neighbour]);
+        const float sum = skin.rules.deformingSum(weights[neighbour]);
         if (sum == 0) continue;
         addScaled(difference, weights[neighbour], 1 / sum);
         addScaled(difference, own, -1 / ownSum);
     }
     float largest = 0;
     for (const auto& [bone, weight] : difference)
-        largest = std::max(largest, state.rules.bones[bone].deforms ? std::abs(weight) : 0);
+        largest = std::max(largest, skin.rules.bones[bone].deforms ? std::abs(weight) : 0);
     return largest / float(neighbours.size());
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/solve/predict/twins.h"
-#include "core/state/state.h"
+#include "core/weights/skin_view.h"
 
 namespace sinew {
 
@@ -21,18 +21,18 @@ struct Prediction {
 /// equal weight, as edge loops run, and favours the points that have the same bones.
 ///
 /// Points with a nonzero flag in `distrusted` are not read. Nothing is returned if too few others remain.
-std::optional<Prediction> predictShares(const State& state, const Weights& weights, VertexId point,
+std::optional<Prediction> predictShares(const SkinView& skin, const Weights& weights, VertexId point,
                                         std::span<const uint8_t> distrusted);
 
 /// A better guess, where the point's twin differs from it and is the more in line of the two. `leeway` is how many
 /// sigmas further out of line the twin may be.
-void consultTwin(const State& state, const Twins::Twin& twin, VertexId point, float leeway, Prediction& predicted);
+void consultTwin(const SkinView& skin, const Twins::Twin& twin, VertexId point, float leeway, Prediction& predicted);
 
 /// The root of the summed squares of the differences.
 float distanceBetween(RowView a, RowView b);
 
 /// The largest difference between a point's shares and the mean of its neighbours'. Cheap, and never small
 /// for a point that is far out of line.
-float roughnessAt(const State& state, const Weights& weights, VertexId point);
+float roughnessAt(const SkinView& skin, const Weights& weights, VertexId point);
 
 }  // namespace sinew

@@ -18,14 +18,14 @@ void SpikeFinder::suspectRoughest(const Weights& field, std::span<const Weighted
                                   std::vector<Spike>& suspects) {
     parallelFor(candidates.size(), 512, [&](size_t i) {
         const VertexId point = candidates[i].point;
-        roughness_[point] = suspected_[point] != 0 ? 0 : roughnessAt(state_, field, point);
+        roughness_[point] = suspected_[point] != 0 ? 0 : roughnessAt(skin_, field, point);
     });
     for (const WeightedPoint& candidate : candidates) {
         const VertexId point = candidate.point;
         const auto rougher = [&](VertexId other) {
             return std::pair(roughness_[other], other) > std::pair(roughness_[point], point);
         };
-        if (roughness_[point] < kLeastRoughness || std::ranges::any_of(state_.topology->neighbours[point], rougher))
+        if (roughness_[point] < kLeastRoughness || std::ranges::any_of(skin_.topology.neighbours[point], rougher))
             continue;
         suspected_[point] = 1;
         suspects.push_back({candidate, {}});
@@ -36,14 +36,14 @@ void SpikeFinder::suspectRoughest(const Weights& field, std::span<const Weighted
 void SpikeFinder::judge(std::vector<Spike>& suspects, const Weights& fallback) const {
     parallelFor(suspects.size(), 16, [&](size_t i) {
         Spike& suspect = suspects[i];
-        std::optional<Prediction> predicted = predictShares(state_, state_.weights, suspect.at.point, suspected_);
-        if (!predicted) predicted = predictShares(state_, fallback, suspect.at.point, {});
+        std::optional<Prediction> predicted = predictShares(skin_, skin_.weights, suspect.at.point, suspected_);
+        if (!predicted) predicted = predictShares(skin_, fallback, suspect.at.point, {});
         suspect.zScore = 0;
         if (!predicted) return;
         if (const auto twin = twins_.of(suspect.at.point))
-            consultTwin(state_, *twin, suspect.at.point, twinLeeway_, *predicted);
-        suspect.zScore = distanceBetween(state_.rules.sharesOf(state_.weights[suspect.at.point]), predicted->shares) /
-                         (predicted->sigma + kMinSigma);
+            consultTwin(skin_, *twin, suspect.at.point, twinLeeway_, *predicted);
+        suspect.zScore =
+            distanceBetween(skin_.sharesAt(suspect.at.point), predicted->shares) / (predicted->sigma + kMinSigma);
         suspect.predicted = std::move(predicted->shares);
     });
 }
@@ -52,8 +52,8 @@ std::vector<Spike> SpikeFinder::find(std::span<const WeightedPoint> among,
                                      const std::function<bool(const Spike&)>& matters) {
     std::vector<uint8_t> isRough(among.size());
     parallelFor(among.size(), 512, [&](size_t i) {
-        const bool enclosed = state_.topology->neighbours[among[i].point].size() >= 3;
-        isRough[i] = enclosed && roughnessAt(state_, state_.weights, among[i].point) >= kLeastRoughness ? 1 : 0;
+        const bool enclosed = skin_.topology.neighbours[among[i].point].size() >= 3;
+        isRough[i] = enclosed && roughnessAt(skin_, skin_.weights, among[i].point) >= kLeastRoughness ? 1 : 0;
     });
     std::vector<WeightedPoint> candidates;
     for (size_t i = 0; i < among.size(); ++i) {
@@ -62,7 +62,7 @@ std::vector<Spike> SpikeFinder::find(std::span<const WeightedPoint> among,
 
     // Spikes that lie close together hide each other. So the roughest points are first all set aside,
     // guilty or not, and each is then judged by the points that remain.
-    Weights field = state_.weights;
+    Weights field = skin_.weights;
     std::vector<Spike> suspects;
     for (int round = 0; round < kSuspectingRounds; ++round) {
         std::vector<Spike> fresh;
@@ -72,7 +72,7 @@ std::vector<Spike> SpikeFinder::find(std::span<const WeightedPoint> among,
         suspects.append_range(fresh);
     }
     const auto acquit = [&](float below) {
-        field = state_.weights;
+        field = skin_.weights;
         for (const Spike& suspect : suspects) suspected_[suspect.at.point] = suspect.zScore >= below ? 1 : 0;
         std::erase_if(suspects, [&](const Spike& suspect) { return !(suspect.zScore >= below); });
         for (const Spike& suspect : suspects) pencilIn(field, suspect.at.point, suspect.predicted);
@@ -84,7 +84,7 @@ std::vector<Spike> SpikeFinder::find(std::span<const WeightedPoint> among,
     std::vector<Spike> everyone;
     for (const WeightedPoint& candidate : candidates) {
         const bool stillRough =
-            suspected_[candidate.point] != 0 || roughnessAt(state_, field, candidate.point) >= kLeastRoughness;
+            suspected_[candidate.point] != 0 || roughnessAt(skin_, field, candidate.point) >= kLeastRoughness;
         if (stillRough) everyone.push_back({candidate, {}});
     }
     suspects = std::move(everyone);

@@ -2,6 +2,7 @@
 
 #include "core/solve/predict/prediction.h"
 #include "core/solve/predict/twins.h"
+#include "core/weights/rewrite.h"
 
 namespace sinew {
 
@@ -15,14 +16,14 @@ struct Spike {
 /// irregular themselves. A sharp edge that an artist painted along a loop is not a spike; one vertex off it is.
 class SpikeFinder {
 public:
-    /// `state` must outlive it. It keeps its scratch space, so that a search costs what it covers.
+    /// What `skin` refers to must outlive it. It keeps its scratch space, so that a search costs what it covers.
     /// `twinLeeway` is as for consultTwin(): with any, both of two twins that differ may be reported.
-    explicit SpikeFinder(const State& state, float twinLeeway = 0)
-        : state_(state),
-          twins_(state),
+    explicit SpikeFinder(const SkinView& skin, float twinLeeway = 0)
+        : skin_(skin),
+          twins_(skin),
           twinLeeway_(twinLeeway),
-          suspected_(state.weights.size()),
-          roughness_(state.weights.size()) {}
+          suspected_(skin.weights.size()),
+          roughness_(skin.weights.size()) {}
 
     /// In the order of `among`. Those that `matters` turns down count as sound.
     std::vector<Spike> find(std::span<const WeightedPoint> among,
@@ -33,7 +34,7 @@ private:
     void suspectRoughest(const Weights& field, std::span<const WeightedPoint> candidates, std::vector<Spike>& suspects);
     void judge(std::vector<Spike>& suspects, const Weights& fallback) const;
 
-    const State& state_;
+    SkinView skin_;
     Twins twins_;
     float twinLeeway_;
     std::vector<uint8_t> suspected_;

@@ -1,15 +1,15 @@
 #include "core/solve/predict/twins.h"
 
-#include "core/state/summary.h"
+#include "core/weights/skin_view.h"
 
 namespace sinew {
 
-Twins::Twins(const State& state)
-    : state_(state), mirror_(state.rig->mirror(0)), partners_(oppositeBones(state, mirror_)), weights_(state.weights) {}
+Twins::Twins(const SkinView& skin)
+    : skin_(skin), mirror_(skin.rig.mirror(0)), partners_(oppositeBones(skin, mirror_)), weights_(skin.weights) {}
 
 Row Twins::mirrored(RowView row) const {
     Row shares;
-    for (const auto& [bone, share] : state_.rules.sharesOf(row)) weightOf(shares, partners_[bone]) += share;
+    for (const auto& [bone, share] : skin_.rules.sharesOf(row)) weightOf(shares, partners_[bone]) += share;
     return shares;
 }
 
@@ -17,7 +17,7 @@ std::optional<Twins::Twin> Twins::acrossFrom(VertexId point) const {
     const Mirror::Image& image = mirror_.imageOf(point);
     for (int corner = 0; corner < 3; ++corner) {
         if (image.barycentric[corner] < 0.9f) continue;
-        const VertexId twin = state_.topology->pointOf[image.corners[corner]];
+        const VertexId twin = skin_.topology.pointOf[image.corners[corner]];
         if (Row shares = mirrored(weights_[twin]); !shares.empty()) return Twin{twin, std::move(shares)};
     }
     return std::nullopt;
@@ -27,10 +27,10 @@ std::optional<Twins::Twin> Twins::of(VertexId point) const {
     std::optional<Twin> twin = acrossFrom(point);
     if (!twin || twin->point == point) return std::nullopt;
     constexpr float kAlike = 0.03f;
-    const auto around = state_.topology->neighbours[point];
+    const auto around = skin_.topology.neighbours[point];
     const auto agreeing = std::ranges::count_if(around, [&](VertexId nearby) {
         const std::optional<Twin> other = acrossFrom(nearby);
-        return other && largestDifference(other->shares, state_.rules.sharesOf(weights_[nearby])) < kAlike;
+        return other && largestDifference(other->shares, skin_.rules.sharesOf(weights_[nearby])) < kAlike;
     });
     return 2 * agreeing > std::ssize(around) ? twin : std::nullopt;
 }

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "core/state/state.h"
+#include "core/weights/skin_view.h"
 
 namespace sinew {
 
 /// Reads what the other side of a symmetric character says about a point. Any thread may ask.
 class Twins {
 public:
-    /// `state` must outlive it.
-    explicit Twins(const State& state);
+    /// What `skin` refers to must outlive it.
+    explicit Twins(const SkinView& skin);
 
     struct Twin {
         VertexId point;
@@ -22,7 +22,7 @@ public:
 private:
     std::optional<Twin> acrossFrom(VertexId point) const;
 
-    const State& state_;
+    SkinView skin_;
     const Mirror& mirror_;
     std::vector<BoneId> partners_;
     Weights weights_;

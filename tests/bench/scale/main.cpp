@@ -71,7 +71,7 @@ void measure(const Shape& shape) {
     time(
         [&] {
             edited = model.state;
-            Stroke stroke(edited, &posed, {}, {0});
+            Stroke stroke(edited, &posed, {}, {BoneId(0)});
             for (const Dab& dab : dabs) stroke.dab(dab);
         },
         kDabs);

@@ -98,7 +98,9 @@ void Bench::reset(const Painting& painting) {
     if (painting.multiPaint) steps({"lock bone=spine1"});
     editor().choose({boneNamed(state(), "spine2"), boneNamed(state(), "chest")});
     set([&](ToolSettings& settings) {
-        settings = {.brush = {.kind = painting.kind}, .radiusPixels = kRadiusPixels, .multiPaint = painting.multiPaint};
+        settings = {.brush = {.kind = brushNamed(painting.brush)},
+                    .radiusPixels = kRadiusPixels,
+                    .multiPaint = painting.multiPaint};
         settings.strength() = 0.5f;
     });
     settle();
@@ -145,8 +147,8 @@ void Bench::engineStroke(const std::string& name, const Painting& painting) {
         const Weights before = state().weights;
         const Clock::time_point start = Clock::now();
         State& draft = editor().begin();
-        Stroke stroke(draft, &editor().freezeSurface(), editor().settings().brushOf(painting.kind),
-                      editor().paintedBones());
+        Stroke stroke(draft, &editor().freezeSurface(), editor().settings().brushOf(brushNamed(painting.brush)),
+                      editor().paintedChannels());
         for (const SurfaceHit& hit : std::span(hits_).first(size_t(dabs))) {
             stroke.dab({.centre = hit.position,
                         .radius = kRadiusPixels * viewport().view().metresPerPixel(hit.position),
@@ -294,11 +296,9 @@ std::vector<Bench::Case> Bench::cases() {
     stroke("draw", {}, true);
     stroke("draw_normalize", {.normalizes = true}, true);
     stroke("draw_multi", {.normalizes = true, .multiPaint = true}, true);
-    stroke("blur", {BrushKind::Smooth}, true);
-    for (const BrushKind kind : {BrushKind::Add, BrushKind::Subtract, BrushKind::Scale, BrushKind::Sharpen,
-                                 BrushKind::Smear, BrushKind::Average}) {
-        stroke("brush_" + std::string(kBrushNames[size_t(kind)]), {kind, true}, false);
-    }
+    stroke("blur", {"smooth"}, true);
+    for (const char* brush : {"add", "subtract", "scale", "sharpen", "smear", "average"})
+        stroke(std::string("brush_") + brush, {brush, true}, false);
     for (const char* tool : {"gradient", "nudge", "fix"})
         all.emplace_back(std::string("tool_") + tool, [=, this] { dragWith(tool); });
     all.emplace_back("wireframe", [this] {

@@ -19,7 +19,7 @@ private:
     using Clock = std::chrono::steady_clock;
     using Case = std::pair<std::string, std::function<void()>>;
     struct Painting {
-        BrushKind kind = BrushKind::Draw;
+        const char* brush = "draw";
         bool normalizes = false;
         bool multiPaint = false;
     };

@@ -1,0 +1,70 @@
+#include "core/state/edit_target.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+
+namespace sinew {
+namespace {
+
+bool isMask(Channel channel) { return std::holds_alternative<MaskId>(channel); }
+
+Weights rowsOfMasks(const State& state) {
+    Weights rows(state.weights.size());
+    parallelFor(rows.pages.size(), 16, [&](size_t page) {
+        if (std::ranges::all_of(state.masks, [&](const Mask& mask) { return mask.values.isZeroOn(page); })) return;
+        Row row;
+        for (VertexId vertex = page * kPageSize; vertex < (page + 1) * kPageSize; ++vertex) {
+            row.clear();
+            for (uint32_t column = 0; column < state.masks.size(); ++column) {
+                if (const float value = state.masks[column].values[vertex]; value > 0) row.push_back({column, value});
+            }
+            rows.set(vertex, row);
+        }
+    });
+    return rows;
+}
+
+}  // namespace
+
+EditTarget::EditTarget(State& state, const Channels& channels)
+    : state_(state),
+      editsMasks_(!channels.empty() && isMask(channels.front())),
+      masking_(std::ranges::contains(channels, Channel(state.rules.mask)) ? Masking::Off : Masking::On),
+      maskRules_{.bones = std::vector(state.masks.size(), BoneSwitches{.deforms = false})},
+      maskRows_(editsMasks_ ? rowsOfMasks(state) : Weights()),
+      rows_(editsMasks_ ? maskRows_ : state.weights),
+      original_(rows_),
+      rule_(state.surface(), *state.topology, *state.skeleton, editsMasks_ ? maskRules_ : state.rules) {}
+
+WriteRule::Painted EditTarget::painted(const Channels& channels) const {
+    if (channels.empty()) throw Error(phrase("no bone is chosen"));
+    std::vector<BoneId> columns;
+    for (const Channel channel : channels) {
+        if (state_.isLocked(channel))
+            throw Error(phrase("%1 is locked. Unlock it to paint it.", inQuotes(state_.nameOf(channel))));
+        columns.push_back(std::visit([](uint32_t index) { return index; }, channel));
+        const std::vector<BoneSwitches>& switches = rule_.rules().bones;
+        if (isMask(channel) != editsMasks_ || switches[columns.back()].deforms != switches[columns.front()].deforms)
+            throw Error(phrase("Multi-Paint cannot mix deforming bones, masks, and bones whose Deform is off"));
+    }
+    return rule_.painted(columns, countVerticesByBone(rows_, rule_.rules().bones.size()));
+}
+
+EditStats EditTarget::rewrite(std::span<const WeightedPoint> points, const RowEdit& edit, Options options) {
+    const EditStats stats =
+        sinew::rewrite(rows_, options.fromOriginal ? original_ : rows_, *state_.topology, points, edit, options.grain);
+    if (editsMasks_) storeMasks(points);
+    return stats;
+}
+
+void EditTarget::storeMasks(std::span<const WeightedPoint> points) {
+    for (uint32_t column = 0; column < state_.masks.size(); ++column) {
+        for (const auto& [point, amount] : points) {
+            const float value = weightIn(rows_[point], column);
+            state_.topology->forEachCopy(point, [&](VertexId copy) { state_.masks[column].values.set(copy, value); });
+        }
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/state/state.h"
+
+namespace sinew {
+
+/// What a brush or an operation writes to: the weights, or the masks. Either looks like rows of weights under a
+/// write rule, so the same code edits both. For masks, a row has a column for each of them.
+class EditTarget {
+public:
+    /// `state` must outlive it, and meanwhile change only through it.
+    explicit EditTarget(State& state) : EditTarget(state, {}) {}
+    /// The masks if `channels` are masks, and otherwise the weights.
+    EditTarget(State& state, const Channels& channels);
+    EditTarget(const EditTarget&) = delete;
+    EditTarget& operator=(const EditTarget&) = delete;
+
+    const Weights& weights() const { return rows_; }
+    /// As they were when this target was made.
+    const Weights& original() const { return original_; }
+    SkinView skin() const { return {*state_.rig, *state_.skeleton, *state_.topology, rule_.rules(), rows_}; }
+    const State& state() const { return state_; }
+    const WriteRule& rule() const { return rule_; }
+    void allowNewJoints() { rule_.allowNewJoints(); }
+
+    /// `channels`, to be painted as one. Throws Error, with the reason, if they cannot be.
+    WriteRule::Painted painted(const Channels& channels) const;
+
+    float reachOf(VertexId point) const { return state_.reachOf(point, masking_); }
+    std::vector<WeightedPoint> reached() const { return state_.reached(masking_); }
+
+    struct Options {
+        /// Starts each row from original(), so that a gesture can be redone as it goes.
+        bool fromOriginal = false;
+        size_t grain = 1024;
+    };
+    /// As rewrite() in weights/rewrite.h, and brings the state up to date.
+    EditStats rewrite(std::span<const WeightedPoint> points, const RowEdit& edit, Options options);
+    EditStats rewrite(std::span<const WeightedPoint> points, const RowEdit& edit) { return rewrite(points, edit, {}); }
+
+private:
+    void storeMasks(std::span<const WeightedPoint> points);
+
+    State& state_;
+    bool editsMasks_;
+    Masking masking_;
+    Rules maskRules_;
+    Weights maskRows_;
+    Weights& rows_;
+    Weights original_;
+    WriteRule rule_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/rig/rig.h"
+#include "core/rig/skeleton.h"
+#include "core/rig/topology.h"
+#include "core/weights/rules.h"
+
+namespace sinew {
+
+/// One set of weights, and the rig that gives them meaning: all that a solver may read. It owns nothing.
+struct SkinView {
+    const Rig& rig;
+    const Skeleton& skeleton;
+    const Topology& topology;
+    const Rules& rules;
+    const Weights& weights;
+
+    const Surface& surface() const { return rig.surface; }
+    Row sharesAt(VertexId vertex) const { return rules.sharesOf(weights[vertex]); }
+};
+
+/// Each bone's partner across the mirror, or itself: as the rigger has said, by name, or by position.
+std::vector<BoneId> oppositeBones(const SkinView& skin, const Mirror& mirror);
+
+}  // namespace sinew
