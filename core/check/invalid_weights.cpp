@@ -13,8 +13,6 @@ struct Fade {
 }  // namespace
 
 void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
-    // Eight-bit weights, and exporters that print three decimals, come no closer than this.
-    constexpr float kSumTolerance = 0.002f;
     const State& state = scan.state;
     const auto loneWeightAt = [&](VertexId point, BoneId bone) {
         return state.rules.deformingCount(state.weights[point]) == 1 ? weightIn(state.weights[point], bone) : 0;

@@ -22,7 +22,8 @@ Report fillWithSink(State& state, const Arguments& /*arguments*/, Progress& /*pr
     const std::vector<WeightedPoint> points = state.reached();
     const std::vector<uint32_t> usage = countVerticesByBone(state.weights, state.rules.bones.size());
     // With no sink named, each vertex is filled by the bone that would take a fall of its strongest one.
-    const BoneId named = state.rules.sink;
+    const bool sinkDeforms = state.rules.sink != kNone && state.rules.bones[state.rules.sink].deforms;
+    const BoneId named = sinkDeforms ? state.rules.sink : kNone;
     const auto strongestAt = [&](VertexId point) {
         return named != kNone ? named : strongestBone(state, state.surface().meshOf(point), point);
     };

@@ -57,9 +57,25 @@ EditStats stopDeforming(State& state, BoneId bone) {
             "%1 is the only bone of %2, and no other can take them. Unlock a neighbouring bone or choose a sink.",
             inQuotes(state.skeleton->bones[bone].name), countedVertices(stranded)));
     }
+    for (const VertexId vertex : target.weights().differingFrom(target.original())) {
+        Row lent(std::from_range, state.standIns[vertex]);
+        forEachOfEither(target.original()[vertex], target.weights()[vertex], [&](BoneId other, float was, float now) {
+            if (was != now) weightOf(lent, other) = now;
+        });
+        state.standIns.set(vertex, lent);
+    }
     state.rules.bones[bone].deforms = false;
-    if (state.rules.sink == bone) state.rules.sink = kNone;
     return stats;
+}
+
+/// Takes the stand-ins off a row on which `bone` deforms again, unless the row was edited meanwhile.
+void dismissStandIns(const Rules& rules, BoneId bone, RowView lent, Row& row) {
+    const auto isLent = [&](const Influence& at) { return std::abs(weightIn(lent, at.bone) - at.weight) < 1e-5f; };
+    const auto deformsToo = [&](const Influence& at) { return at.bone != bone && rules.bones[at.bone].deforms; };
+    if (std::ranges::any_of(row, [&](const Influence& at) { return deformsToo(at) && !isLent(at); })) return;
+    // A bone that is a stand-in itself sends off only the one that stood in for it.
+    const bool isStandIn = weightIn(lent, bone) > 0;
+    std::erase_if(row, [&](const Influence& at) { return isLent(at) && (!isStandIn || deformsToo(at)); });
 }
 
 EditStats startDeforming(State& state, BoneId bone) {
@@ -68,8 +84,17 @@ EditStats startDeforming(State& state, BoneId bone) {
     EditTarget target(state);
     const WriteRule& rule = target.rule();
     const EditStats stats = target.rewrite(pointsOf(state, bone), [&](const WeightedPoint& reached, Row& row) {
+        dismissStandIns(state.rules, bone, state.standIns[reached.point], row);
         return rule.admit(reached.point, row, bone);
     });
+    for (const VertexId vertex : state.standIns.weighted()) {
+        const RowView row = target.weights()[vertex];
+        if (weightIn(row, bone) == 0) continue;
+        Row lent(std::from_range, state.standIns[vertex]);
+        const bool isStandIn = weightIn(lent, bone) > 0;
+        std::erase_if(lent, [&](const Influence& at) { return !isStandIn || weightIn(row, at.bone) == 0; });
+        state.standIns.set(vertex, lent);
+    }
     if (const size_t full = stats.blockedBy(BlockReason::InfluenceLimit); full > 0) {
         throw Error(phrase("%1 would take %2 over the influence limit. Unlock their bones or raise the limit.", name,
                            countedVertices(full)));
@@ -93,7 +118,7 @@ Report options(State& state, const Arguments& arguments, Progress& /*progress*/)
     if (arguments.has("limit")) rules.influenceLimit = arguments.integer("limit");
     if (arguments.has("sink")) rules.sink = arguments.id("sink", state);
     if (arguments.has("mask")) rules.mask = arguments.id("mask", state);
-    if (rules.sink != kNone && !rules.bones[rules.sink].deforms)
+    if (arguments.has("sink") && rules.sink != kNone && !rules.bones[rules.sink].deforms)
         throw Error(phrase("the sink must be a deforming bone"));
     return {};
 }

@@ -146,6 +146,7 @@ State initialState(std::shared_ptr<const Rig> rig, Skeleton skeleton, std::vecto
             .clips = std::make_shared<const std::vector<Clip>>(std::move(clips)),
             .weights = std::move(weights),
             .rules = std::move(rules),
+            .standIns = Weights(vertices),
             .selection = Selection(vertices)};
 }
 

@@ -25,6 +25,8 @@ struct State {
     Weights weights;
     Rules rules;
     std::vector<Mask> masks;
+    /// The weights that were put on vertices only because a Deform switch would have left them with none.
+    Weights standIns;
     Selection selection;
     Pose pose;
     std::map<std::string, std::shared_ptr<const std::vector<VertexId>>> namedSelections;

@@ -8,6 +8,9 @@ namespace sinew {
 inline constexpr uint32_t kUsualInfluenceLimit = 4;
 inline constexpr uint32_t kMaxInfluences = 256;
 
+/// How near 1 a sum must be. Eight-bit weights, and exporters that print three decimals, come no closer.
+inline constexpr float kSumTolerance = 0.002f;
+
 struct BoneSwitches {
     bool locked = false;
     bool deforms = true;

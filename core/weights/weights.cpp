@@ -46,6 +46,16 @@ std::vector<VertexId> Weights::differingFrom(const Weights& other) const {
     return differing;
 }
 
+std::vector<VertexId> Weights::weighted() const {
+    std::vector<VertexId> found;
+    for (uint32_t page = 0; page < pages.size(); ++page) {
+        for (uint32_t row = 0; pages[page].stride > 0 && row < kPageSize; ++row) {
+            if (pages[page].counts[row] > 0) found.emplace_back(page * kPageSize + row);
+        }
+    }
+    return found;
+}
+
 bool Weights::sameValuesAs(const Weights& other) const {
     for (uint32_t page = 0; page < pages.size(); ++page) {
         if (pages.sharesPage(other.pages, page)) continue;

@@ -114,6 +114,8 @@ public:
     bool set(VertexId vertex, RowView row);
     /// The vertices whose rows are not bit for bit those of `other`.
     std::vector<VertexId> differingFrom(const Weights& other) const;
+    /// Those whose rows are not empty.
+    std::vector<VertexId> weighted() const;
     bool sameValuesAs(const Weights& other) const;
     /// Becomes a snapshot of `newer`, and returns the pages that differed.
     std::vector<uint32_t> catchUp(const Weights& newer) {

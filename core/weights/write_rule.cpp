@@ -307,7 +307,8 @@ BlockReason WriteRule::drop(VertexId point, Row& row, float below, uint32_t most
 BlockReason WriteRule::admit(VertexId point, Row& row, BoneId bone) const {
     RowEditor editor(row, roles_[tableOf(point)], bone);
     RowSums sums = editor.sums();
-    if (sums.count <= rules_.influenceLimit) return BlockReason::None;
+    // A row that is whole only with this bone is as it was before the switch, however many bones it has.
+    if (sums.count <= rules_.influenceLimit || std::abs(sums.total() - 1) <= kSumTolerance) return BlockReason::None;
     if (rules_.autoNormalize) editor.normalize(sums);
     return editor.limit(rules_.influenceLimit, sums.count - 1, {true, true, false}) ? BlockReason::None
                                                                                     : BlockReason::InfluenceLimit;
