@@ -23,6 +23,9 @@ void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
         return std::abs(state.rules.deformingSum(state.weights[point]) - 1) <= kSumTolerance ||
                std::ranges::any_of(state.weights[point], isSwitchedOff);
     };
+    for (const VertexId vertex : state.malformed())
+        scan.flag({ProblemKind::Malformed, state.surface().meshOf(vertex), vertex, 1});
+
     std::vector<Scan::Flag> lone;
     std::map<uint64_t, Fade> fades;
     // By mesh.

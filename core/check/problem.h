@@ -9,6 +9,7 @@ namespace sinew {
 
 /// Errors first, then warnings.
 enum class ProblemKind : uint8_t {
+    Malformed,
     Unweighted,
     Unnormalized,
     LostFalloff,
@@ -19,9 +20,9 @@ enum class ProblemKind : uint8_t {
     Collapse,
     Stretch
 };
-inline constexpr std::array<std::string_view, 9> kProblemNames{
-    "unweighted", "unnormalized", "lost-falloff", "too-many-influences", "torn-seam", "spike",
-    "island",     "collapse",     "stretch"};
+inline constexpr std::array<std::string_view, 10> kProblemNames{
+    "malformed", "unweighted", "unnormalized", "lost-falloff", "too-many-influences",
+    "torn-seam", "spike",      "island",       "collapse",     "stretch"};
 
 /// One fault, at one or more vertices.
 struct Problem {

@@ -21,6 +21,9 @@ std::pair<std::string, std::string> describe(const State& state, const Scan::Fla
     const auto boneName = [&] { return inQuotes(state.skeleton->bones[worst.culprit].name); };
     const std::string sum = fixedText(state.rules.deformingSum(state.weights[worst.point]), 3);
     switch (worst.kind) {
+        case ProblemKind::Malformed:
+            return {phrase("the file has a weight that is negative or over 1, or a joint twice or out of range"),
+                    "normalize"};
         case ProblemKind::Unweighted: return {phrase("no bone moves them"), "heal"};
         case ProblemKind::Unnormalized: return {phrase("the worst sums to %1", sum), "normalize"};
         case ProblemKind::LostFalloff:
@@ -122,10 +125,16 @@ std::vector<Problem> Scan::problems(uint32_t mostInfluences) const {
 }
 
 std::string Problem::title() const {
-    const std::array titles{
-        phrase("Unweighted"),          phrase("Sum is not 1"), phrase("Falloff lost on a lone bone"),
-        phrase("Too many influences"), phrase("Torn seam"),    phrase("Spikes"),
-        phrase("Stray island"),        phrase("Collapse"),     phrase("Over-stretch")};
+    const std::array titles{phrase("Malformed weights"),
+                            phrase("Unweighted"),
+                            phrase("Sum is not 1"),
+                            phrase("Falloff lost on a lone bone"),
+                            phrase("Too many influences"),
+                            phrase("Torn seam"),
+                            phrase("Spikes"),
+                            phrase("Stray island"),
+                            phrase("Collapse"),
+                            phrase("Over-stretch")};
     return titles[size_t(kind)];
 }
 

@@ -24,6 +24,9 @@ Changes::Changes(const State& state, const Weights& inFile, std::span<const uint
             changed_[vertex] = !sameBones || largestDifference(deforming, inFile[vertex]) > kRounding ? 1 : 0;
         }
     });
+    const std::vector<VertexId> unmended = state.malformed();
+    for (const VertexId vertex : state.rig->malformed)
+        changed_[vertex] |= std::ranges::binary_search(unmended, vertex) ? 0 : 1;
 }
 
 bool Changes::isMeshChanged(uint32_t mesh) const {

@@ -1,6 +1,7 @@
 #include "core/import/assemble.h"
 
 #include <atomic>
+#include <mutex>
 
 #include "core/base/files.h"
 #include "core/base/limits.h"
@@ -78,30 +79,40 @@ struct Repairs {
     std::atomic<size_t> invalid = 0;
     std::atomic<size_t> noJoint = 0;
     std::atomic<size_t> aboveOne = 0;
+    std::atomic<size_t> repeated = 0;
 };
 
-void readRow(RowView slots, std::span<const BoneId> boneOfSlot, Row& row, Repairs& repairs) {
+/// False if the file's own row is one that no exporter may write.
+bool readRow(RowView slots, std::span<const BoneId> boneOfSlot, Row& row, Repairs& repairs) {
     row.clear();
+    bool sound = true;
+    const auto fault = [&](std::atomic<size_t>& count) {
+        ++count;
+        sound = false;
+    };
     for (const auto& [slot, weight] : slots) {
         if (weight == 0) continue;
         if (!(weight > 0 && weight < kLargestCoordinate)) {
-            ++repairs.invalid;
+            fault(repairs.invalid);
         } else if (slot >= boneOfSlot.size()) {
-            ++repairs.noJoint;
+            fault(repairs.noJoint);
         } else if (std::isnormal(weight)) {
-            weightOf(row, boneOfSlot[slot]) += weight;
+            float& stored = weightOf(row, boneOfSlot[slot]);
+            if (stored > 0) fault(repairs.repeated);
+            stored += weight;
         }
     }
     requireAtMost(row.size(), kMaxInfluences, "bones on one vertex");
     const float largest = row.empty() ? 0 : std::ranges::max(row, {}, &Influence::weight).weight;
-    if (largest <= 1) return;
-    if (largest > 1.001f) ++repairs.aboveOne;
+    if (largest <= 1) return sound;
+    if (largest > 1.001f) fault(repairs.aboveOne);
     for (Influence& influence : row) influence.weight /= largest;
     dropZeros(row);
+    return sound;
 }
 
-Weights readWeights(const Scene& scene, const Skeleton& skeleton, const Surface& surface,
-                    std::vector<std::string>& notes) {
+Weights readWeights(const Scene& scene, const Skeleton& skeleton, Rig& rig, std::vector<std::string>& notes) {
+    const Surface& surface = rig.surface;
     std::vector<BoneId> boneOfNode(scene.nodes.size());
     for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) boneOfNode[skeleton.bones[bone].node] = bone;
     std::vector<std::vector<BoneId>> boneOfSlot(scene.skins.size());
@@ -110,23 +121,29 @@ Weights readWeights(const Scene& scene, const Skeleton& skeleton, const Surface&
     }
     Weights weights(surface.vertexCount());
     Repairs repairs;
+    std::mutex mutex;
     parallelRanges(weights.pages.size(), 16, [&](size_t begin, size_t end) {
         Row row;
         for (auto vertex = VertexId(begin * kPageSize); vertex < std::min(end * kPageSize, weights.size()); ++vertex) {
             const uint32_t mesh = surface.meshOf(vertex);
             if (!scene.instances[mesh].skinned()) continue;
-            readRow(scene.meshes[mesh].weights[surface.fileIndex[vertex]], boneOfSlot[scene.instances[mesh].skin], row,
-                    repairs);
+            const RowView slots = scene.meshes[mesh].weights[surface.fileIndex[vertex]];
+            if (!readRow(slots, boneOfSlot[scene.instances[mesh].skin], row, repairs)) {
+                const std::scoped_lock lock(mutex);
+                rig.malformed.push_back(vertex);
+            }
             weights.set(vertex, row);
         }
     });
+    std::ranges::sort(rig.malformed);
     const auto note = [&](size_t count, const std::string& what) {
         if (count > 0)
-            notes.push_back(
-                phrase("%1 (%2). The file keeps them until those vertices are edited.", what, std::to_string(count)));
+            notes.push_back(phrase("%1 (%2). The file keeps them until those vertices are edited or repaired.", what,
+                                   std::to_string(count)));
     };
     note(repairs.invalid, phrase("Weights that are negative or not numbers were left out"));
     note(repairs.noJoint, phrase("Weights on a joint that the skin does not have were left out"));
+    note(repairs.repeated, phrase("Weights of a joint that a vertex lists twice were added together"));
     note(repairs.aboveOne, phrase("Vertices with a weight above 1 were scaled down, keeping their shares"));
     return weights;
 }
@@ -169,7 +186,7 @@ Assembled assemble(Scene scene) {
     placeBindPose(*rig, skeleton);
 
     Weights weights;
-    parallelBoth([&] { weights = readWeights(scene, skeleton, rig->surface, scene.notes); },
+    parallelBoth([&] { weights = readWeights(scene, skeleton, *rig, scene.notes); },
                  [&] { rig->coincident = findCoincident(rig->bindPositions); });
     placeBoneTails(skeleton, *rig, weights);
     skeleton.newJoints = scene.newJoints;

@@ -9,8 +9,13 @@ namespace {
 Report normalizeWeights(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
     EditTarget target(state);
     const WriteRule& rule = target.rule();
-    return Report::of(target.rewrite(
-        state.reached(), [&](const WeightedPoint& reached, Row& row) { return rule.normalize(reached.point, row); }));
+    EditStats stats = target.rewrite(
+        state.reached(), [&](const WeightedPoint& reached, Row& row) { return rule.normalize(reached.point, row); });
+    const std::vector<VertexId> malformed = state.malformed();
+    stats.changed += state.mend([&](VertexId vertex) {
+        return std::ranges::binary_search(malformed, vertex) && state.reachOf(state.topology->pointOf[vertex]) > 0;
+    });
+    return Report::of(stats);
 }
 
 /// Half an influence cannot be removed, so these act wholly wherever they reach at least half.
@@ -101,7 +106,7 @@ Report limit(State& state, const Arguments& arguments, Progress& /*progress*/) {
 Operations cleanUpOperations() {
     return {
         {"normalize",
-         "Make each vertex's deforming weights sum to 1. Nothing moves.",
+         "Make each vertex's deforming weights sum to 1, and mend those that are malformed in the file. Nothing moves.",
          {},
          normalizeWeights,
          {{"Weights/Clean Up", "Normalize", "", ""}}},

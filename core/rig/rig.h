@@ -30,6 +30,8 @@ public:
     Box bindBounds;
     std::vector<VertexId> coincident;  ///< See findCoincident().
 
+    /// Sorted. The file gives these a weight that is negative or over 1, or a joint twice or out of range.
+    std::vector<VertexId> malformed;
     /// The body comes first: every mesh but the rigid props that hang on bones.
     uint32_t bodyMeshes = 0;
     uint32_t bodyVertices() const { return surface.meshes[bodyMeshes - 1].vertices.end; }

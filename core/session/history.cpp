@@ -66,8 +66,8 @@ size_t History::bytes() const {
 
 bool sameSavedParts(const State& a, const State& b) {
     return a.skeleton == b.skeleton && a.rules == b.rules && a.masks == b.masks && a.topology == b.topology &&
-           a.unwelded == b.unwelded && a.namedSelections == b.namedSelections && a.namedPoses == b.namedPoses &&
-           a.weights.sameValuesAs(b.weights);
+           a.unwelded == b.unwelded && a.unmended == b.unmended && a.namedSelections == b.namedSelections &&
+           a.namedPoses == b.namedPoses && a.weights.sameValuesAs(b.weights);
 }
 
 bool sameState(const State& a, const State& b) {

@@ -105,6 +105,21 @@ void State::removeMask(MaskId mask) {
     masks.erase(masks.begin() + mask);
 }
 
+std::vector<VertexId> State::malformed() const {
+    std::vector<VertexId> found;
+    for (const auto& [vertex, asRead] : *unmended) {
+        if (std::ranges::equal(asRead, weights[vertex])) found.push_back(vertex);
+    }
+    return found;
+}
+
+size_t State::mend(const std::function<bool(VertexId)>& isChosen) {
+    auto rest = std::make_shared<std::map<VertexId, Row>>(*unmended);
+    const size_t count = std::erase_if(*rest, [&](const auto& entry) { return isChosen(entry.first); });
+    if (count > 0) unmended = std::move(rest);
+    return count;
+}
+
 void State::select(std::span<const VertexId> vertices, SelectMode mode) {
     selection.combine(vertices, mode);
     soften(selection, surface(), *topology, rig->bindPositions);
@@ -141,13 +156,16 @@ State initialState(std::shared_ptr<const Rig> rig, Skeleton skeleton, std::vecto
     Rules rules{.bones = std::vector<BoneSwitches>(skeleton.bones.size()),
                 .influenceLimit = startingInfluenceLimit(weights)};
     const size_t vertices = weights.size();
+    auto unmended = std::make_shared<std::map<VertexId, Row>>();
+    for (const VertexId vertex : rig->malformed) (*unmended)[vertex].assign_range(weights[vertex]);
     return {.rig = std::move(rig),
             .skeleton = std::make_shared<const Skeleton>(std::move(skeleton)),
             .clips = std::make_shared<const std::vector<Clip>>(std::move(clips)),
             .weights = std::move(weights),
             .rules = std::move(rules),
             .standIns = Weights(vertices),
-            .selection = Selection(vertices)};
+            .selection = Selection(vertices),
+            .unmended = std::move(unmended)};
 }
 
 }  // namespace sinew

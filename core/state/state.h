@@ -34,6 +34,8 @@ struct State {
 
     /// Shares that were copied, for pasting.
     Row clipboard;
+    /// The rows of Rig::malformed as they were read, until they are mended. A save writes the others afresh.
+    std::shared_ptr<const std::map<VertexId, Row>> unmended = std::make_shared<const std::map<VertexId, Row>>();
     /// Sorted. These are no copies of anything, even where they coincide and agree.
     std::shared_ptr<const std::vector<VertexId>> unwelded = std::make_shared<const std::vector<VertexId>>();
 
@@ -73,6 +75,11 @@ struct State {
     MaskId addMask(const std::string& name);
     /// Later masks move down by one.
     void removeMask(MaskId mask);
+
+    /// The vertices that a save would leave malformed in the file.
+    std::vector<VertexId> malformed() const;
+    /// Has a save write these afresh, if they are malformed. Returns how many were.
+    size_t mend(const std::function<bool(VertexId)>& isChosen);
 
     /// Changes the selection and rebuilds its soft edge.
     void select(std::span<const VertexId> vertices, SelectMode mode);
