@@ -11,6 +11,14 @@ struct MeshObjects {
     const Object* geometry;
     const Object* model;  ///< The first that shows it.
     std::vector<const Object*> skins;
+
+    /// If so, its weights cannot differ from another mesh's, and so cannot be saved.
+    bool sharesSkin() const {
+        return std::ranges::any_of(skins, [](const Object* skin) {
+            return std::ranges::count_if(skin->parents,
+                                         [](const Object::Link& link) { return link.object->is("Geometry"); }) > 1;
+        });
+    }
 };
 
 class FbxSource final : public Source {

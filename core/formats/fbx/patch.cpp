@@ -157,6 +157,8 @@ private:
     void patchMesh(uint32_t mesh, std::vector<std::string>& notes) {
         const MeshObjects& objects = source_.meshes_[changes_.sceneMesh(mesh)];
         const std::string& name = skeleton_.instances[mesh].name;
+        if (objects.sharesSkin())
+            throw Error(phrase("%1 shares its skin with another mesh, so their weights cannot differ", inQuotes(name)));
         std::vector<bool> touched;
         std::vector<Column> columns = changedColumns(changes_, mesh, touched);
         std::unordered_map<int64_t, BoneId> boneOf;
@@ -166,11 +168,6 @@ private:
         // Where a bone has several clusters, the first takes the new weights.
         std::map<const Object*, std::pair<Column, bool>> clusters;
         for (const Object* skin : objects.skins) {
-            if (std::ranges::count_if(skin->parents,
-                                      [](const Object::Link& link) { return link.object->is("Geometry"); }) > 1) {
-                throw Error(
-                    phrase("%1 shares its skin with another mesh, so their weights cannot differ", inQuotes(name)));
-            }
             for (const Object* cluster : skin->childrenOf("Deformer", "Cluster")) {
                 const Object* model = cluster->firstChild("Model");
                 if (model == nullptr || clusters.contains(cluster)) continue;

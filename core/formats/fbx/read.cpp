@@ -153,6 +153,12 @@ private:
             }
         }
         if (skin.joints.empty()) return;
+        if (source_.meshes_[index].sharesSkin()) {
+            scene_.notes.push_back(
+                phrase("%1 shares its skin with another mesh, so changes to its weights cannot be saved in this file. "
+                       "Convert it to GLB before you paint, or give it a skin of its own.",
+                       inQuotes(validUtf8(model->name()))));
+        }
         if (strays > 0)
             scene_.notes.push_back(
                 phrase("Weights on vertices that the mesh does not have were left out (%1).", std::to_string(strays)));
