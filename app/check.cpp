@@ -45,7 +45,7 @@ int runCheck(const std::vector<std::string>& files, uint32_t mostInfluences, boo
     int status = kDone;
     Json reports = Json::array();
     for (const std::string& file : files) {
-        const Result<Model> model = attempt("", [&] { return openAndReport(file); });
+        const Result<OpenedModel> model = attempt("", [&] { return openAndReport(file); });
         if (!model) {
             printProblem(model.error());
             reports.push_back({{"file", file}, {"failure", model.error()}});

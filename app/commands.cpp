@@ -10,9 +10,9 @@ void printProblem(const std::string& text) {
     std::cerr << "sinew: " << shown << '\n';
 }
 
-Model openAndReport(const std::string& file) {
+OpenedModel openAndReport(const std::string& file) {
     Progress unwatched;
-    Model model = orThrow(openModel(pathFromUtf8(file), unwatched));
+    OpenedModel model = orThrow(openModel(pathFromUtf8(file), unwatched));
     for (const std::string& note : model.notes) printProblem(file + ": " + note);
     return model;
 }

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/storage/model.h"
+#include "core/storage/model_file.h"
 
 namespace sinew {
 
@@ -26,7 +26,7 @@ int runCheck(const std::vector<std::string>& files, uint32_t mostInfluences, boo
 int runOps(bool markdown);
 
 /// Opens a model and prints its notes to standard error.
-Model openAndReport(const std::string& file);
+OpenedModel openAndReport(const std::string& file);
 /// To standard error, with anything that could steer a terminal left out.
 void printProblem(const std::string& text);
 

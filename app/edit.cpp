@@ -1,8 +1,11 @@
 #include <deque>
-#include <iostream>
+#include <print>
 
 #include "app/commands.h"
+#include "core/session/session.h"
+#include "core/session/stored_settings.h"
 #include "core/session/table.h"
+#include "core/storage/staged_file.h"
 
 namespace sinew {
 namespace {
@@ -27,41 +30,61 @@ std::vector<NumberedStep> readSteps(const EditOptions& options) {
     return steps;
 }
 
+/// Returns what to print.
+std::string saveTo(Session& session, const Path& output) {
+    const bool converts = extensionOf(output) == ".glb" && !session.origin().canPatch(output);
+    const bool exports = converts || extensionOf(output) == ".obj";
+    const Saved saved = orThrow(exports ? exportModel(session.state(), output) : session.save(output));
+    for (const std::string& note : saved.notes) printProblem(note);
+    if (!saved.wroteAnything) return std::format("{} has all of this already, and was not written", utf8Of(output));
+    std::string outcome = "Wrote " + utf8Of(output);
+    if (converts) outcome += ", a conversion that keeps meshes, skins, morph targets, clips and basic materials";
+    if (!exports) outcome += ", with new weights on " + countedVertices(saved.changedVertices);
+    return outcome;
+}
+
 }  // namespace
 
 int runEdit(const EditOptions& options) {
     const std::vector<NumberedStep> steps = readSteps(options);
-    Model model = openAndReport(options.file);
-    Progress unwatched;
-    std::vector<std::pair<Path, std::string>> extraFiles;
+    const Path output = pathFromUtf8(options.output);
+    // Runs in place queue up, so that each works on what the one before has saved. Without the lock, the save still
+    // refuses.
+    std::error_code ignored;
+    const bool inPlace = std::filesystem::equivalent(pathFromUtf8(options.file), output, ignored);
+    const auto turn = attempt("", [&] { return inPlace ? std::optional(WriteLock(output, "editing")) : std::nullopt; });
+
+    Session session(openAndReport(options.file), 0);
+    int status = kDone;
+    std::map<Path, std::string> extraFiles;
     for (const auto& [step, place] : steps) {
-        const Result<Report> report = runStep(model.state, step, unwatched);
+        const State before = session.state();
+        const Result<Report> report = session.run(step.name, {step});
         if (!report) throw Error(place + ": " + report.error());
-        if (!report->summary.empty()) std::cout << step.name << ": " << report->summary << '\n';
+        if (!report->summary.empty()) std::println("{}: {}", step.name, report->summary);
         for (const std::string& warning : report->warnings) printProblem(place + ": " + warning);
-        extraFiles.append_range(report->files);
-    }
-    // Staged now and put in place last, so that a failed edit writes nothing.
-    std::deque<StagedFile> staged;
-    for (const auto& file : extraFiles) {
-        orThrow(attempt("Cannot save " + utf8Of(file.first) + ": ",
-                        [&] { return &staged.emplace_back(file.first, file.second); }));
+        for (const std::string& cause :
+             heldBackByStoredSettings(session.document().opened(), before, step, session.state()))
+            printProblem(place + ": " + cause);
+        for (const auto& [path, content] : report->files) extraFiles[absoluteOf(path).lexically_normal()] = content;
+        if (report->leftErrors) status = kFoundErrors;
     }
 
-    const Path output = pathFromUtf8(options.output);
-    const bool converts = extensionOf(output) == ".glb" && !model.origin.canPatch(output);
-    const bool exports = converts || extensionOf(output) == ".obj";
-    if (!exports && model.origin.isChangedOnDisk(output))
-        throw Error(options.file + " was changed by another program meanwhile");
-    const Saved saved =
-        orThrow(exports ? exportModel(model.state, output) : saveModel(model.origin, model.state, output, unwatched));
+    // Staged now and put in place last, so that a failed edit writes nothing.
+    std::vector<WriteLock> locks;
+    std::deque<StagedFile> staged;
+    for (const auto& [path, content] : extraFiles) {
+        if (path == absoluteOf(output).lexically_normal())
+            throw Error(cannotSave(path) + "a step writes the output too");
+        orThrow(attempt(cannotSave(path), [&] {
+            locks.emplace_back(path);
+            staged.emplace_back(path, content);
+        }));
+    }
+    const std::string outcome = saveTo(session, output);
     for (StagedFile& file : staged) file.commit();
-    for (const std::string& note : saved.notes) printProblem(note);
-    std::cout << "Wrote " << options.output;
-    if (converts) std::cout << ", a conversion that keeps meshes, skins, morph targets, clips and basic materials";
-    if (!exports) std::cout << ", with new weights on " << countedVertices(saved.changedVertices);
-    std::cout << '\n';
-    return kDone;
+    std::println("{}", outcome);
+    return status;
 }
 
 }  // namespace sinew

@@ -1,9 +1,11 @@
 #include "core/base/files.h"
 
+#include <zlib.h>
+
 #include <QFile>
 #include <QFileInfo>
-#include <QSaveFile>
 #include <QTextStream>
+#include <format>
 
 #include "core/base/limits.h"
 #include "core/base/phrase.h"
@@ -20,30 +22,10 @@ void check(const std::error_code& error) {
     if (error) throw Error(error.message());
 }
 
-/// Writing through a link should change the file and keep the link.
-Path resolved(const Path& path) {
-    std::error_code error;
-    const Path real = fs::weakly_canonical(path, error);
-    return error ? path : real;
-}
+constexpr qint64 kBlockBytes = 1 << 20;
 
-void writeAndFlush(const Path& path, std::string_view bytes) {
-    QSaveFile file(QFileInfo(path).filePath());
-    // On Qt 6.4, commit() alone accepts a file that was cut short.
-    const bool written = file.open(QIODevice::WriteOnly) &&
-                         file.write(bytes.data(), qint64(bytes.size())) == qint64(bytes.size()) && file.flush() &&
-                         file.commit();
-    if (!written) throw Error(file.errorString().toStdString());
-}
-
-bool holds(const Path& path, std::string_view bytes) {
-    constexpr qint64 kBlockBytes = 1 << 20;
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly) || file.size() != qint64(bytes.size())) return false;
-    for (size_t at = 0; at < bytes.size(); at += kBlockBytes) {
-        if (file.read(kBlockBytes) != borrowed(bytes.substr(at, kBlockBytes))) return false;
-    }
-    return true;
+uLong crcOf(uLong before, std::string_view bytes) {
+    return crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
 }  // namespace
@@ -80,59 +62,46 @@ std::string readFile(const Path& path) {
     return bytes;
 }
 
-std::string readTextFile(const Path& path) {
-    const std::string bytes = readFile(path);
-    return QTextStream(borrowed(bytes)).readAll().toStdString();
-}
+std::string textIn(std::string_view bytes) { return QTextStream(borrowed(bytes)).readAll().toStdString(); }
 
-FileStamp FileStamp::of(const Path& path) {
-    std::error_code ignored;
-    return {fs::file_size(path, ignored), fs::last_write_time(path, ignored)};
-}
-
-Path StagedFile::stagingPath(const Path& target) {
-    const Path real = resolved(target);
-    return real.parent_path() / pathFromUtf8("." + utf8Of(real.filename()) + ".saving");
-}
-
-StagedFile::StagedFile(const Path& target, std::string_view bytes)
-    : target_(resolved(target)), staged_(stagingPath(target)) {
+Path behindLinks(const Path& path) {
+    constexpr int kMaxLinks = 40;
     std::error_code error;
-    const fs::file_status status = fs::status(target_, error);
-    if (fs::exists(status) && !fs::is_regular_file(status)) throw Error(phrase("it is not a regular file"));
-    if (fs::exists(status) && !QFileInfo(target_).isWritable()) throw Error(phrase("it is read-only"));
-    fs::remove(staged_, error);  // A link left there must not be followed.
-    writeAndFlush(staged_, bytes);
-    if (!holds(staged_, bytes)) {
-        fs::remove(staged_, error);
-        throw Error(phrase("what was written did not read back the same"));
+    Path real = path;
+    for (int links = 0; links < kMaxLinks && fs::is_symlink(real, error); ++links)
+        real = real.parent_path() / fs::read_symlink(real, error);
+    return real;
+}
+
+Path absoluteOf(const Path& path) {
+    std::error_code ignored;
+    return fs::absolute(path, ignored);
+}
+
+bool isPresent(const Path& path) {
+    std::error_code ignored;
+    return fs::exists(path, ignored);
+}
+
+bool holds(const Path& path, std::string_view bytes) {
+    QFile file(path);
+    if (file.size() != qint64(bytes.size()) || !QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
+        return false;
+    for (size_t at = 0; at < bytes.size(); at += kBlockBytes) {
+        if (file.read(kBlockBytes) != borrowed(bytes.substr(at, kBlockBytes))) return false;
     }
-    if (fs::exists(status)) fs::permissions(staged_, status.permissions(), error);
+    return true;
 }
 
-StagedFile::~StagedFile() {
-    std::error_code ignored;
-    if (!staged_.empty()) fs::remove(staged_, ignored);
-}
+std::string checksumOf(std::string_view bytes) { return std::format("{}-{}", bytes.size(), crcOf(0, bytes)); }
 
-void StagedFile::backUpTarget() const {
-    std::error_code error;
-    if (!fs::exists(target_, error)) return;
-    const Path backup = Path(target_) += ".bak";
-    const Path copy = stagingPath(target_) += ".bak";
-    fs::remove(copy, error);
-    fs::copy_file(target_, copy, error);
-    if (!error) fs::rename(copy, backup, error);
-    std::error_code ignored;
-    if (error) fs::remove(copy, ignored);
-    check(error);
-}
-
-void StagedFile::commit() {
-    std::error_code error;
-    fs::rename(staged_, target_, error);
-    check(error);
-    staged_.clear();
+std::string checksumOfFile(const Path& path) {
+    QFile file(path);
+    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) return "";
+    uLong crc = 0;
+    for (QByteArray block; !(block = file.read(kBlockBytes)).isEmpty();)
+        crc = crcOf(crc, {block.data(), size_t(block.size())});
+    return std::format("{}-{}", file.pos(), crc);
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -21,38 +22,21 @@ std::string fromBase64(std::string_view text);
 /// These read regular files only, and throw Error with the cause.
 std::string readFile(const Path& path);
 /// As UTF-8, from whichever Unicode encoding a byte-order mark names.
-std::string readTextFile(const Path& path);
+std::string textIn(std::string_view bytes);
+inline std::string readTextFile(const Path& path) { return textIn(readFile(path)); }
 
-/// Enough to notice that another program has written a file.
-struct FileStamp {
-    uintmax_t size = 0;
-    std::filesystem::file_time_type written;
+/// The file that `path` leads to through any symbolic links, whether or not it exists yet.
+Path behindLinks(const Path& path);
+Path absoluteOf(const Path& path);
+bool isPresent(const Path& path);
+/// True if the file has just these bytes.
+bool holds(const Path& path, std::string_view bytes);
 
-    bool operator==(const FileStamp&) const = default;
-    static FileStamp of(const Path& path);
-};
-
-/// The one way that files are written. The content goes beside the target, is flushed to the disk and
-/// read back, and only commit() puts it in place; until then the target is untouched. Throws Error.
-class StagedFile {
-public:
-    StagedFile(const Path& target, std::string_view bytes);
-    StagedFile(const StagedFile&) = delete;
-    StagedFile& operator=(const StagedFile&) = delete;
-    ~StagedFile();
-
-    /// Copies what commit() will replace to the same name with ".bak" added.
-    void backUpTarget() const;
-    void commit();
-
-    /// Where content for `target` waits, and where it is left by a crash.
-    static Path stagingPath(const Path& target);
-
-private:
-    Path target_;
-    Path staged_;
-};
-
-inline void writeFile(const Path& path, std::string_view bytes) { StagedFile(path, bytes).commit(); }
+/// The size and the CRC-32, as text.
+std::string checksumOf(std::string_view bytes);
+/// Empty for a file that is missing or cannot be read.
+std::string checksumOfFile(const Path& path);
+/// What some files held when they were last read or written.
+using Checksums = std::map<Path, std::string>;
 
 }  // namespace sinew

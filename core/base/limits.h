@@ -14,8 +14,9 @@ inline constexpr size_t kMaxVertices = 16'000'000;  ///< Each number is exact as
 inline constexpr size_t kMaxArrayValues = 400'000'000;
 inline constexpr size_t kMaxNodes = 100'000;
 inline constexpr size_t kMaxBones = 20'000;
-inline constexpr size_t kMaxSkinJoints = 4'000'000;        ///< Skins times bones.
-inline constexpr size_t kMaxPlacedVertices = 100'000'000;  ///< Counting every instance.
+inline constexpr size_t kMaxSkinJoints = 4'000'000;         ///< Skins times bones.
+inline constexpr size_t kMaxPlacedVertices = 100'000'000;   ///< Counting every instance.
+inline constexpr size_t kMaxPaintedValues = 4'000'000'000;  ///< Masks times vertices.
 inline constexpr size_t kDeepestNesting = 100;
 inline constexpr float kLargestCoordinate = 1e12f;
 

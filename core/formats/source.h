@@ -34,6 +34,8 @@ struct Patched {
     std::string bytes;
     /// Files that the model refers to, and that must be copied for it to work in its new place: from, to.
     std::vector<std::pair<Path, Path>> companions;
+    /// The separate buffers that it cannot open without.
+    Checksums buffers;
     /// Each thing that was added besides weights.
     std::vector<std::string> notes;
 };
@@ -46,7 +48,8 @@ public:
     virtual std::string format() const = 0;
     /// Whether a file with this extension, in lower case, can hold what patch() makes.
     virtual bool fits(const std::string& extension) const = 0;
-    virtual std::string_view bytes() const = 0;
+    /// The separate buffers that were read with it.
+    virtual Checksums buffers() const { return {}; }
     /// The opened file with `changes` in it, made to be stored at `target`. Throws Error.
     virtual Patched patch(const Changes& changes, const Path& target) const = 0;
 };

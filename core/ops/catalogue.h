@@ -23,5 +23,6 @@ Operations reassignOperations();
 Operations cleanUpOperations();
 Operations clipOperations();
 Operations exchangeOperations();
+Operations restoreWorkOperations();
 
 }  // namespace sinew

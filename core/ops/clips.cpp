@@ -5,7 +5,7 @@
 #include "core/ops/bone_map.h"
 #include "core/ops/catalogue.h"
 #include "core/state/summary.h"
-#include "core/storage/model.h"
+#include "core/storage/model_file.h"
 
 namespace sinew {
 namespace {

@@ -16,6 +16,8 @@ struct Report {
     /// Files to write, with their content. The caller writes them, once it knows that all went well.
     std::vector<std::pair<Path, std::string>> files;
     bool reachedNothing = false;
+    /// Errors that it was asked to mend are still there.
+    bool leftErrors = false;
 
     /// How many vertices changed, and what held others back. `obstacles` are told only if none did.
     static Report of(const EditStats& stats, std::vector<std::string> obstacles = {}) {

@@ -4,7 +4,7 @@
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/diffusion.h"
-#include "core/storage/model.h"
+#include "core/storage/model_file.h"
 
 namespace sinew {
 namespace {

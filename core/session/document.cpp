@@ -2,8 +2,13 @@
 
 namespace sinew {
 
-Document::Document(State opened)
-    : opened_(std::move(opened)), saved_(opened_), committed_(opened_), state_(opened_), surface_(opened_.surface()) {}
+Document::Document(State opened, size_t historyBytes)
+    : opened_(std::move(opened)),
+      saved_(opened_),
+      committed_(opened_),
+      state_(opened_),
+      history_(historyBytes),
+      surface_(opened_.surface()) {}
 
 bool Document::commit(const std::string& label, Journal::Steps steps) {
     if (sameState(committed_, state_)) {
@@ -13,12 +18,14 @@ bool Document::commit(const std::string& label, Journal::Steps steps) {
     history_.record(label, committed_, state_);
     journal_.record(committed_.pose, std::move(steps), state_.pose);
     committed_ = state_;
+    ++revision_;
     return true;
 }
 
 bool Document::undo() {
     const bool moved = history_.undo(committed_);
     if (moved) journal_.undo();
+    revision_ += moved ? 1 : 0;
     revert();
     return moved;
 }
@@ -26,6 +33,7 @@ bool Document::undo() {
 bool Document::redo() {
     const bool moved = history_.redo(committed_);
     if (moved) journal_.redo();
+    revision_ += moved ? 1 : 0;
     revert();
     return moved;
 }

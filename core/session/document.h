@@ -9,7 +9,7 @@ namespace sinew {
 /// An open rig with its history. A gesture changes draft() as it goes, and then commits or reverts.
 class Document {
 public:
-    explicit Document(State opened);
+    explicit Document(State opened, size_t historyBytes = History::kDefaultBudgetBytes);
 
     /// What is shown: with any gesture that is under way.
     const State& state() const { return state_; }
@@ -28,6 +28,8 @@ public:
     bool undo();
     bool redo();
     const History& history() const { return history_; }
+    /// Goes up with each commit, undo and redo.
+    size_t revision() const { return revision_; }
 
     /// A step file that takes the opened file to the committed state.
     std::string stepFile() const { return journal_.text(committed_); }
@@ -48,6 +50,7 @@ private:
     State state_;
     History history_;
     Journal journal_;
+    size_t revision_ = 0;
     std::shared_ptr<const EvaluatedPose> evaluated_;
     PosedSurface surface_;
 };

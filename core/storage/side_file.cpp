@@ -1,28 +1,17 @@
 #include "core/storage/side_file.h"
 
-#include <zlib.h>
+#include <format>
 
-#include "core/base/error.h"
-#include "core/base/phrase.h"
+#include "core/storage/backup.h"
+#include "core/storage/carry_over.h"
 #include "core/storage/side_file_codec.h"
 
 namespace sinew {
 namespace {
 
-bool isPresent(const Path& path) {
-    std::error_code ignored;
-    return std::filesystem::exists(path, ignored);
-}
-
-std::string checksumOf(std::string_view bytes) {
-    return std::to_string(bytes.size()) + "-" +
-           std::to_string(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
-
 /// A save that was killed between its two renames left the model's side file one step short of its place.
-bool isLeftStaged(const Path& side, std::string_view modelBytes) {
-    const auto header = attempt("", [&] { return readWorkHeader(readFile(StagedFile::stagingPath(side))); });
-    return header && header->model == checksumOf(modelBytes);
+bool isLeftStaged(const Path& side, const std::string& modelChecksum) {
+    return attempt("", [&] { return modelOfWork(readFile(StagedFile::stagingPath(side))); }) == modelChecksum;
 }
 
 /// The vertices whose stored weights the saved model will not give back, and the most bones on any vertex.
@@ -45,14 +34,23 @@ std::pair<std::vector<VertexId>, uint32_t> surveyRows(const Changes& changes) {
 
 }  // namespace
 
-Path sideFilePath(const Path& model) { return Path(model) += ".sinew"; }
+Path sideFilePath(const Path& model) {
+    const Path beside = Path(model) += ".sinew";
+    return isPresent(beside) ? beside : behindLinks(model) += ".sinew";
+}
 
-std::vector<std::string> loadSideFile(State& state, const Path& model, std::string_view modelBytes) {
+LoadedSideFile loadSideFile(State& state, const Path& model, const std::string& modelChecksum) {
     Path path = sideFilePath(model);
-    if (isLeftStaged(path, modelBytes)) path = StagedFile::stagingPath(path);
+    if (isLeftStaged(path, modelChecksum)) path = StagedFile::stagingPath(path);
     if (!isPresent(path)) return {};
     try {
-        return applyWork(state, WorkKind::SideFile, readTextFile(path));
+        const std::string bytes = readFile(path);
+        const Work work = decodeWork(textIn(bytes));
+        Carried carried = carryOver(work, state);
+        if (work.model != modelChecksum && !carried.summary.empty())
+            carried.notes.insert(carried.notes.begin(),
+                                 phrase("The model has changed since its side file was written. %1", carried.summary));
+        return {checksumOf(bytes), carried.whole, std::move(carried.notes)};
     } catch (const Error& error) {
         throw Error(
             phrase("its side file %1 cannot be read: %2. Move that file away to open the model without its locks, "
@@ -61,33 +59,52 @@ std::vector<std::string> loadSideFile(State& state, const Path& model, std::stri
     }
 }
 
-StagedSideFile::StagedSideFile(const Changes& changes, const Path& model, std::string_view modelBytes)
+std::vector<std::string> keepSideFile(const Path& model) {
+    const Path side = sideFilePath(model);
+    if (!isPresent(side)) return {};
+    Path kept;
+    for (int number = 1; kept.empty() || isPresent(kept); ++number)
+        kept = Path(side).replace_extension(std::format(".kept-{}.sinew", number));
+    copyFile(side, kept);
+    return {phrase("The side file as it was before the model changed is kept as %1, until you delete it.",
+                   utf8Of(kept.filename()))};
+}
+
+void StagedSideFile::finishKilledSave(const Path& model) {
+    const Path side = sideFilePath(model);
+    const Path staged = StagedFile::stagingPath(side);
+    if (!isPresent(staged) || !isLeftStaged(side, checksumOfFile(model))) return;
+    std::error_code error;
+    std::filesystem::rename(staged, behindLinks(side), error);
+    if (error) throw Error(error.message());
+}
+
+StagedSideFile::StagedSideFile(const Changes& changes, const Path& model, const std::string& modelChecksum)
     : path_(sideFilePath(model)) {
-    // Staging would write over it, and this save may be killed too.
-    if (const Path staged = StagedFile::stagingPath(path_);
-        isPresent(staged) && isPresent(model) && isLeftStaged(path_, readFile(model))) {
-        std::error_code error;
-        std::filesystem::rename(staged, path_, error);
-        if (error) throw Error(error.message());
-    }
     const State& state = changes.state();
     const auto [vertices, mostInfluences] = surveyRows(changes);
     Rules usual{.bones = std::vector<BoneSwitches>(state.rules.bones.size()), .influenceLimit = mostInfluences};
     // A limit that the rigger never touched is not worth a file, even if the edits have lowered what a reopening finds.
     if (state.rules.influenceLimit == startingInfluenceLimit(changes.inFile()))
         usual.influenceLimit = state.rules.influenceLimit;
-    needed_ = !vertices.empty() || !state.masks.empty() || state.rules != usual || !state.namedSelections.empty() ||
-              !state.namedPoses.empty() || !state.unwelded->empty();
-    if (needed_ || isPresent(path_))
-        staged_.emplace(path_, encodeWork(state, WorkKind::SideFile, vertices, {checksumOf(modelBytes)}));
-    if (staged_) staged_->backUpTarget();
+    const bool needed = !vertices.empty() || !state.masks.empty() || state.rules != usual ||
+                        !state.namedSelections.empty() || !state.namedPoses.empty() || !state.unwelded->empty();
+    if (!needed && !isPresent(path_)) return;
+
+    Work work = captureWork(state, vertices);
+    work.model = modelChecksum;
+    const std::string text = encodeWork(work);
+    if (needed) checksum_ = checksumOf(text);
+    // One with nothing in it is staged too, so that a kill never leaves the old one beside the new model.
+    if (!needed || !holds(path_, text)) staged_.emplace(path_, text, model);
 }
 
 void StagedSideFile::commit() {
     if (!staged_) return;
+    if (isPresent(path_)) copyFile(path_, backupPath(path_));
     staged_->commit();
     std::error_code ignored;
-    if (!needed_) std::filesystem::remove(path_, ignored);
+    if (checksum_.empty()) std::filesystem::remove(behindLinks(path_), ignored);
 }
 
 }  // namespace sinew

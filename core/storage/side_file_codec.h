@@ -1,28 +1,16 @@
 #pragma once
 
-#include "core/state/state.h"
+#include "core/storage/work.h"
 
 namespace sinew {
 
-/// Work that a model's file does not hold, as versioned JSON; docs/files.md gives the format. It names bones
-/// and meshes, so it still applies, as far as it fits, after the model was changed elsewhere.
-enum class WorkKind : uint8_t {
-    /// Beside a saved model. Its stored weights count only where they agree with the model's shares.
-    SideFile,
-    /// Not saved yet, for recovery and reloading. Its weights win, and it has the bones and skins that were added.
-    UnsavedEdits,
-};
+// Side files and recovery files are versioned JSON; docs/files.md gives the format.
 
-struct WorkHeader {
-    std::string model;  ///< A side file's is the checksum of the model; that of unsaved edits is its path.
-};
+std::string encodeWork(const Work& work);
 
-/// `vertices` are those whose rows to keep.
-std::string encodeWork(const State& state, WorkKind kind, std::span<const VertexId> vertices, const WorkHeader& header);
-
-/// Both throw Error if `text` is not such a file, or is of a later version.
-WorkHeader readWorkHeader(std::string_view text);
-/// Returns a sentence for each thing that no longer fits. The caller then rebuilds the topology.
-std::vector<std::string> applyWork(State& state, WorkKind kind, std::string_view text);
+/// Both read every version up to this one, and throw Error for a later or damaged file.
+Work decodeWork(std::string_view text);
+/// Work::model alone.
+std::string modelOfWork(std::string_view text);
 
 }  // namespace sinew

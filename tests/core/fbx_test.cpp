@@ -88,7 +88,7 @@ TEST(Fbx, AnEmptiedClusterStaysAndCanBeFilledAgain) {
     run(model.state, {"set bone=Upper weight=1"});
     save(model, folder / "out.fbx");
     EXPECT_THAT(readFile(folder / "out.fbx"), HasSubstr("Version: 100\n\t\tTransform: *16"));
-    Model again = open(folder / "out.fbx");
+    OpenedModel again = open(folder / "out.fbx");
     run(again.state, {"set bone=Lower weight=0.5"});
     save(again, folder / "out.fbx");
     EXPECT_EQ(shareOf(open(folder / "out.fbx").state, 0, "Lower"), 0.5f);

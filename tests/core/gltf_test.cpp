@@ -55,7 +55,7 @@ TEST(Gltf, AFifthInfluenceGetsASecondSetAndRepeatedSavesDoNotGrowTheFile) {
     writeFile(folder / "hero.glb", readFile(projectPath("assets/sample.glb")));
     std::vector<uintmax_t> sizes;
     for (const char* weight : {"0.1", "0.2", "0.3"}) {
-        Model model = open(folder / "hero.glb");
+        OpenedModel model = open(folder / "hero.glb");
         run(model.state, {"options limit=5", std::string("set bone=toe.L weight=") + weight});
         save(model, folder / "hero.glb");
         EXPECT_LT(largestShareDifference(open(folder / "hero.glb").state, model.state), 1e-6f);
@@ -140,13 +140,13 @@ TEST(Gltf, ASeparateBinIsNeverWrittenAndSaveAsBringsItsFilesAlong) {
     const TemporaryFolder to;
     writeSeparateGltf(from / "");
     const std::string bin = readFile(from / "a b.bin");
-    Model model = open(from / "model.gltf");
+    OpenedModel model = open(from / "model.gltf");
     run(model.state, {"smooth"});
     save(model, from / "model.gltf");
     save(model, to / "copy.gltf");
     EXPECT_EQ(readFile(from / "a b.bin"), bin);
     std::filesystem::remove_all(from / "");
-    const Model copy = open(to / "copy.gltf");
+    const OpenedModel copy = open(to / "copy.gltf");
     EXPECT_LT(largestShareDifference(copy.state, model.state), 1e-6f);
     EXPECT_EQ(copy.state.rig->materials[0].textureBytes, "picture");
 }

@@ -164,7 +164,7 @@ TEST(EveryOperation, ReplaysFromTheRecordAndSurvivesSaving) {
         EXPECT_TRUE(model.state.weights.sameValuesAs(document.state().weights));
 
         save(model, folder / "saved.glb");
-        const Model reopened = open(folder / "saved.glb");
+        const OpenedModel reopened = open(folder / "saved.glb");
         EXPECT_THAT(reopened.notes, IsEmpty());
         // By name, since an added bone takes its place in the hierarchy.
         for (BoneId bone = 0; bone < model.state.rules.bones.size(); ++bone) {

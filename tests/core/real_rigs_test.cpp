@@ -60,7 +60,7 @@ TEST_F(RealRigs, EachOpensAndSavesWithOnlyItsWeightsChanged) {
     for (const Path& path : everyRig()) {
         SCOPED_TRACE(utf8Of(path));
         const Path out = folder / utf8Of(path.filename());
-        Model model = open(path);
+        OpenedModel model = open(path);
         save(model, out);
         EXPECT_TRUE(readFile(out) == readFile(path));
 

@@ -58,7 +58,7 @@ TEST(SideFile, KeepsWhatTheModelCannotHoldAndGoesWhenThereIsNothingToKeep) {
 }
 
 TEST(SideFile, TheSampleOfVersionOneOpensWhole) {
-    const Model model = open(projectPath("tests/data/side-file-v1.fbx"));
+    const OpenedModel model = open(projectPath("tests/data/side-file-v1.fbx"));
     EXPECT_THAT(model.notes, IsEmpty());
     expectKeepsakes(model.state);
 }
@@ -70,7 +70,7 @@ TEST(SideFile, AfterAChangeElsewhereKeepsWhatFitsAndSaysWhatDoesNot) {
     save(model, folder / "hero.fbx");
     writeFile(folder / "hero.fbx",
               replaced(replaced(asciiStrip(), "Model::Tip", "Model::Toe"), "a: 0,1,2,3,8", "a: 0,1,2,3,7"));
-    const Model changed = open(folder / "hero.fbx");
+    const OpenedModel changed = open(folder / "hero.fbx");
     EXPECT_THAT(changed.notes,
                 ElementsAre(HasSubstr("were changed elsewhere"), HasSubstr("\"Tip\" is no longer in the model")));
     EXPECT_TRUE(changed.state.rules.bones[1].locked);
@@ -97,7 +97,7 @@ TEST(Saving, KeepsOneBackupTheFilesPermissionsAndItsLinks) {
     writeFile(real, asciiStrip());
     fs::permissions(real, fs::perms::owner_read | fs::perms::owner_write);
     fs::create_symlink(real, folder / "link.fbx");
-    Model model = open(folder / "link.fbx");
+    OpenedModel model = open(folder / "link.fbx");
     run(model.state, {"smooth"});
     save(model, folder / "link.fbx");
     EXPECT_TRUE(fs::is_symlink(folder / "link.fbx"));

@@ -219,7 +219,7 @@ TEST(Posing, AMirroredPoseIsTheMirrorImage) {
 
 TEST(Posing, BorrowedAndGeneratedClipsPlayButAreNotSaved) {
     const TemporaryFolder folder;
-    Model model = open(projectPath("assets/sample.glb"));
+    OpenedModel model = open(projectPath("assets/sample.glb"));
     State& state = model.state;
     const auto wristIn = [&](const char* pose) {
         run(state, {pose});

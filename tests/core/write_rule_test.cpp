@@ -20,7 +20,7 @@ TEST(WorkedExamples, HoldThroughSinewEdit) {
             if (!example.step().empty()) arguments.push_back(example.step());
             ASSERT_EQ(runSinew(arguments).status, 0);
 
-            const Model saved = open(folder / "out.glb");
+            const OpenedModel saved = open(folder / "out.glb");
             EXPECT_THAT(storedAt(saved.state, 0), weightsNear(normalizes ? example.on : example.off));
             // What an engine reads from the model alone is the shares.
             Row inFile(saved.origin.weights[0].begin(), saved.origin.weights[0].end());

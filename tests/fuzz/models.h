@@ -2,7 +2,7 @@
 
 #include "core/formats/source.h"
 #include "core/session/table.h"
-#include "core/storage/model.h"
+#include "core/storage/model_file.h"
 
 namespace sinew::testing {
 

@@ -19,6 +19,7 @@ public:
         if (shares.empty() || state_.topology->neighbours[point].size() < 3) return {};
         const BoneId strongest = strongestBone(state_, state_.surface().meshOf(point), point);
         switch (kind) {
+            case ProblemKind::Malformed: return {};  // Only a file can be.
             case ProblemKind::Unweighted: return set({point}, {});
             case ProblemKind::Unnormalized: return scale(point, shares);
             case ProblemKind::LostFalloff: return loneFalloff(point, strongest);

@@ -33,7 +33,7 @@ std::vector<Path> realCharacters() {
     return paths;
 }
 
-Model open(const Path& path) {
+OpenedModel open(const Path& path) {
     Progress unwatched;
     return orThrow(openModel(path, unwatched));
 }

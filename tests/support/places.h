@@ -2,7 +2,8 @@
 
 #include <QTemporaryDir>
 
-#include "core/storage/model.h"
+#include "core/storage/model_file.h"
+#include "core/storage/staged_file.h"
 
 namespace sinew::testing {
 
@@ -16,7 +17,7 @@ Path realRigs();
 std::vector<Path> realCharacters();
 
 /// Throws Error.
-Model open(const Path& path);
+OpenedModel open(const Path& path);
 
 class TemporaryFolder {
 public:

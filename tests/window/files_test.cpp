@@ -77,7 +77,7 @@ TEST_F(OpenWork, WhatACrashLeavesIsOfferedBackAndTheModelIsUntouched) {
     // A crash leaves the recovery file with no live lock; a copy of it is just that.
     const QDir recovery(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery");
     waitUntil([&] { return !recovery.entryList({"*.sinew"}).isEmpty(); });
-    EXPECT_THAT(Recovery::leftovers(), IsEmpty());
+    EXPECT_THAT(keptWorkIn(Recovery::folder()), IsEmpty());
     QTest::qWait(2000);
     ASSERT_TRUE(
         QFile::copy(recovery.filePath(recovery.entryList({"*.sinew"}).front()), recovery.filePath("crashed.sinew")));
@@ -90,7 +90,7 @@ TEST_F(OpenWork, WhatACrashLeavesIsOfferedBackAndTheModelIsUntouched) {
     EXPECT_TRUE(state().pose == edited.pose);
     EXPECT_TRUE(window().isWindowModified());
     EXPECT_TRUE(readFile(path()) == model);
-    EXPECT_THAT(Recovery::leftovers(), IsEmpty());
+    EXPECT_THAT(keptWorkIn(Recovery::folder()), IsEmpty());
 }
 
 }  // namespace

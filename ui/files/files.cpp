@@ -8,6 +8,7 @@
 
 #include "core/session/table.h"
 #include "core/storage/side_file_codec.h"
+#include "core/storage/staged_file.h"
 #include "ui/session/job.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
@@ -18,10 +19,11 @@ namespace {
 /// The sample lives inside the program, so it has no place to be saved to.
 constexpr const char* kSamplePath = ":/sample.glb";
 
-Result<Model> openOrSample(const QString& path, Progress& progress) {
-    if (path != kSamplePath) return openModel(pathOf(path), progress);
+OpenedModel openOrSample(const QString& path, Progress& progress) {
+    if (path != kSamplePath) return orThrow(openModel(pathOf(path), progress));
     QFile sample(path);
-    return readModel(sample.open(QIODevice::ReadOnly) ? sample.readAll().toStdString() : "", "sample.glb");
+    return {orThrow(readModel(sample.open(QIODevice::ReadOnly) ? sample.readAll().toStdString() : "", "sample.glb")),
+            {}};
 }
 
 QString lastFolder() {
@@ -52,6 +54,12 @@ void Files::addCommands(Actions& actions, QMenu& menu) {
                                 {},
                                 false},
                                [this] { openSample(); }));
+    menu.addAction(actions.add(
+        {"file.recover", tr("Recover Work…"), tr("Open or discard unsaved work that Sinew has kept"), {}, {}, false},
+        [this] {
+            if (keptWorkIn(Recovery::folder()).empty()) showError(window_, tr("Sinew has no unsaved work to offer."));
+            offerRecovery(true);
+        }));
     menu.addSeparator();
     menu.addAction(actions.add(
         {"file.save", tr("Save"), tr("Write the weights into the file; nothing else in it changes"), "Ctrl+S"},
@@ -80,10 +88,10 @@ void Files::addCommands(Actions& actions, QMenu& menu) {
 
 QStringList Files::recent() { return QSettings().value("files/recent").toStringList(); }
 
-void Files::setPath(const QString& path, const FileStamp& stamp) {
+void Files::setPath(const QString& path) {
     constexpr qsizetype kMaxRecent = 10;
     path_ = path == kSamplePath ? path : QFileInfo(path).absoluteFilePath();
-    stamp_ = stamp;
+
     recovery_.setModelPath(path_);
     if (path != kSamplePath) {
         QStringList paths = QStringList{path_} + recent();
@@ -100,30 +108,31 @@ void Files::showNotes(const QString& heading, const std::vector<std::string>& no
     if (!notes.empty()) editor_.warn(qt(notes).mid(0, kMaxShown).join('\n'));
 }
 
-bool Files::load(const QString& path, const std::string& edits) {
+bool Files::load(const QString& path, const std::function<Work()>& work) {
     editor_.interrupt();
     const QString name = QFileInfo(path).fileName();
-    std::optional<State> edited;
-    Result<Model> model = runJob(tr("Opening %1").arg(name), [&](Progress& progress) {
+    Carried carried;
+    auto session = runJob(tr("Opening %1").arg(name), [&](Progress& progress) {
         return attempt("", [&] {
-            Model opened = orThrow(openOrSample(path, progress));
-            if (edits.empty()) return opened;
-            opened.notes.append_range(applyWork(edited.emplace(opened.state), WorkKind::UnsavedEdits, edits));
-            edited->weldAlike();
+            auto opened = std::make_unique<Session>(openOrSample(path, progress));
+            if (work) carried = orThrow(opened->restore(tr("Unsaved Edits").toStdString(), work(), Recovery::folder()));
             return opened;
         });
     });
-    if (!model) {
-        showError(window_, qt(model.error()));
+    if (!session) {
+        showError(window_, qt(session.error()));
         return false;
     }
-    const std::vector<std::string> notes = model->notes;
-    editor_.open(std::move(*model));
-    if (edited) {
-        editor_.begin() = std::move(*edited);
-        editor_.commit(tr("Unsaved Edits"));
-    }
-    setPath(path, editor_.origin().stamp);
+    editor_.open(std::move(*session));
+    setPath(path);
+
+    std::vector<std::string> notes = carried.notes;
+    if (!carried.whole)
+        notes.insert(notes.begin(), tr("The work as it was is kept under File > Recover Work.").toStdString());
+    if (!carried.summary.empty()) notes.insert(notes.begin(), carried.summary);
+    if (path != kSamplePath && !QFileInfo(path).isWritable())
+        notes.push_back(tr("The file is read-only, so edits will need Save As.").toStdString());
+    notes.append_range(editor_.session().notes());
     showNotes(tr("Opened %1: %L2 vertices, %L3 bones")
                   .arg(name)
                   .arg(editor_.state().weights.size())
@@ -131,6 +140,8 @@ bool Files::load(const QString& path, const std::string& edits) {
               notes);
     return true;
 }
+
+bool Files::reloadKeepingEdits() { return load(QString(path_), editor_.session().unsavedWork(path_.toStdString())); }
 
 bool Files::open(const QString& path) { return mayDiscard() && load(path); }
 
@@ -145,10 +156,21 @@ void Files::chooseAndOpen() {
 
 bool Files::mayDiscard() {
     editor_.interrupt();
-    if (!editor_.isOpen() || !editor_.document().isModified()) return true;
-    const int answer = ask(window_, tr("Save the changes to %1?").arg(QFileInfo(path_).fileName()), {},
-                           {tr("Save"), tr("Don't Save"), tr("Cancel")});
+    if (!editor_.isOpen()) return true;
+    const QString name = QFileInfo(path_).fileName();
+    const bool lost = !editor_.document().isModified() && editor_.session().hasLostSavedEdits();
+    if (!lost && !editor_.document().isModified()) return true;
+    const int answer =
+        ask(window_, tr("Save the changes to %1?").arg(name),
+            lost ? tr("You saved them, but another program has changed or removed the file since.") : QString(),
+            {tr("Save"), tr("Don't Save"), tr("Cancel")});
     return answer == 0 ? save() : answer == 1;
+}
+
+bool Files::mayClose() {
+    if (!mayDiscard()) return false;
+    recovery_.discard();
+    return true;
 }
 
 bool Files::save() { return path_ == kSamplePath || !editor_.origin().source ? saveAs() : saveTo(path_); }
@@ -168,39 +190,38 @@ bool Files::saveAs() {
         return !path.isEmpty() && saveTo(path);
     }
     const QString path = askSavePath(tr("This format cannot be saved: convert to GLB"), "glb");
-    if (path.isEmpty() || !exportTo(path)) return false;
-    editor_.document().markSaved(editor_.state());
-    setPath(path_, stamp_);
-    return true;
-}
-
-bool Files::mayOverwrite(const QString& path) {
-    if (QFileInfo(path) != QFileInfo(path_) || !QFileInfo::exists(path) || FileStamp::of(pathOf(path)) == stamp_)
-        return true;
-    const int answer =
-        ask(window_, tr("Another program has changed %1 since it was opened.").arg(QFileInfo(path).fileName()),
-            tr("Reloading takes that program's changes and puts your edits on top, ready to save. Overwriting loses "
-               "its changes."),
-            {tr("Reload and Keep Edits"), tr("Overwrite"), tr("Cancel")});
-    if (answer == 0) load(path, recovery_.unsavedEdits());
-    return answer == 1;
+    if (!path.isEmpty() && exportTo(path))
+        editor_.warn(
+            tr("The GLB has the weights, but no locks, masks, saved selections or poses. Open it to go on working in a "
+               "file that Sinew can save."));
+    return false;
 }
 
 bool Files::saveTo(const QString& path) {
     editor_.interrupt();
-    if (!mayOverwrite(path)) return false;
-    const State state = editor_.state();
+    Session& session = editor_.session();
     const QString name = QFileInfo(path).fileName();
-    const Result<Saved> saved = runJob(tr("Saving %1").arg(name), [&](Progress& progress) {
-        return saveModel(editor_.origin(), state, pathOf(path), progress);
-    });
+    const auto saveIf = [&](IfSuperseded ifSuperseded) {
+        return session.save(pathOf(path), ifSuperseded, withProgress(tr("Saving %1").arg(name)));
+    };
+    Result<Saved> saved = saveIf(IfSuperseded::Refuse);
+    if (!saved && session.disk().isAt(pathOf(path)) && session.disk().isSuperseded()) {
+        const int answer = ask(window_, tr("Another program has changed %1 since it was opened.").arg(name),
+                               tr("Reloading takes that program's changes and puts your edits on top, ready to save. "
+                                  "Overwriting loses its changes."),
+                               {tr("Reload and Keep Edits"), tr("Overwrite"), tr("Cancel")});
+        if (answer == 0) reloadKeepingEdits();
+        if (answer != 1) return false;
+        saved = saveIf(IfSuperseded::Overwrite);
+    }
     if (!saved) {
         showError(window_, qt(saved.error()));
         return false;
     }
-    editor_.document().markSaved(state);
-    setPath(path, FileStamp::of(pathOf(path)));
-    showNotes(tr("Saved %1: new weights on %L2 vertices").arg(name).arg(saved->changedVertices), saved->notes);
+    setPath(path);
+    showNotes(saved->wroteAnything ? tr("Saved %1: new weights on %L2 vertices").arg(name).arg(saved->changedVertices)
+                                   : tr("%1 has all of this already").arg(name),
+              saved->notes);
     return true;
 }
 
@@ -252,17 +273,32 @@ void Files::runSteps() {
     }
 }
 
-bool Files::offerRecovery() {
-    for (const Recovery::Leftover& leftover : Recovery::leftovers()) {
+bool Files::recover(const KeptWork& kept) {
+    QString path = qt(kept.model);
+    if (!QFileInfo::exists(path))
+        path = QFileDialog::getOpenFileName(
+            window_, tr("%1 has moved. Choose the model to put the work on").arg(QFileInfo(path).fileName()),
+            lastFolder());
+    if (path.isEmpty() || !mayDiscard() || !load(path, [&] { return decodeWork(readTextFile(kept.file)); }))
+        return false;
+    // Work that does not fit exactly has been set aside anew.
+    if (recovery_.flush()) QFile::remove(kept.file);
+    return true;
+}
+
+bool Files::offerRecovery(bool setAsideToo) {
+    for (const KeptWork& kept : keptWorkIn(Recovery::folder())) {
+        if (kept.isSetAside && !setAsideToo) continue;
+        const QString name = QFileInfo(qt(kept.model)).fileName();
         const int answer =
-            ask(window_, tr("Sinew stopped with unsaved work on %1.").arg(QFileInfo(leftover.modelPath).fileName()),
+            ask(window_,
+                kept.isSetAside ? tr("Sinew kept your work on %1 as it was before the model changed.").arg(name)
+                                : tr("Sinew stopped with unsaved work on %1.").arg(name),
                 tr("It is from %1. Recovering opens it with those edits, and writes nothing until you save.")
-                    .arg(QLocale().toString(leftover.written, QLocale::ShortFormat)),
+                    .arg(QLocale().toString(QFileInfo(kept.file).lastModified(), QLocale::ShortFormat)),
                 {tr("Recover"), tr("Discard"), tr("Ask Next Time")});
-        const bool recovered = answer == 0 && load(leftover.modelPath, leftover.edits);
-        if (recovered) recovery_.finishWriting();
-        if (recovered || answer == 1) QFile::remove(leftover.file);
-        if (recovered) return true;
+        if (answer == 1) QFile::remove(kept.file);
+        if (answer == 0 && recover(kept)) return true;
     }
     return false;
 }

@@ -22,11 +22,14 @@ public:
     bool saveTo(const QString& path);
     /// True if there is nothing unsaved, or the rigger has saved it or let it go.
     bool mayDiscard();
+    /// The same for closing the window, after which the recovery file is gone.
+    bool mayClose();
 
     void chooseAndOpen();
     void openSample();
-    /// Offers back what an earlier run left unsaved. True if the rigger took it.
-    bool offerRecovery();
+    /// Offers back what an earlier run left unsaved, and with `setAsideToo` the work that was kept when a model
+    /// changed. True if the rigger took some.
+    bool offerRecovery(bool setAsideToo = false);
 
     /// Where Save writes.
     const QString& path() const { return path_; }
@@ -36,21 +39,22 @@ Q_SIGNALS:
     void pathChanged();
 
 private:
-    bool load(const QString& path, const std::string& edits = {});
-    bool mayOverwrite(const QString& path);
+    /// `work`, if given, makes what is put on top of the model.
+    bool load(const QString& path, const std::function<Work()>& work = {});
+    bool reloadKeepingEdits();
+    bool recover(const KeptWork& kept);
     bool exportTo(const QString& path);
     void exportAs(const QString& title, const QString& suffix);
     void saveSteps();
     void runSteps();
     QString askSavePath(const QString& title, const QString& suffix);
-    void setPath(const QString& path, const FileStamp& stamp);
+    void setPath(const QString& path);
     void showNotes(const QString& heading, const std::vector<std::string>& notes);
 
     Editor& editor_;
     QWidget* window_;
     Recovery recovery_;
     QString path_;
-    FileStamp stamp_;
 };
 
 }  // namespace sinew

@@ -1,49 +1,41 @@
 #pragma once
 
-#include <QDateTime>
-#include <QLockFile>
 #include <QTimer>
 #include <future>
 
+#include "core/storage/recovery_file.h"
 #include "ui/session/editor.h"
 
 namespace sinew {
 
-/// Keeps unsaved edits in a file of Sinew's own, written in the background shortly after each edit, so
-/// that a crash loses next to nothing. It never touches the model.
+/// Writes unsaved edits to the recovery file in the background, shortly after each edit, so that a crash loses
+/// next to nothing. The file goes only when nothing is unsaved, or when the rigger has let the work go.
 class Recovery final : public QObject {
     Q_OBJECT
 
 public:
     explicit Recovery(Editor& editor);
+    /// Brings the file up to date, and leaves it.
     ~Recovery() override;
+
+    static Path folder();
 
     /// The file that the edits would be saved to.
     void setModelPath(const QString& path);
-    void finishWriting() const {
-        if (writing_.valid()) writing_.wait();
-    }
-    /// The edits that are not in that file yet.
-    std::string unsavedEdits() const;
-
-    struct Leftover {
-        QString file;
-        QString modelPath;
-        QDateTime written;
-        std::string edits;
-    };
-    /// What runs that are no longer alive have left, the newest first.
-    static std::vector<Leftover> leftovers();
+    /// Writes now, and returns whether the file then has all that is unsaved.
+    bool flush();
+    /// For a close that the rigger has accepted.
+    void discard();
 
 private:
     void write();
+    bool finishWriting();
 
     Editor& editor_;
-    QString file_;
-    QLockFile lock_;
+    RecoveryFile file_;
     QString modelPath_;
     QTimer timer_;
-    std::future<void> writing_;
+    std::future<bool> writing_;
     std::optional<State> written_;
 };
 

@@ -2,20 +2,19 @@
 
 #include "core/session/table.h"
 #include "core/state/summary.h"
+#include "core/storage/staged_file.h"
 #include "ui/session/job.h"
 #include "ui/widgets/text.h"
 
 namespace sinew {
 
-void Editor::open(Model model) {
+void Editor::open(std::unique_ptr<Session> session) {
     interrupt();
-    last_.reset();
-    chosen_ = {trunkBone(model.state)};
+    chosen_ = {trunkBone(session->state())};
     mask_ = kNone;
-    maskCount_ = model.state.masks.size();
-    origin_ = std::move(model.origin);
-    // Listeners may still point into the old document until they hear of the new one.
-    const auto old = std::exchange(document_, std::make_unique<Document>(std::move(model.state)));
+    maskCount_ = session->state().masks.size();
+    // Listeners may still point into the old session until they hear of the new one.
+    const auto old = std::exchange(session_, std::move(session));
     Q_EMIT opened();
     changeSettings([](ToolSettings& settings) {
         settings.tool = ToolKind::Paint;
@@ -81,20 +80,20 @@ void Editor::prepareSymmetry() {
 
 State& Editor::begin() {
     if (!std::exchange(inGesture_, true)) Q_EMIT gestureBegan();
-    return document_->draft();
+    return document().draft();
 }
 
 void Editor::commit(const QString& label, Journal::Steps steps) {
     frozen_ = nullptr;
     inGesture_ = false;
-    if (document_->commit(label.toStdString(), std::move(steps))) last_.reset();
+    document().commit(label.toStdString(), std::move(steps));
     settle();
 }
 
 void Editor::cancel() {
     frozen_ = nullptr;
     if (!std::exchange(inGesture_, false)) return;
-    document_->revert();
+    document().revert();
     Q_EMIT shown();
 }
 
@@ -117,68 +116,40 @@ void Editor::settle() {
     Q_EMIT shown();
 }
 
-std::optional<State> Editor::run(const QString& label, State from, const std::vector<Step>& steps) {
+bool Editor::finish(const QString& label, const std::function<Result<Report>(const Session::JobRunner&)>& run) {
+    interrupt();
     const auto start = std::chrono::steady_clock::now();
-    const Result<Report> report = runJob(label, [&](Progress& progress) {
-        return attempt("", [&] {
-            Report all;
-            for (const Step& step : steps) {
-                const Report one = orThrow(runStep(from, step, progress));
-                for (const auto& [path, content] : one.files) writeFile(path, content);
-                // Of several steps, those that only aim the others have the least to say.
-                const bool aims = step.name == "select" || step.name == "soft-edge" || step.name == "pose";
-                if (!aims || all.summary.empty()) all.summary = one.summary;
-                all.warnings.append_range(one.warnings);
-            }
-            return all;
-        });
-    });
+    Result<Report> report = run(withProgress(label));
     lastDuration_ = std::chrono::steady_clock::now() - start;
-    if (!report) {
-        lastReport_ = {.warnings = {report.error()}};
-        warn(label + ": " + qt(report.error()));
-        Q_EMIT edited();  // Controls that ran ahead go back.
-        return std::nullopt;
+    for (size_t i = 0; report && i < report->files.size(); ++i) {
+        const auto& [path, content] = report->files[i];
+        if (const Result<> written = attempt(cannotSave(path), [&] { writeFile(path, content); }); !written)
+            report = std::unexpected(written.error());
     }
-    lastReport_ = *report;
-    return from;
+    lastReport_ = report ? *report : Report{.warnings = {report.error()}};
+    // After a failure too, so that controls which ran ahead go back.
+    settle();
+    report ? tell(lastReport_) : warn(label + ": " + qt(report.error()));
+    return report.has_value();
 }
 
 bool Editor::perform(const QString& label, const Step& step) { return perform(label, std::vector{step}); }
 
 bool Editor::perform(const QString& label, const std::vector<Step>& steps) {
-    interrupt();
-    State before = state();
-    std::optional<State> after = run(label, before, steps);
-    if (!after) return false;
-    document_->draft() = std::move(*after);
-    const bool recorded = document_->commit(label.toStdString(), [steps] { return steps; });
-    last_ = {label, std::move(before), recorded};
-    ++operationCount_;
-    settle();
-    tell(lastReport_);
-    return true;
+    return finish(lastLabel_ = label, [&](const Session::JobRunner& runner) {
+        Result<Report> report = session_->run(label.toStdString(), steps, runner);
+        operationCount_ += report ? 1 : 0;
+        return report;
+    });
 }
 
 bool Editor::amend(const Step& step) {
-    interrupt();
-    LastOperation last = last_.value();
-    std::optional<State> after = run(last.label, last.before, {step});
-    if (!after) return false;
-    if (last.recorded) document_->undo();
-    // The timeline may have moved since, and stays where it is.
-    if (after->pose.base == last.before.pose.base) after->pose.base = state().pose.base;
-    document_->draft() = std::move(*after);
-    last.recorded = document_->commit(last.label.toStdString(), Journal::just(step));
-    last_ = std::move(last);
-    settle();
-    tell(lastReport_);
-    return true;
+    return finish(lastLabel_, [&](const Session::JobRunner& runner) { return session_->amend(step, runner); });
 }
 
 void Editor::setPoseBase(const PoseBase& base) {
     if (inGesture_) interrupt();
-    document_->setPoseBase(base);
+    document().setPoseBase(base);
     Q_EMIT poseBaseMoved();
     Q_EMIT shown();
 }
@@ -186,20 +157,20 @@ void Editor::setPoseBase(const PoseBase& base) {
 void Editor::undo() {
     if (inGesture_) {
         interrupt();
-    } else if (document_->history().position() > 0) {
-        moveInHistory(document_->history().position() - 1);
+    } else if (document().history().position() > 0) {
+        moveInHistory(document().history().position() - 1);
     }
 }
 
-void Editor::redo() { moveInHistory(document_->history().position() + 1); }
+void Editor::redo() { moveInHistory(document().history().position() + 1); }
 
 void Editor::moveInHistory(size_t position) {
     interrupt();
-    const History& history = document_->history();
+    const History& history = document().history();
     if (position > history.size() || position == history.position()) return;
     const bool back = position < history.position();
-    while (history.position() != position) back ? document_->undo() : document_->redo();
-    last_.reset();
+    while (history.position() != position) back ? document().undo() : document().redo();
+
     settle();
     say(back ? tr("Undid %1").arg(qt(history.label(position))) : tr("Redid %1").arg(qt(history.label(position - 1))));
 }

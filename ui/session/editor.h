@@ -3,8 +3,7 @@
 #include <QObject>
 
 #include "core/ops/operation.h"
-#include "core/session/document.h"
-#include "core/storage/model.h"
+#include "core/session/session.h"
 #include "ui/session/tool_settings.h"
 
 namespace sinew {
@@ -14,18 +13,19 @@ class Editor final : public QObject {
     Q_OBJECT
 
 public:
-    void open(Model model);
-    bool isOpen() const { return document_ != nullptr; }
+    void open(std::unique_ptr<Session> session);
+    bool isOpen() const { return session_ != nullptr; }
 
     // The rest need an open model, but for the settings.
-    Document& document() { return *document_; }
-    const State& state() const { return document_->state(); }
-    const Origin& origin() const { return origin_; }
+    Session& session() { return *session_; }
+    Document& document() { return session_->document(); }
+    const State& state() const { return session_->state(); }
+    const Origin& origin() const { return session_->origin(); }
     /// Keeps surface() as it is now until the gesture ends, so that the mesh cannot run from the brush.
     const PosedSurface& freezeSurface() { return *(frozen_ = &surface()); }
     /// True if surface() would not have to skin everything anew.
-    bool hasSurfaceForPose() { return frozen_ != nullptr || document_->hasSurfaceForPose(); }
-    const PosedSurface& surface() { return frozen_ != nullptr ? *frozen_ : document_->surface(); }
+    bool hasSurfaceForPose() { return frozen_ != nullptr || document().hasSurfaceForPose(); }
+    const PosedSurface& surface() { return frozen_ != nullptr ? *frozen_ : document().surface(); }
     std::optional<SurfaceHit> pick(const Ray& ray);
 
     /// The selected bones, the active one first. Never empty.
@@ -59,7 +59,7 @@ public:
     bool perform(const QString& label, const std::vector<Step>& steps);
     /// Does the last operation over with other arguments. Only while canAmend().
     bool amend(const Step& step);
-    bool canAmend() const { return last_.has_value(); }
+    bool canAmend() const { return session_->canAmend(); }
     /// Goes up with each operation that is performed, and not when one is amended.
     size_t operationCount() const { return operationCount_; }
     const Report& lastReport() const { return lastReport_; }
@@ -90,25 +90,19 @@ Q_SIGNALS:
     void said(const QString& text, bool isWarning);
 
 private:
-    struct LastOperation {
-        QString label;
-        State before;
-        bool recorded = false;
-    };
-
-    std::optional<State> run(const QString& label, State from, const std::vector<Step>& steps);
+    bool finish(const QString& label, const std::function<Result<Report>(const Session::JobRunner&)>& run);
     void settle();
     void prepareSymmetry();
 
-    std::unique_ptr<Document> document_;
-    Origin origin_;
+    std::unique_ptr<Session> session_;
     const PosedSurface* frozen_ = nullptr;
     bool inGesture_ = false;
     std::vector<BoneId> chosen_{0};
     MaskId mask_ = kNone;
     size_t maskCount_ = 0;
     ToolSettings settings_;
-    std::optional<LastOperation> last_;
+
+    QString lastLabel_;
     Report lastReport_;
     std::chrono::steady_clock::duration lastDuration_{};
     size_t operationCount_ = 0;

@@ -193,7 +193,7 @@ void MainWindow::refreshTitle() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(!isJobRunning() && files_.mayDiscard());
+    event->setAccepted(!isJobRunning() && files_.mayClose());
     if (!event->isAccepted()) return;
     editor_.settings().store();
     QSettings().setValue("window/geometry", saveGeometry());

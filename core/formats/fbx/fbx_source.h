@@ -28,7 +28,7 @@ public:
 
     std::string format() const override;
     bool fits(const std::string& extension) const override { return extension == ".fbx"; }
-    std::string_view bytes() const override { return bytes_; }
+
     Patched patch(const Changes& changes, const Path& target) const override;
 
 private:

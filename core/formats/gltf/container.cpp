@@ -136,6 +136,7 @@ void Container::loadBuffers() {
         } else if (const std::optional<Path> file = fileOfUri(uri)) {
             content = loaded_.emplace_back(orThrow(attempt(phrase("its buffer %1 cannot be read: ", inQuotes(uri)),
                                                            [&] { return readFile(folder / *file); })));
+            bufferFiles[buffers.size()] = {*file, content};
         } else if (!uri.empty()) {
             throw Error(phrase("its buffer %1 is not a local file", inQuotes(uri.substr(0, 200))));
         }

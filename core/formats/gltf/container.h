@@ -15,6 +15,8 @@ inline constexpr size_t kFloat = 5126;
 inline constexpr size_t kVertexTarget = 34962;
 inline constexpr size_t kIndexTarget = 34963;
 
+inline constexpr const char* kDataUri = "data:application/octet-stream;base64,";
+
 bool looksLikeGltf(std::string_view bytes);
 /// The local file that a URI names, relative to the model; nothing for a data URI or a remote one.
 std::optional<Path> fileOfUri(const std::string& uri);
@@ -45,6 +47,11 @@ public:
     std::string_view otherChunks;
     Json json;
     std::vector<std::string_view> buffers;
+    struct BufferFile {
+        Path relative;
+        std::string_view content;
+    };
+    std::map<size_t, BufferFile> bufferFiles;  ///< By buffer, for those that lie in files of their own.
 
 private:
     void splitChunks();

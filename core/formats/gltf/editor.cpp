@@ -123,7 +123,7 @@ std::string DocumentEditor::finish() {
             chunk = bytes;
             continue;
         }
-        const std::string uri = isNew ? "data:application/octet-stream;base64," : textOf(json, "uri");
+        const std::string uri = isNew ? kDataUri : textOf(json, "uri");
         json["uri"] = uri.substr(0, uri.find(',') + 1) + toBase64(bytes);
     }
     const bool sameJson = json_ == file_.json;

@@ -14,7 +14,7 @@ public:
 
     std::string format() const override;
     bool fits(const std::string& extension) const override;
-    std::string_view bytes() const override;
+    Checksums buffers() const override;
     Patched patch(const Changes& changes, const Path& target) const override;
 
     static bool recognizes(std::string_view bytes);

@@ -25,7 +25,13 @@ public:
         }
         editor_.setAttributes(attributes_);
         for (const auto& [skin, table] : tables_) writeSkin(table);
-        for (const char* array : {"buffers", "images"}) keepFilesInReach(array, target.parent_path());
+        const Path folder = target.parent_path();
+        for (const auto& [buffer, file] : file_.bufferFiles) keepBuffer(buffer, file, folder);
+        const Json& images = memberOf(file_.json, "images");
+        for (size_t image = 0; image < images.size(); ++image) {
+            if (const auto relative = fileOfUri(textOf(images[image], "uri")))
+                keepInReach("images", image, *relative, folder);
+        }
         patched_.bytes = editor_.finish();
     }
 
@@ -177,17 +183,29 @@ private:
         return sets;
     }
 
-    void keepFilesInReach(const char* array, const Path& folder) {
-        const Json& items = memberOf(file_.json, array);
-        for (size_t index = 0; index < items.size(); ++index) {
-            const std::optional<Path> relative = fileOfUri(textOf(items[index], "uri"));
-            if (!relative || bringAlong(*relative, file_.folder, folder, patched_)) continue;
-            std::error_code ignored;
-            const std::string uri = uriOfFile(std::filesystem::proximate(file_.folder / *relative, folder, ignored));
-            editor_.json()[array][index]["uri"] = uri;
+    /// The rest of the document describes the bytes that were opened, so it must get just those.
+    void keepBuffer(size_t buffer, const Container::BufferFile& file, const Path& folder) {
+        if (holds(folder / file.relative, file.content)) {
+            patched_.buffers[folder / file.relative] = checksumOf(file.content);
+        } else if (holds(file_.folder / file.relative, file.content)) {
+            patched_.buffers[keepInReach("buffers", buffer, file.relative, folder)] = checksumOf(file.content);
+        } else {
+            editor_.json()["buffers"][buffer]["uri"] = kDataUri + toBase64(file_.buffers[buffer]);
             patched_.notes.push_back(
-                phrase("The file now refers to %1, which could not be copied beside it.", inQuotes(uri)));
+                phrase("%1 has changed or moved since it was opened, so the file now holds that data itself.",
+                       inQuotes(utf8Of(file.relative))));
         }
+    }
+
+    /// Returns where the saved file will look for it.
+    Path keepInReach(const char* array, size_t index, const Path& relative, const Path& folder) {
+        if (bringAlong(relative, file_.folder, folder, patched_)) return folder / relative;
+        std::error_code ignored;
+        const std::string uri = uriOfFile(std::filesystem::proximate(file_.folder / relative, folder, ignored));
+        editor_.json()[array][index]["uri"] = uri;
+        patched_.notes.push_back(
+            phrase("The file now refers to %1, which could not be copied beside it.", inQuotes(uri)));
+        return file_.folder / relative;
     }
 
     const GltfSource& source_;

@@ -266,7 +266,12 @@ GltfSource::GltfSource(std::string bytes, const Path& path, Scene& scene) {
 
 bool GltfSource::recognizes(std::string_view bytes) { return looksLikeGltf(bytes); }
 std::string GltfSource::format() const { return file_->isGlb ? "glTF 2.0, binary" : "glTF 2.0"; }
-std::string_view GltfSource::bytes() const { return file_->bytes; }
+Checksums GltfSource::buffers() const {
+    Checksums checksums;
+    for (const auto& [buffer, file] : file_->bufferFiles)
+        checksums[file_->folder / file.relative] = checksumOf(file.content);
+    return checksums;
+}
 
 bool GltfSource::fits(const std::string& extension) const {
     return file_->isGlb ? extension == ".glb" || extension == ".vrm" : extension == ".gltf";

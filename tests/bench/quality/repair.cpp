@@ -118,7 +118,7 @@ void measureCheck(Scoreboard& board, const Path& /*generated*/) {
         board.note(name + ", untouched: warnings", double(std::ranges::count(already, false, &Problem::isError)),
                    kinds);
     }
-    for (size_t kind = 0; kind < kProblemNames.size(); ++kind) {
+    for (auto kind = size_t(ProblemKind::Unweighted); kind < kProblemNames.size(); ++kind) {
         board.atLeast(std::string(kProblemNames[kind]) + ": found of " + fixedText(planted[kind], 0) + " planted",
                       100 * found[kind] / planted[kind], 95, "%");
     }

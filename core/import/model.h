@@ -11,7 +11,6 @@ class Source;
 /// The file that a rig came from. Every save patches these same bytes.
 struct Origin {
     Path path;
-    FileStamp stamp;
     std::string format;
     std::shared_ptr<const Source> source;  ///< Null for a format that can only be converted.
     Weights weights;                       ///< As the file has them.
@@ -19,19 +18,18 @@ struct Origin {
 
     /// Whether saving to `target` changes the weights alone.
     bool canPatch(const Path& target) const;
-    /// True if `target` is the opened file, and something else has written it since.
-    bool isChangedOnDisk(const Path& target) const;
 };
 
 struct Model {
     Origin origin;
     State state;
-    std::vector<std::string> notes;  ///< What was repaired or left out.
+    std::vector<std::string> notes;  ///< What was repaired or left out, and what cannot be saved.
 };
 
-/// Reads a model and its side file. A failure names the file and the cause.
-Result<Model> openModel(const Path& path, Progress& progress);
-/// The same from memory, without a side file. Files that it refers to are looked for beside `path`.
+/// Reads a model from memory, but for its topology: call weldAlike() once its weights are final. Files that it
+/// refers to are looked for beside `path`. Throws Error.
+Model importModel(std::string bytes, const Path& path, Progress& progress);
+/// The same, ready to edit. A failure names the file and the cause.
 Result<Model> readModel(std::string bytes, const Path& path);
 
 /// What can be borrowed from a file, even one that has no mesh.
@@ -43,14 +41,7 @@ struct Motions {
 };
 Result<Motions> openMotions(const Path& path, Progress& progress);
 
-struct Saved {
-    size_t changedVertices = 0;
-    std::vector<std::string> notes;  ///< Whatever changed besides weights.
-};
-
-/// Patches the weights into the origin's bytes, and writes that and the side file. On failure nothing has changed.
-Result<Saved> saveModel(const Origin& origin, const State& state, const Path& target, Progress& progress);
-/// By the extension: a posed .obj, or a conversion to a new .glb.
-Result<Saved> exportModel(const State& state, const Path& target);
+/// "Cannot open hero.fbx: ".
+std::string cannotOpen(const Path& path);
 
 }  // namespace sinew

@@ -1,0 +1,37 @@
+#include "core/ops/restore_work.h"
+
+#include "core/ops/catalogue.h"
+#include "core/storage/carry_over.h"
+#include "core/storage/side_file_codec.h"
+
+namespace sinew {
+namespace {
+
+Report restore(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    if (arguments.has("from") == arguments.has("data")) throw Error(phrase("it needs either from=FILE or data=TEXT"));
+    const Work work = decodeWork(arguments.has("from") ? readTextFile(pathFromUtf8(arguments.text("from")))
+                                                       : fromBase64(arguments.text("data")));
+    Carried carried = carryOver(work, state);
+    state.weldAlike();
+    return {std::move(carried.summary), std::move(carried.notes)};
+}
+
+}  // namespace
+
+Step restoreWorkStep(Work work) {
+    work.model.clear();  // A path means nothing where the steps may go.
+    return Step{"restore-work", {}}.with("data", toBase64(encodeWork(work)));
+}
+
+Operations restoreWorkOperations() {
+    Parameter file = Parameter::of(Parameter::Type::Path, "from", "A side file or a recovery file");
+    file.choices = {"*.sinew"};
+    return {{"restore-work",
+             "Put kept work on this model, in place of its locks, options, masks, saved selections and saved poses.",
+             {file,
+              Parameter::of(Parameter::Type::Text, "data", "Such a file's content in base64, as Save Steps writes it")},
+             restore,
+             {{"File", "Restore Kept Work…", "from=?", ""}}}};
+}
+
+}  // namespace sinew

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/ops/operation.h"
+#include "core/session/document.h"
+#include "core/storage/carry_over.h"
+#include "core/storage/model_file.h"
+
+namespace sinew {
+
+/// One open model: it runs steps, records them and saves. The window and the command line both work through it.
+class Session {
+public:
+    explicit Session(OpenedModel model, size_t historyBytes = History::kDefaultBudgetBytes);
+
+    /// Runs the long part of a call, and returns when it is done. That part touches nothing that the caller's
+    /// thread may read, so the window can have it run elsewhere and go on drawing.
+    using JobRunner = std::function<void(const std::function<void(Progress&)>&)>;
+    static void runHere(const std::function<void(Progress&)>& job);
+
+    Document& document() { return document_; }
+    const Document& document() const { return document_; }
+    const State& state() const { return document_.state(); }
+    const Origin& origin() const { return origin_; }
+    const DiskVersion& disk() const { return disk_; }
+    /// What opening had to say.
+    const std::vector<std::string>& notes() const { return notes_; }
+
+    /// Makes the steps one undo step, or changes nothing if one fails. The caller writes Report::files.
+    Result<Report> run(const std::string& label, const std::vector<Step>& steps, const JobRunner& runner = runHere);
+    /// Does the last run over with another step, while nothing else has been done since.
+    Result<Report> amend(const Step& step, const JobRunner& runner = runHere);
+    bool canAmend() const { return last_ && last_->revision == document_.revision(); }
+
+    /// Patches the weights into a file of the model's own format, which then is the one that is open.
+    Result<Saved> save(const Path& target, IfSuperseded ifSuperseded = IfSuperseded::Refuse,
+                       const JobRunner& runner = runHere);
+    /// True if edits were saved, and another program has replaced or removed the files since.
+    bool hasLostSavedEdits() const;
+
+    /// Makes all that was done since opening into Work. That takes a while, so any thread may do it later.
+    std::function<Work()> unsavedWork(std::string modelPath) const;
+    /// Puts work on top, as one undo step. Unless it fits exactly, it is first set aside as it was, in `folder`.
+    Result<Carried> restore(const std::string& label, Work work, const Path& folder);
+
+private:
+    struct LastRun {
+        std::string label;
+        State before;
+        bool recorded;
+        size_t revision;
+    };
+
+    void commit(std::string label, State before, State after, const std::vector<Step>& steps);
+
+    Origin origin_;
+    DiskVersion disk_;
+    std::vector<std::string> notes_;
+    Document document_;
+    std::optional<LastRun> last_;
+};
+
+}  // namespace sinew

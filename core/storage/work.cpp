@@ -1,0 +1,147 @@
+#include "core/storage/work.h"
+
+#include <ranges>
+
+namespace sinew {
+namespace {
+
+/// The same pose without a clip that the file will not have when it is next opened.
+Pose withoutAddedClip(const State& state, Pose pose) {
+    if (pose.base.kind != PoseBase::Kind::Clip || !(*state.clips)[pose.base.clip].added) return pose;
+    std::vector<Transform> locals = savedLocals(*state.skeleton);
+    std::vector<float> morphs(state.surface().morphs.size());
+    (*state.clips)[pose.base.clip].motion(pose.base.seconds, locals, morphs);
+    for (NodeId node = 0; node < locals.size(); ++node) {
+        const Transform& saved = state.skeleton->nodes[node].saved;
+        if (locals[node] == saved) continue;
+        pose.setOffset(node, Transform::of(inverseOrIdentity(saved.matrix()) * locals[node].matrix() *
+                                           pose.offsetOf(node).matrix()));
+    }
+    pose.base = {};
+    return pose;
+}
+
+Work::Pose capturePose(const State& state, const Pose& given) {
+    const Pose pose = withoutAddedClip(state, given);
+    Work::Pose kept{.base = pose.base.kind, .seconds = pose.base.seconds};
+    if (pose.base.kind == PoseBase::Kind::Clip) kept.clip = (*state.clips)[pose.base.clip].name;
+    for (const Bone& bone : state.skeleton->bones) {
+        if (pose.offsets.contains(bone.node)) kept.bones[bone.name] = pose.offsetOf(bone.node);
+    }
+    for (const auto& [morph, weight] : pose.morphs) kept.morphs[state.surface().morphs[morph].name] = weight;
+    return kept;
+}
+
+/// From the rig's numbering to the file's.
+struct Renumbering {
+    const Surface& surface;
+
+    VertexId operator()(VertexId vertex) const {
+        return surface.meshes[surface.meshOf(vertex)].vertices.begin + surface.fileIndex[vertex];
+    }
+
+    std::vector<VertexId> operator()(std::span<const VertexId> vertices) const {
+        std::vector<VertexId> numbers;
+        for (const VertexId vertex : vertices) numbers.push_back((*this)(vertex));
+        std::ranges::sort(numbers);
+        return numbers;
+    }
+
+    Weights operator()(const Weights& weights, std::span<const VertexId> vertices) const {
+        Weights rows(surface.vertexCount());
+        for (const VertexId vertex : vertices) rows.set((*this)(vertex), weights[vertex]);
+        return rows;
+    }
+
+    VertexValues operator()(const VertexValues& values) const {
+        VertexValues moved(surface.vertexCount());
+        values.forEachNonZero([&](VertexId vertex, float value) { moved.set((*this)(vertex), value); });
+        return moved;
+    }
+};
+
+void addShapes(Work& work, const Rig& rig) {
+    const std::vector<uint8_t> worked = work.workedVertices();
+    const Surface& surface = rig.surface;
+    for (uint32_t mesh = 0; mesh < work.meshes.size(); ++mesh) {
+        Work::Mesh& kept = work.meshes[mesh];
+        if (!std::ranges::contains(std::span(worked).subspan(kept.vertices.begin, kept.vertices.size()), 1)) continue;
+        for (uint32_t number = 0; number < kept.vertices.size(); ++number)
+            kept.positions.push_back(rig.bindPositions[surface.vertexOf(mesh, number)]);
+        const Range triangles = surface.trianglesOf(mesh);
+        for (const auto& [a, b, c] : std::span(surface.triangles).subspan(triangles.begin, triangles.size()))
+            kept.triangles.push_back({surface.fileIndex[a], surface.fileIndex[b], surface.fileIndex[c]});
+    }
+}
+
+Work captureAllButShapes(const State& state, std::span<const VertexId> stored) {
+    const Rules& rules = state.rules;
+    const Renumbering renumbered{state.surface()};
+    const auto nameOf = [&](auto id) { return id == kNone ? "" : state.nameOf(id); };
+    Work work{.autoNormalize = rules.autoNormalize,
+              .influenceLimit = rules.influenceLimit,
+              .sink = nameOf(rules.sink),
+              .activeMask = nameOf(rules.mask),
+              .stored = renumbered(state.weights, stored),
+              .edited = Weights(state.weights.size()),
+              .standIns = renumbered(state.standIns, state.standIns.weighted()),
+              .unwelded = renumbered(*state.unwelded)};
+    for (const auto& [bone, switches] : std::views::zip(state.skeleton->bones, rules.bones))
+        work.bones.push_back({bone.name, switches.locked, switches.deforms, nameOf(switches.opposite)});
+    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+        work.meshes.push_back({state.skeleton->instances[mesh].name, state.surface().meshes[mesh].vertices,
+                               state.surface().numberingChecksum(mesh)});
+    }
+    for (const auto& [name, locked, values] : state.masks) work.masks.push_back({name, locked, renumbered(values)});
+    for (const auto& [name, vertices] : state.namedSelections) work.selections[name] = renumbered(*vertices);
+    for (const auto& [name, pose] : state.namedPoses) work.poses[name] = capturePose(state, pose);
+    return work;
+}
+
+}  // namespace
+
+std::vector<uint8_t> Work::workedVertices() const {
+    std::vector<uint8_t> worked(vertexCount());
+    const auto mark = [&](std::span<const VertexId> vertices) {
+        for (const VertexId vertex : vertices) worked[vertex] = 1;
+    };
+    mark(stored.weighted());
+    mark(edited.weighted());
+    mark(unwelded);
+    for (const auto& [name, vertices] : selections) mark(vertices);
+    for (const Mask& mask : masks) mask.values.forEachNonZero([&](VertexId vertex, float) { worked[vertex] = 1; });
+    return worked;
+}
+
+Work captureWork(const State& state, std::span<const VertexId> stored) {
+    Work work = captureAllButShapes(state, stored);
+    addShapes(work, *state.rig);
+    return work;
+}
+
+Work captureUnsavedWork(const State& state, const State& opened, const State& saved, const Weights& inFile) {
+    std::vector<VertexId> edited;
+    std::vector<VertexId> stored;
+    for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
+        const RowView row = state.weights[vertex];
+        if (!std::ranges::equal(row, opened.weights[vertex]) || !std::ranges::equal(row, saved.weights[vertex])) {
+            edited.push_back(vertex);
+        } else if (!std::ranges::equal(row, inFile[vertex]) || state.rules.deformingCount(row) != row.size()) {
+            stored.push_back(vertex);
+        }
+    }
+    const Renumbering renumbered{state.surface()};
+    Work work = captureAllButShapes(state, stored);
+    work.edited = renumbered(state.weights, edited);
+    std::vector<VertexId> mended = state.rig->malformed;
+    std::erase_if(mended, [&](VertexId vertex) { return state.unmended->contains(vertex); });
+    work.mended = renumbered(mended);
+    for (const auto& [bone, kept] : std::views::zip(state.skeleton->bones, work.bones)) {
+        if (bone.added) kept.addedUnder = state.nameOf(bone.parent);
+    }
+    work.pose = capturePose(state, state.pose);
+    addShapes(work, *state.rig);
+    return work;
+}
+
+}  // namespace sinew
