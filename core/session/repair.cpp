@@ -1,5 +1,7 @@
 #include "core/session/repair.h"
 
+#include <set>
+
 #include "core/base/phrase.h"
 #include "core/session/journal.h"
 #include "core/session/table.h"
@@ -22,12 +24,14 @@ std::vector<Problem> problemsNamed(const State& state, const Arguments& argument
 
 Report repair(State& state, const Arguments& arguments, Progress& progress) {
     const Weights before = state.weights;
+    const std::vector<VertexId> malformed = state.malformed();
     Report report;
     const auto withinReach = [&] {
         std::vector<Problem> found = problemsNamed(state, arguments, progress);
         for (Problem& problem : found)
-            std::erase_if(problem.vertices,
-                          [&](VertexId vertex) { return state.reachOf(state.topology->pointOf[vertex]) == 0; });
+            std::erase_if(problem.vertices, [&](VertexId vertex) {
+                return state.reachOf(state.topology->pointOf[vertex], Masking::Off) == 0;
+            });
         std::erase_if(found, [](const Problem& problem) { return problem.vertices.empty(); });
         return found;
     };
@@ -37,11 +41,15 @@ Report repair(State& state, const Arguments& arguments, Progress& progress) {
         if (!done) report.warnings.push_back(step.name + ": " + done.error());
         if (done) report.warnings.append_range(done->warnings);
     }
-    if (const size_t left = problems.empty() ? 0 : withinReach().size(); left > 0)
+    const std::vector<Problem> left = problems.empty() ? problems : withinReach();
+    if (!left.empty())
         report.warnings.push_back(
-            phrase("%1 still there, to be mended by hand.", counted(left, "problem is", "problems are")));
+            phrase("%1 still there, to be mended by hand.", counted(left.size(), "problem is", "problems are")));
+    report.leftErrors = std::ranges::any_of(left, &Problem::isError);
+    std::set<VertexId> changed(std::from_range, state.weights.differingFrom(before));
+    std::ranges::set_difference(malformed, state.malformed(), std::inserter(changed, changed.end()));
     report.summary = phrase("%1 found; %2 changed", counted(problems.size(), "problem", "problems"),
-                            countedVertices(state.weights.differingFrom(before).size()));
+                            countedVertices(changed.size()));
     return report;
 }
 
@@ -73,6 +81,10 @@ std::vector<Step> stepsToFix(const State& state, std::span<const Problem> proble
         if (step.name == "limit" && parseNumber(step.arguments.front().value) < state.rules.influenceLimit)
             steps.push_back(Step{"options", {}}.with("limit", step.arguments.front().value));
     }
+    if (!steps.empty() && state.rules.mask != kNone) {
+        steps.insert(steps.begin(), parseStep("options mask=none"));
+        steps.push_back(Step{"options", {}}.with("mask", state.nameOf(state.rules.mask)));
+    }
     return steps;
 }
 
@@ -84,7 +96,7 @@ Operations repairOperations() {
         Parameter::integer("max-influences", kUsualInfluenceLimit, 1, kMaxInfluences,
                            "The most bones that the target engine takes on a vertex")};
     return {{"repair",
-             "Find problems and apply the fix that the Problems panel offers for each.",
+             "Find problems and apply the fix that the Problems panel offers for each, whatever mask is active.",
              parameters,
              repair,
              {{"Weights", "Repair All Errors", "", "", true}}},
