@@ -5,6 +5,7 @@
 #include <glm/mat4x4.hpp>
 #include <limits>
 #include <optional>
+#include <span>
 
 namespace sinew {
 
@@ -41,6 +42,12 @@ struct Box {
     /// How far along the ray the box starts; infinite if the ray misses.
     float entry(const Ray& ray) const;
 };
+
+inline Box boundsOf(std::span<const glm::vec3> points) {
+    Box box;
+    for (const glm::vec3& point : points) box.add(point);
+    return box;
+}
 
 /// A rectangle of the screen, in pixels from the top left.
 struct Rect {

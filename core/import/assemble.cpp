@@ -8,6 +8,7 @@
 #include "core/base/parallel.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
+#include "core/import/mesh_roles.h"
 #include "core/import/skeleton_builder.h"
 
 namespace sinew {
@@ -155,7 +156,6 @@ void placeBindPose(Rig& rig, const Skeleton& skeleton) {
         const Range range = rig.surface.meshes[mesh].vertices;
         for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
             rig.bindPositions[vertex] = transformPoint(toWorld, rig.surface.positions[vertex]);
-            if (mesh < rig.bodyMeshes) rig.bindBounds.add(rig.bindPositions[vertex]);
         }
     }
     if (!std::ranges::all_of(rig.bindPositions, isSane))
@@ -184,6 +184,10 @@ Assembled assemble(Scene scene) {
     rig->materials = withCleanNames(std::move(scene.materials), "material");
 
     placeBindPose(*rig, skeleton);
+    rig->roles = findMeshRoles(*rig, skeleton, scene.clips);
+    for (uint32_t mesh = 0; mesh < rig->roles.size(); ++mesh) {
+        if (rig->roles[mesh] == MeshRole::Part) rig->bindBounds.add(boundsOf(rig->bindPositionsOf(mesh)));
+    }
 
     Weights weights;
     parallelBoth([&] { weights = readWeights(scene, skeleton, *rig, scene.notes); },

@@ -1,5 +1,6 @@
 #include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
+#include "core/ops/new_skins.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/bind/bone_heat.h"
 
@@ -19,11 +20,13 @@ Report bind(State& state, const Arguments& arguments, Progress& progress) {
     }
     std::erase_if(bones, [&](BoneId bone) { return !state.rules.bones[bone].deforms; });
     if (bones.empty()) throw Error(phrase("none of those bones deforms"));
-    skinReachedMeshes(state);
+    Report skinning;
+    addSkins(state, meshesToSkin(state, skinning));
     const std::vector<WeightedPoint> points = state.reached();
     Report report = Report::of(
         proposeRows(state, points, NewJoints::Allowed, boneHeat(state.skin(), pointsIn(points), bones, progress)));
     report.summary += phrase(", on %1", counted(bones.size(), "bone", "bones"));
+    report.warnings.append_range(skinning.warnings);
     return report;
 }
 
@@ -31,7 +34,8 @@ Report bind(State& state, const Arguments& arguments, Progress& progress) {
 
 Operations bindOperations() {
     return {{"bind",
-             "Work out weights from the skeleton and the shape. A mesh with no skin gets one.",
+             "Work out weights from the skeleton and the shape. A mesh with no skin gets one, unless it is scenery or "
+             "a prop.",
              {Parameter::bone("bone", "A bone to bind to").repeated(),
               Parameter::choice(
                   "bones", {"weighted", "all"},

@@ -1,5 +1,6 @@
 #include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
+#include "core/ops/new_skins.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/diffusion.h"
 
@@ -69,7 +70,7 @@ Report makeRigid(State& state, const Arguments& arguments, Progress& /*progress*
     const BoneId bone = arguments.id("bone", state);
     if (bone != kNone && !state.rules.bones[bone].deforms)
         throw Error(phrase("%1 does not deform", inQuotes(arguments.text("bone"))));
-    if (bone != kNone && state.selection.count() > 0) skinReachedMeshes(state);
+    if (Report unused; bone != kNone && state.selection.count() > 0) addSkins(state, meshesToSkin(state, unused));
     const std::vector<WeightedPoint> points = selectedPoints(state);
     const Grouped<uint32_t> pieces =
         arguments.isOn("each-piece") ? piecesOf(*state.topology, pointsIn(points)) : allAsOne(points.size());

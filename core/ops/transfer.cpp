@@ -2,6 +2,7 @@
 #include "core/base/phrase.h"
 #include "core/ops/bone_map.h"
 #include "core/ops/catalogue.h"
+#include "core/ops/new_skins.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/diffusion.h"
 #include "core/storage/model_file.h"
@@ -185,7 +186,7 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
     Report report;
     std::vector<uint32_t> ownMeshes;
     Donor donor = donorOf(state, arguments, report, progress, ownMeshes);
-    skinReachedMeshes(state);
+    addSkins(state, meshesToSkin(state, report));
     const Surface& surface = state.surface();
     const std::string method = arguments.text("method");
     std::map<uint32_t, uint32_t> twins;

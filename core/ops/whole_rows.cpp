@@ -28,26 +28,6 @@ std::vector<VertexId> pointsIn(std::span<const WeightedPoint> points) {
     return plain;
 }
 
-void skinReachedMeshes(State& state) {
-    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
-        if (state.skeleton->instances[mesh].skinned()) continue;
-        const Range range = state.surface().meshes[mesh].vertices;
-        const bool byDefault = state.selection.count() == 0 && mesh < state.rig->bodyMeshes &&
-                               std::ranges::count(state.skeleton->instances, mesh, &Instance::mesh) == 1;
-        size_t reached = 0;
-        for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
-            reached += state.selection.isSelected(vertex) || (byDefault && !state.selection.isHidden(vertex)) ? 1 : 0;
-        }
-        if (reached == 0 || (byDefault && (reached < range.size() || state.rules.mask != kNone))) continue;
-        // The rest would have no weight, which glTF does not allow.
-        if (reached < range.size() || state.rules.mask != kNone) {
-            throw Error(phrase("%1 has no skin yet, so all of it must be selected, with no mask in use",
-                               inQuotes(state.skeleton->instances[mesh].name)));
-        }
-        state.editSkeleton([&](Skeleton& skeleton) { skeleton.addSkin(mesh); });
-    }
-}
-
 Row blendAt(const Weights& weights, const Triangle& corners, glm::vec3 barycentric) {
     Row row;
     for (int corner = 0; corner < 3; ++corner) {

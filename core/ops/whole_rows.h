@@ -16,9 +16,6 @@ EditStats proposeRows(State& state, std::span<const WeightedPoint> points, NewJo
 
 std::vector<VertexId> pointsIn(std::span<const WeightedPoint> points);
 
-/// Gives a skin to each mesh without one that is selected or, with nothing selected, is part of the body.
-void skinReachedMeshes(State& state);
-
 /// Reads shares at the nearest place of the bind surface that has any, passing over `excluded`, which is sorted.
 std::function<Row(VertexId)> nearestShares(const State& state, std::span<const VertexId> excluded);
 

@@ -6,8 +6,7 @@ namespace sinew {
 
 bool isReordered(std::span<const glm::vec3> before, std::span<const glm::vec3> after) {
     constexpr float kSamePlace = 1e-5f;
-    Box box;
-    for (const glm::vec3& position : before) box.add(position);
+    const Box box = boundsOf(before);
     std::vector<VertexId> moved;
     for (VertexId vertex = 0; vertex < before.size(); ++vertex) {
         if (glm::distance(before[vertex], after[vertex]) > 2 * kSamePlace * box.diagonal()) moved.push_back(vertex);

@@ -1,13 +1,18 @@
 #include "core/rig/rig.h"
 
+#include <ranges>
+
 namespace sinew {
 
 uint32_t Rig::bodyTriangles() const { return surface.trianglesOf(bodyMeshes - 1).end; }
 
 const TriangleTree& Rig::bindTree() const {
     return bindTree_.get([&] {
-        std::vector<uint32_t> used(bodyTriangles());
-        std::ranges::iota(used, 0);
+        std::vector<uint32_t> used;
+        for (uint32_t mesh = 0; mesh < bodyMeshes; ++mesh) {
+            const Range triangles = surface.trianglesOf(mesh);
+            if (roles[mesh] == MeshRole::Part) used.append_range(std::views::iota(triangles.begin, triangles.end));
+        }
         return TriangleTree(bindPositions, surface.triangles, std::move(used));
     });
 }

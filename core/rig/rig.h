@@ -19,6 +19,14 @@ struct Material {
     std::string textureBytes;  ///< An image file's content; empty if it was not found.
 };
 
+/// What a mesh is to the character. Only a part of it gets a skin without being selected.
+enum class MeshRole : uint8_t {
+    Part,      ///< It has a skin, or lies on or around the skeleton's limbs.
+    OnBone,    ///< A rigid prop that follows a bone.
+    Animated,  ///< A prop that a clip moves.
+    Scenery,
+};
+
 /// What was loaded and never changes.
 class Rig {
 public:
@@ -27,7 +35,8 @@ public:
 
     /// Each vertex in the world, in the bind pose of its mesh's first instance.
     std::vector<glm::vec3> bindPositions;
-    Box bindBounds;
+    std::vector<MeshRole> roles;       ///< By mesh.
+    Box bindBounds;                    ///< Of the parts.
     std::vector<VertexId> coincident;  ///< See findCoincident().
 
     /// Sorted. The file gives these a weight that is negative or over 1, or a joint twice or out of range.
@@ -36,8 +45,12 @@ public:
     uint32_t bodyMeshes = 0;
     uint32_t bodyVertices() const { return surface.meshes[bodyMeshes - 1].vertices.end; }
     uint32_t bodyTriangles() const;
+    std::span<const glm::vec3> bindPositionsOf(uint32_t mesh) const {
+        return std::span(bindPositions)
+            .subspan(surface.meshes[mesh].vertices.begin, surface.meshes[mesh].vertices.size());
+    }
 
-    /// The body in the bind pose.
+    /// The parts in the bind pose.
     const TriangleTree& bindTree() const;
     /// Points out of the surface in the bind pose; zero for a vertex that no polygon uses.
     const std::vector<glm::vec3>& bindNormals() const;

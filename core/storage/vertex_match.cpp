@@ -14,17 +14,6 @@ constexpr float kGapOfAStranger = 0.01f;
 /// Of a mesh that is another one, only the parts that lie right on an old shape take from it.
 constexpr float kGapOfAPart = 0.002f;
 
-Box boundsOf(std::span<const glm::vec3> positions) {
-    Box box;
-    for (const glm::vec3& position : positions) box.add(position);
-    return box;
-}
-
-std::span<const glm::vec3> positionsOf(const Rig& rig, uint32_t mesh) {
-    const Range range = rig.surface.meshes[mesh].vertices;
-    return std::span(rig.bindPositions).subspan(range.begin, range.size());
-}
-
 /// Undoes a change of place or of size, as by another unit.
 struct Alignment {
     glm::vec3 from{0};
@@ -116,7 +105,7 @@ void VertexMatch::pairByOrder() {
         if (fitting.empty() || (fitting.size() > 1 && old.positions.empty())) continue;
         const glm::vec3 centre = boundsOf(old.positions).centre();
         pair(old, std::ranges::min(fitting, {}, [&](uint32_t mesh) {
-                 return glm::distance(boundsOf(positionsOf(*state_.rig, mesh)).centre(), centre);
+                 return glm::distance(boundsOf(state_.rig->bindPositionsOf(mesh)).centre(), centre);
              }));
     }
 }
@@ -134,7 +123,7 @@ void VertexMatch::matchOnShapes() {
 
 void VertexMatch::matchOnShapes(uint32_t mesh, std::span<const OldShape> shapes) {
     const std::string& name = state_.skeleton->instances[mesh].name;
-    const std::span<const glm::vec3> positions = positionsOf(*state_.rig, mesh);
+    const std::span<const glm::vec3> positions = state_.rig->bindPositionsOf(mesh);
     const bool isNew = !std::ranges::contains(work_.meshes, name, &Work::Mesh::name);
     const bool onlyOneChanged = std::ranges::count(byOrder_, nullptr) == 1 && shapes.size() == 1;
 

@@ -1,0 +1,41 @@
+#include "core/ops/new_skins.h"
+
+#include "core/ops/bone_map.h"
+
+namespace sinew {
+
+std::vector<uint32_t> meshesToSkin(const State& state, Report& report) {
+    std::vector<uint32_t> meshes;
+    std::vector<std::string> passedOver;
+    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+        const Instance& instance = state.skeleton->instances[mesh];
+        if (instance.skinned()) continue;
+        const Range range = state.surface().meshes[mesh].vertices;
+        const MeshRole role = state.rig->roles[mesh];
+        const bool unselected = state.selection.count() == 0;
+        if (unselected && (role == MeshRole::Scenery || role == MeshRole::Animated))
+            passedOver.push_back(instance.name);
+        const bool byDefault = unselected && role == MeshRole::Part &&
+                               std::ranges::count(state.skeleton->instances, mesh, &Instance::mesh) == 1;
+        size_t reached = 0;
+        for (VertexId vertex = range.begin; vertex < range.end; ++vertex)
+            reached += state.selection.isSelected(vertex) || (byDefault && !state.selection.isHidden(vertex)) ? 1 : 0;
+        // The rest would have no weight, which glTF does not allow.
+        const bool whole = reached == range.size() && state.rules.mask == kNone;
+        if (whole) meshes.push_back(mesh);
+        if (reached > 0 && !whole && !byDefault)
+            throw Error(phrase("%1 has no skin yet, so all of it must be selected, with no mask in use",
+                               inQuotes(instance.name)));
+    }
+    if (!passedOver.empty())
+        report.warnings.push_back(
+            phrase("Left as scenery, or as props that a clip moves: %1. Select one to give it a skin.",
+                   someNames(passedOver)));
+    return meshes;
+}
+
+void addSkins(State& state, std::span<const uint32_t> meshes) {
+    for (const uint32_t mesh : meshes) state.editSkeleton([&](Skeleton& skeleton) { skeleton.addSkin(mesh); });
+}
+
+}  // namespace sinew
