@@ -17,6 +17,7 @@ Operations fixDeformsOperations();
 Operations mirrorOperations();
 Operations bindOperations();
 Operations transferOperations();
+Operations unskinOperations();
 Operations refillOperations();
 Operations seamOperations();
 Operations reassignOperations();

@@ -1,6 +1,8 @@
 #include "core/rig/skeleton.h"
 
 #include <algorithm>
+#include <cassert>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/phrase.h"
@@ -41,7 +43,7 @@ void Skeleton::addSkin(uint32_t mesh) {
         while (nodes[node].parent != kNone) node = nodes[node].parent;
         return node;
     };
-    Skin skin{.meshBind = meshBind(mesh)};
+    Skin skin{.meshBind = meshBind(mesh), .added = true};
     for (const Bone& bone : bones) {
         Joint& joint = skin.joints.emplace_back();
 
@@ -52,6 +54,13 @@ void Skeleton::addSkin(uint32_t mesh) {
     }
     instances[mesh].skin = uint32_t(skins.size());
     skins.push_back(std::move(skin));
+}
+
+void Skeleton::removeSkin(uint32_t mesh) {
+    const uint32_t skin = std::exchange(instances[mesh].skin, kNone);
+    assert(skins[skin].added);
+    skins.erase(skins.begin() + skin);
+    for (Instance& instance : instances) instance.skin -= instance.skinned() && instance.skin > skin ? 1 : 0;
 }
 
 BoneId Skeleton::addStillBone(const std::string& name, BoneId parent) {

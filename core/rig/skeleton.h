@@ -46,6 +46,7 @@ struct Skin {
     /// the bones of the first, and the joints of the others lead to their own nodes.
     std::vector<Joint> joints;
     glm::mat4 meshBind{1};  ///< From the mesh to the world in the bind pose.
+    bool added = false;     ///< Made in Sinew, and not in the file that was opened.
 };
 
 /// A mesh, placed in the scene.
@@ -91,6 +92,8 @@ struct Skeleton {
     BoneId addStillBone(const std::string& name, BoneId parent);
     /// Binds a mesh that has no skin, as it stands in the bind pose. Throws Error if it has several instances.
     void addSkin(uint32_t mesh);
+    /// For a skin that was added.
+    void removeSkin(uint32_t mesh);
 };
 
 /// World matrices for the nodes at `locals`. Each of `offsets`, if any, is applied in its node's own space.

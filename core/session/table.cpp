@@ -22,11 +22,11 @@ const Operations& allOperations() {
     static const Operations kTable = [] {
         Operations table;
         for (const auto group : {
-                 selectionOperations, poseOperations,   clipOperations,     switchOperations,
-                 maskOperations,      setOperations,    smoothOperations,   fixDeformsOperations,
-                 refillOperations,    mirrorOperations, bindOperations,     transferOperations,
-                 seamOperations,      sinkOperations,   reassignOperations, cleanUpOperations,
-                 repairOperations,    strokeOperations, exchangeOperations, restoreWorkOperations,
+                 selectionOperations,   poseOperations,     clipOperations,       switchOperations, maskOperations,
+                 setOperations,         smoothOperations,   fixDeformsOperations, refillOperations, mirrorOperations,
+                 bindOperations,        transferOperations, unskinOperations,     seamOperations,   sinkOperations,
+                 reassignOperations,    cleanUpOperations,  repairOperations,     strokeOperations, exchangeOperations,
+                 restoreWorkOperations,
              }) {
             table.append_range(group());
         }

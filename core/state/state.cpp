@@ -138,6 +138,17 @@ void State::weldAlike() {
     topology = std::make_shared<const Topology>(buildTopology(surface(), rig->coincident, alike));
 }
 
+void State::unskin(uint32_t mesh) {
+    const Range range = surface().meshes[mesh].vertices;
+    for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
+        weights.set(vertex, {});
+        standIns.set(vertex, {});
+        for (Mask& mask : masks) mask.values.set(vertex, 0);
+    }
+    editSkeleton([&](Skeleton& edited) { edited.removeSkin(mesh); });
+    weldAlike();
+}
+
 void State::editSkeleton(const std::function<void(Skeleton&)>& change) {
     Skeleton edited = *skeleton;
     change(edited);

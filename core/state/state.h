@@ -85,6 +85,8 @@ struct State {
     void select(std::span<const VertexId> vertices, SelectMode mode);
     /// Makes copies of the vertices that coincide and have the same weights.
     void weldAlike();
+    /// Takes an added skin off a mesh, with all that was painted on it.
+    void unskin(uint32_t mesh);
     /// Changes a copy of the skeleton. Bones that `change` adds get their switches.
     void editSkeleton(const std::function<void(Skeleton&)>& change);
 };
