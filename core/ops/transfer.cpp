@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "core/base/parallel.h"
 #include "core/base/phrase.h"
 #include "core/ops/bone_map.h"
@@ -5,88 +7,11 @@
 #include "core/ops/new_skins.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/diffusion.h"
+#include "core/solve/donor.h"
 #include "core/storage/model_file.h"
 
 namespace sinew {
 namespace {
-
-/// The meshes that weights are taken from, with their bones mapped to ours.
-class Donor {
-public:
-    Donor(State from, std::vector<uint32_t> meshes, std::vector<BoneId> bones)
-        : from_(std::move(from)), meshes_(std::move(meshes)), bones_(std::move(bones)) {}
-
-    /// The mesh with the same polygons as one of ours, or kNone.
-    uint32_t twinOf(const State& state, uint32_t mesh, bool byCountAlone) const {
-        uint32_t twin = kNone;
-        for (const uint32_t candidate : meshes_) {
-            if (from_.surface().meshes[candidate].vertices.size() != state.surface().meshes[mesh].vertices.size())
-                continue;
-            if (!byCountAlone &&
-                from_.surface().numberingChecksum(candidate) != state.surface().numberingChecksum(mesh))
-                continue;
-            // Two eyes or two buttons have the same polygons, and only the name or the place tells them apart.
-            if (from_.skeleton->instances[candidate].name == state.skeleton->instances[mesh].name) return candidate;
-            const glm::vec3 offset = from_.rig->bindPositions[from_.surface().vertexOf(candidate, 0)] -
-                                     state.rig->bindPositions[state.surface().vertexOf(mesh, 0)];
-            if (byCountAlone || meshes_.size() == 1 || glm::length(offset) < 1e-3f * state.rig->bindBounds.diagonal())
-                twin = candidate;
-        }
-        return twin;
-    }
-
-    void rowOf(uint32_t mesh, uint32_t fileIndex, Row& row) const {
-        addMapped(from_.surface().vertexOf(mesh, fileIndex), 1, row);
-    }
-
-    struct Match {
-        Row shares;
-        float distance = kInfinity;
-        float cosine = 0;  // Between the two normals.
-    };
-    Match closest(glm::vec3 position, glm::vec3 normal) const {
-        const SurfacePoint nearest = tree().closest(position, normal, kInfinity);
-        if (!nearest.found()) return {};
-        Match match{.distance = nearest.distance};
-        glm::vec3 facing(0);
-        for (int k = 0; k < 3; ++k) {
-            const VertexId corner = from_.surface().triangles[nearest.triangle][k];
-            addMapped(corner, nearest.snapped()[k], match.shares);
-            facing += (*normals_)[corner] * nearest.barycentric[k];
-        }
-        normalize(match.shares);
-        match.cosine = glm::dot(unitOr(facing, {}), normal);
-        return match;
-    }
-
-    /// Call before closest().
-    void prepare() {
-        std::vector<uint32_t> used;
-        for (const uint32_t mesh : meshes_) {
-            const Range triangles = from_.surface().trianglesOf(mesh);
-            for (uint32_t triangle = triangles.begin; triangle < triangles.end; ++triangle) used.push_back(triangle);
-        }
-        tree_.emplace(from_.rig->bindPositions, from_.surface().triangles, std::move(used));
-        normals_ = &from_.rig->bindNormals();
-    }
-
-private:
-    const TriangleTree& tree() const { return tree_.value(); }
-
-    void addMapped(VertexId vertex, float factor, Row& row) const {
-        const float sum = from_.rules.deformingSum(from_.weights[vertex]);
-        for (const auto& [bone, weight] : from_.weights[vertex]) {
-            if (factor > 0 && from_.rules.bones[bone].deforms && bones_[bone] != kNone)
-                weightOf(row, bones_[bone]) += factor * weight / sum;
-        }
-    }
-
-    State from_;
-    std::vector<uint32_t> meshes_;
-    std::vector<BoneId> bones_;
-    std::optional<TriangleTree> tree_;
-    const std::vector<glm::vec3>* normals_ = nullptr;
-};
 
 /// A source bone that we do not have gives its weight to its nearest ancestor that we do.
 std::vector<BoneId> mapBones(const State& from, const State& state, const Arguments& arguments, Report& report) {
@@ -128,11 +53,15 @@ Donor donorOf(const State& state, const Arguments& arguments, Report& report, Pr
     return {std::move(from), std::move(meshes), std::move(bones)};
 }
 
+Donor::Tolerance toleranceOf(const State& state, const Arguments& arguments) {
+    return {arguments.number("within") / 100 * state.rig->bindBounds.diagonal(),
+            std::cos(glm::radians(arguments.number("angle")))};
+}
+
 /// Fills `rows` for the points, and returns those whose match could not be trusted and were inpainted.
 std::vector<VertexId> byClosestPoint(const State& state, const Donor& donor, std::span<const VertexId> points,
                                      const Arguments& arguments, std::vector<Row>& rows, Progress& progress) {
-    const float nearby = arguments.number("within") / 100 * state.rig->bindBounds.diagonal();
-    const float agrees = std::cos(glm::radians(arguments.number("angle")));
+    const auto [nearby, agrees] = toleranceOf(state, arguments);
     const std::vector<glm::vec3>& normals = state.rig->bindNormals();
     std::vector<Donor::Match> matches(points.size());
     parallelFor(points.size(), 256,
@@ -182,14 +111,69 @@ std::vector<VertexId> byClosestPoint(const State& state, const Donor& donor, std
     return doubtful;
 }
 
+bool hasWeights(const State& state, uint32_t mesh) {
+    const Range range = state.surface().meshes[mesh].vertices;
+    return std::ranges::any_of(std::views::iota(range.begin, range.end),
+                               [&](VertexId vertex) { return !state.weights[vertex].empty(); });
+}
+
+std::vector<VertexId> reachedVertices(const State& state, uint32_t mesh) {
+    std::vector<VertexId> vertices;
+    const Range range = state.surface().meshes[mesh].vertices;
+    for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
+        if (state.selection.count() > 0 ? state.selection.isSelected(vertex) : !state.selection.isHidden(vertex))
+            vertices.push_back(vertex);
+    }
+    return vertices;
+}
+
+/// The meshes that get weights, each with its twin in the source or kNone. Those that have no skin get one.
+std::map<uint32_t, uint32_t> chooseTakers(State& state, const Donor& donor, std::span<const uint32_t> ownMeshes,
+                                          const Arguments& arguments, Report& report) {
+    const std::string method = arguments.text("method");
+    const bool selected = state.selection.count() > 0;
+    const Donor::Tolerance tolerance = toleranceOf(state, arguments);
+    std::vector<uint32_t> unskinned = meshesToSkin(state, report);
+    std::map<uint32_t, uint32_t> twins;
+    std::vector<std::string> unfit;
+    size_t fitVertices = 0;
+    size_t unfitVertices = 0;
+    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+        const std::string name = inQuotes(state.skeleton->instances[mesh].name);
+        if (std::ranges::contains(ownMeshes, mesh) || (!ownMeshes.empty() && !selected && hasWeights(state, mesh)))
+            continue;
+        if (!state.skeleton->instances[mesh].skinned() && !std::ranges::contains(unskinned, mesh)) continue;
+        const std::vector<VertexId> vertices = reachedVertices(state, mesh);
+        if (vertices.empty()) continue;
+        const uint32_t twin = method == "closest" ? kNone : donor.twinOf(state, mesh, method == "order");
+        if (twin == kNone && method == "order")
+            throw Error(phrase("the source has no mesh with as many vertices as %1", name));
+        const auto why = twin == kNone ? donor.whyUnfit(state, vertices, tolerance) : std::nullopt;
+        (why ? unfitVertices : fitVertices) += vertices.size();
+        if (why) {
+            unfit.push_back(phrase("%1 does not match: %2.", name, *why));
+        } else {
+            twins[mesh] = twin;
+        }
+    }
+    if (!unfit.empty() && (selected || unfitVertices >= fitVertices)) throw Error(unfit.front());
+    if (twins.empty()) {
+        throw Error(selected || ownMeshes.empty()
+                        ? phrase("there is no other mesh to give the weights to")
+                        : phrase("no other mesh is without weights. Select the one that is to get new ones."));
+    }
+    for (const std::string& sentence : unfit) report.warnings.push_back(phrase("%1 It was left as it is.", sentence));
+    std::erase_if(unskinned, [&](uint32_t mesh) { return !twins.contains(mesh); });
+    addSkins(state, unskinned);
+    return twins;
+}
+
 Report transfer(State& state, const Arguments& arguments, Progress& progress) {
     Report report;
     std::vector<uint32_t> ownMeshes;
-    Donor donor = donorOf(state, arguments, report, progress, ownMeshes);
-    addSkins(state, meshesToSkin(state, report));
+    const Donor donor = donorOf(state, arguments, report, progress, ownMeshes);
+    const std::map<uint32_t, uint32_t> twins = chooseTakers(state, donor, ownMeshes, arguments, report);
     const Surface& surface = state.surface();
-    const std::string method = arguments.text("method");
-    std::map<uint32_t, uint32_t> twins;
     std::vector<WeightedPoint> ordered;
     std::vector<WeightedPoint> searched;
     for (const WeightedPoint& reached : state.reached()) {
@@ -197,16 +181,9 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
         state.topology->forEachCopy(reached.point, [&](VertexId copy) {
             isSource = isSource || std::ranges::contains(ownMeshes, surface.meshOf(copy));
         });
-        if (isSource) continue;
-        const uint32_t mesh = surface.meshOf(reached.point);
-        const auto [twin, isNew] = twins.try_emplace(mesh, kNone);
-        if (isNew && method != "closest") twin->second = donor.twinOf(state, mesh, method == "order");
-        if (twin->second == kNone && method == "order")
-            throw Error(phrase("the source has no mesh with as many vertices as %1",
-                               inQuotes(state.skeleton->instances[mesh].name)));
-        (twin->second == kNone ? searched : ordered).push_back(reached);
+        const auto twin = twins.find(surface.meshOf(reached.point));
+        if (!isSource && twin != twins.end()) (twin->second == kNone ? searched : ordered).push_back(reached);
     }
-    if (ordered.empty() && searched.empty()) throw Error(phrase("there is no other mesh to give the weights to"));
 
     EditStats stats = proposeRows(state, ordered, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
         donor.rowOf(twins.at(surface.meshOf(ordered[index].point)), surface.fileIndex[ordered[index].point], proposal);
@@ -214,7 +191,6 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
     const size_t byOrder = stats.reached;
     std::vector<VertexId> filled;
     if (!searched.empty()) {
-        donor.prepare();
         std::vector<Row> rows;
         filled =
             state.expander().withCopies(byClosestPoint(state, donor, pointsIn(searched), arguments, rows, progress));
@@ -233,8 +209,8 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
 Operations transferOperations() {
     return {
         {"transfer",
-         "Take weights from another mesh or file, in the bind pose. Doubtful matches are filled in smoothly. A mesh "
-         "with no skin gets one.",
+         "Take weights from another mesh or file, in the bind pose. Doubtful matches are filled in smoothly, and too "
+         "few matches are refused. From this file with nothing selected, only meshes that have no weights get any.",
          withRenaming(
              {Parameter::modelFile("from", "The file to take them from; this one if left out"),
               Parameter::of(Parameter::Type::Mesh, "mesh",

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/solve/misfit.h"
+#include "core/state/state.h"
+
+namespace sinew {
+
+/// The meshes that weights are taken from, with their bones mapped to ours.
+class Donor {
+public:
+    /// `bones` has one of ours, or kNone, for each of `from`.
+    Donor(State from, std::vector<uint32_t> meshes, std::vector<BoneId> bones)
+        : from_(std::move(from)), meshes_(std::move(meshes)), bones_(std::move(bones)) {}
+
+    /// The mesh with the same polygons and numbering as one of ours, or kNone.
+    uint32_t twinOf(const State& state, uint32_t mesh, bool byCountAlone) const;
+    void rowOf(uint32_t mesh, uint32_t fileIndex, Row& row) const {
+        addMapped(from_.surface().vertexOf(mesh, fileIndex), 1, row);
+    }
+
+    struct Match {
+        Row shares;
+        float distance = kInfinity;
+        float cosine = 0;  ///< Between the two normals.
+    };
+    /// Any thread may ask.
+    Match closest(glm::vec3 position, glm::vec3 normal, float maxDistance = kInfinity) const;
+
+    /// How near a match must be, and how nearly the two normals must agree.
+    struct Tolerance {
+        float distance;
+        float cosine;
+    };
+    /// Why too few of `vertices` match the source for them to take its weights, if that is so.
+    std::optional<std::string> whyUnfit(const State& state, std::span<const VertexId> vertices,
+                                        Tolerance tolerance) const;
+
+private:
+    /// The move that brings them closest to the source.
+    glm::vec3 slideOnto(std::span<const glm::vec3> positions) const;
+    const TriangleTree& tree() const;
+    void addMapped(VertexId vertex, float factor, Row& row) const;
+
+    State from_;
+    std::vector<uint32_t> meshes_;
+    std::vector<BoneId> bones_;
+    Lazy<TriangleTree> tree_;
+};
+
+}  // namespace sinew
