@@ -17,6 +17,15 @@ std::string jsonList(size_t count, const std::function<std::string(size_t)>& ite
     return text + "]";
 }
 
+std::vector<glm::vec3> pointsIn(const Json& list, size_t count) {
+    std::vector<glm::vec3> points;
+    for (const Json& point : list)
+        points.emplace_back(point.at(0).get<float>(), point.at(1).get<float>(), point.at(2).get<float>());
+    if (!points.empty() && points.size() != count)
+        throw Error(phrase("a mesh does not have one position for each row of weights"));
+    return points;
+}
+
 std::string jsonPoints(const std::vector<glm::vec3>& points) {
     return jsonList(points.size(), [&](size_t i) {
         return jsonList(3, [&](size_t axis) { return numberText(points[i][int(axis)]); });
@@ -91,7 +100,10 @@ WeightTable tableFromJson(const std::string& text) {
         for (const Json& mesh : json.at("meshes")) {
             const std::string name = textOf(mesh, "name");
             const Json& rows = mesh.at("weights");
-            builder.part(name).vertexCount = rows.size();
+            WeightTable::Part& part = builder.part(name);
+            part.vertexCount = rows.size();
+            part.positions = pointsIn(memberOf(mesh, "positions"), rows.size());
+            part.worldPositions = pointsIn(memberOf(mesh, "worldPositions"), rows.size());
             for (size_t vertex = 0; vertex < rows.size(); ++vertex) {
                 for (const Json& pair : rows.at(vertex)) {
                     const auto bone = pair.at(0).get<double>();

@@ -15,7 +15,7 @@ struct WeightTable {
     struct Part {
         std::string name;
         std::optional<size_t> vertexCount;
-        /// Written but not read. In the mesh's own space, and in the bind pose in metres with Y up.
+        /// Empty if the file has none. In the mesh's own space, and in the bind pose in metres with Y up.
         std::vector<glm::vec3> positions;
         std::vector<glm::vec3> worldPositions;
         std::vector<Entry> entries;
@@ -23,6 +23,7 @@ struct WeightTable {
 
     std::vector<std::string> bones;
     std::vector<Part> parts;
+    bool namesShapes = false;  ///< As Maya does: the shape of "Body" is "BodyShape".
 };
 
 /// The shares of every skinned mesh.

@@ -74,6 +74,7 @@ WeightTable tableFromMayaXml(const std::string& bytes) {
         return xml.attributes().value(QLatin1String(name)).toString().toStdString();
     };
     WeightTableBuilder builder;
+    builder.table.namesShapes = true;
     try {
         if (!xml.readNextStartElement() || xml.name() != u"deformerWeight")
             throw Error(phrase("it is not Maya's deformerWeights XML"));
@@ -81,6 +82,14 @@ WeightTable tableFromMayaXml(const std::string& bytes) {
             if (xml.name() == u"shape") {
                 const double size = parseNumber(attribute("size")).value_or(-1);
                 if (size >= 0 && size < 1e9) builder.part(attribute("name")).vertexCount = size_t(size);
+                WeightTable::Part& part = builder.part(attribute("name"));
+                for (; xml.readNextStartElement(); xml.skipCurrentElement()) {
+                    const QStringList numbers = xml.attributes().value("value").toString().simplified().split(' ');
+                    if (numbers.size() == 3 && parseNumber(attribute("index")) == double(part.positions.size()))
+                        part.positions.emplace_back(numbers[0].toFloat(), numbers[1].toFloat(), numbers[2].toFloat());
+                }
+                if (part.positions.size() != part.vertexCount) part.positions.clear();
+                continue;
             }
             if (xml.name() != u"weights") {
                 xml.skipCurrentElement();

@@ -1,4 +1,6 @@
+#include "core/base/limits.h"
 #include "core/base/phrase.h"
+#include "core/exchange/table_match.h"
 #include "core/exchange/weight_table.h"
 #include "core/ops/bone_map.h"
 #include "core/ops/catalogue.h"
@@ -16,24 +18,6 @@ Report exportWeights(State& state, const Arguments& arguments, Progress& /*progr
         {{path, writeWeightTable(table, path)}}};
 }
 
-uint32_t meshFor(const State& state, const WeightTable& table, const WeightTable::Part& part) {
-    const std::vector<std::string> names = namesOf(state.skeleton->instances);
-    // Maya calls the shape of "Body" "BodyShape", and that of "pCube1" "pCubeShape1".
-    std::string name = part.name;
-    if (const size_t at = name.rfind("Shape"); at != std::string::npos && !std::ranges::contains(names, name))
-        name.erase(at, 5);
-    const bool onlyOne = table.parts.size() == 1 && state.surface().meshes.size() == 1;
-    const uint32_t mesh = onlyOne ? 0 : state.skeleton->instances[indexOfName(names, name, "mesh")].mesh;
-    const uint32_t count = state.surface().meshes[mesh].vertices.size();
-    const bool inRange =
-        std::ranges::all_of(part.entries, [&](const WeightTable::Entry& entry) { return entry.vertex < count; });
-    if (!inRange || part.vertexCount.value_or(count) != count) {
-        throw Error(phrase("the weights for %1 are not for a mesh of %2. If the model has changed, use transfer.",
-                           inQuotes(part.name), countedVertices(count)));
-    }
-    return mesh;
-}
-
 Report importWeights(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const WeightTable table = readWeightTable(pathFromUtf8(arguments.text("file")));
     const std::vector<BoneId> bones = matchBones(table.bones, state, arguments);
@@ -45,37 +29,38 @@ Report importWeights(State& state, const Arguments& arguments, Progress& /*progr
         throw Error(phrase("no bone here matches %1. Map them with rename and to.", someNames(missing)));
     if (table.bones.empty()) throw Error(phrase("the file has no weights"));
 
-    std::vector<Row> rows(state.weights.size());
-    for (const WeightTable::Part& part : table.parts) {
-        const uint32_t mesh = meshFor(state, table, part);
-        if (!state.skeleton->instances[mesh].skinned())
-            throw Error(phrase("%1 has no skin. Bind it first.", inQuotes(state.skeleton->instances[mesh].name)));
-
-        for (const auto& [vertex, bone, weight] : part.entries) {
-            float& stored = weightOf(rows[state.surface().vertexOf(mesh, vertex)], bones[bone]);
-            const bool mergesBones = std::ranges::count(bones, bones[bone]) > 1;
-            if (stored > 0 && stored != weight && !mergesBones) {
-                throw Error(phrase("it gives vertex %1 of %2 two weights for %3", std::to_string(vertex),
-                                   inQuotes(part.name), inQuotes(table.bones[bone])));
-            }
-            stored = mergesBones ? stored + weight : weight;
-        }
-    }
-
+    const auto [rows, renumbered] = placeTable(table, bones, state);
     const std::vector<WeightedPoint> points = state.reached();
-    return Report::of(proposeRows(state, points, NewJoints::Allowed, [&](size_t index, RowView own, Row& proposal) {
-        // Copies stay equal. Where the file tells them apart, the one that it changes most has its way.
-        float furthest = 1e-6f;
-        state.topology->forEachCopy(points[index].point, [&](VertexId copy) {
-            Row row = rows[copy];
-            dropZeros(row);
-            const float change =
-                row.empty() ? 0 : largestDifference(state.rules.sharesOf(row), state.rules.sharesOf(own));
-            if (change <= furthest) return;
-            furthest = change;
-            proposal = std::move(row);
+    const uint32_t oldLimit = state.rules.influenceLimit;
+    for (const WeightedPoint& reached : points) {
+        state.topology->forEachCopy(reached.point, [&](VertexId copy) {
+            // A locked bone stays on the vertex, whether or not the file lists it.
+            uint32_t count = state.rules.deformingCount(rows[copy]);
+            for (const auto& [bone, weight] : rows[copy].empty() ? RowView() : state.weights[copy])
+                count += state.rules.bones[bone].locked && weightIn(rows[copy], bone) == 0 ? 1 : 0;
+            requireAtMost(count, kMaxInfluences, "bones on one vertex");
+            state.rules.influenceLimit = std::max(state.rules.influenceLimit, count);
         });
-    }));
+    }
+    Report report =
+        Report::of(proposeRows(state, points, NewJoints::Allowed, [&](size_t index, RowView own, Row& proposal) {
+            // Copies stay equal. Where the file tells them apart, the one that it changes most has its way.
+            float furthest = 1e-6f;
+            state.topology->forEachCopy(points[index].point, [&](VertexId copy) {
+                const Row& row = rows[copy];
+                const float change =
+                    row.empty() ? 0 : largestDifference(state.rules.sharesOf(row), state.rules.sharesOf(own));
+                if (change <= furthest) return;
+                furthest = change;
+                proposal = row;
+            });
+        }));
+    if (!renumbered.empty())
+        report.summary +=
+            phrase("; matched by position on %1, whose vertices are in another order", someNames(renumbered));
+    if (state.rules.influenceLimit > oldLimit)
+        report.summary += phrase("; the influence limit is now %1", std::to_string(state.rules.influenceLimit));
+    return report;
 }
 
 }  // namespace
@@ -94,7 +79,8 @@ Operations exchangeOperations() {
          exportWeights,
          {{"File", "Export Weights…", "file=?", "", true}}},
         {"import-weights",
-         "Read weights by vertex number. Vertices that the file does not list keep theirs.",
+         "Read weights by vertex number, or by position if the numbers have changed. Vertices that the file does not "
+         "list keep theirs.",
          withRenaming({read}),
          importWeights,
          {{"File", "Import Weights…", "file=?", ""}}},

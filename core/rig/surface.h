@@ -74,6 +74,12 @@ struct Surface {
         const auto endOf = [](const Mesh& mesh) { return mesh.vertices.end; };
         return uint32_t(std::ranges::upper_bound(meshes, vertex, {}, endOf) - meshes.begin());
     }
+    /// A mesh's part of `values`, which has one for each vertex, by the file's numbers.
+    std::vector<glm::vec3> inFileOrder(uint32_t mesh, std::span<const glm::vec3> values) const {
+        std::vector<glm::vec3> ordered(meshes[mesh].vertices.size());
+        for (uint32_t number = 0; number < ordered.size(); ++number) ordered[number] = values[vertexOf(mesh, number)];
+        return ordered;
+    }
     Range trianglesOf(uint32_t mesh) const {
         const auto startOf = [&](uint32_t patch) {
             return patch < patches.size() ? patches[patch].triangles.begin : uint32_t(triangles.size());

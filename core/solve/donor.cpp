@@ -6,16 +6,6 @@
 #include "core/rig/renumbering.h"
 
 namespace sinew {
-namespace {
-
-std::vector<glm::vec3> inFileOrder(const Rig& rig, uint32_t mesh) {
-    std::vector<glm::vec3> positions(rig.surface.meshes[mesh].vertices.size());
-    for (uint32_t number = 0; number < positions.size(); ++number)
-        positions[number] = rig.bindPositions[rig.surface.vertexOf(mesh, number)];
-    return positions;
-}
-
-}  // namespace
 
 uint32_t Donor::twinOf(const State& state, uint32_t mesh, bool byCountAlone) const {
     uint32_t twin = kNone;
@@ -23,7 +13,9 @@ uint32_t Donor::twinOf(const State& state, uint32_t mesh, bool byCountAlone) con
         if (from_.surface().meshes[candidate].vertices.size() != state.surface().meshes[mesh].vertices.size()) continue;
         if (!byCountAlone && from_.surface().numberingChecksum(candidate) != state.surface().numberingChecksum(mesh))
             continue;
-        if (!byCountAlone && isReordered(inFileOrder(*from_.rig, candidate), inFileOrder(*state.rig, mesh))) continue;
+        if (!byCountAlone && isReordered(from_.surface().inFileOrder(candidate, from_.rig->bindPositions),
+                                         state.surface().inFileOrder(mesh, state.rig->bindPositions)))
+            continue;
         // Two eyes or two buttons have the same polygons, and only the name or the place tells them apart.
         if (from_.skeleton->instances[candidate].name == state.skeleton->instances[mesh].name) return candidate;
         const glm::vec3 offset = from_.rig->bindPositions[from_.surface().vertexOf(candidate, 0)] -
@@ -34,8 +26,8 @@ uint32_t Donor::twinOf(const State& state, uint32_t mesh, bool byCountAlone) con
     return twin;
 }
 
-Donor::Match Donor::closest(glm::vec3 position, glm::vec3 normal) const {
-    const SurfacePoint nearest = tree().closest(position, normal, kInfinity);
+Donor::Match Donor::closest(glm::vec3 position, glm::vec3 normal, float maxDistance) const {
+    const SurfacePoint nearest = tree().closest(position, normal, maxDistance);
     if (!nearest.found()) return {};
     Match match{.distance = nearest.distance};
     glm::vec3 facing(0);
@@ -49,23 +41,76 @@ Donor::Match Donor::closest(glm::vec3 position, glm::vec3 normal) const {
     return match;
 }
 
-std::optional<std::string> Donor::whyUnfit(const State& state, std::span<const glm::vec3> positions,
-                                           float tolerance) const {
-    float tried = 0;
-    float near = 0;
-    for (size_t i = 0; i < positions.size(); i += 1 + positions.size() / 1000, ++tried)
-        near += tree().closest(positions[i], {}, tolerance).found() ? 1 : 0;
-    const std::optional<Misfit> skeletons =
-        from_.rig == state.rig ? std::nullopt : misfitOfSkeletons(from_.skin(), bones_, *state.skeleton, tolerance);
-    std::optional<std::string> cause = skeletons ? skeletons->cause(tolerance) : std::nullopt;
-    // A skirt or a cape is rightly far from its body. But where the bones disagree too, the far part is a limb.
-    if (near >= (cause ? 0.9f : 0.33f) * tried) return std::nullopt;
+std::optional<std::string> Donor::whyUnfit(const State& state, std::span<const VertexId> vertices,
+                                           Tolerance tolerance) const {
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;
+    for (const VertexId vertex : vertices | std::views::stride(1 + vertices.size() / 400)) {
+        positions.push_back(state.rig->bindPositions[vertex]);
+        normals.push_back(state.rig->bindNormals()[vertex]);
+    }
+    const auto partMatched = [&](const Misfit& undone, float cosine) {
+        size_t count = 0;
+        for (const auto& [position, normal] : std::views::zip(positions, normals)) {
+            const Match match = closest(position * undone.sizeRatio + undone.offset, normal, tolerance.distance);
+            count += match.distance <= tolerance.distance && std::abs(match.cosine) >= cosine ? 1 : 0;
+        }
+        return float(count) / float(positions.size());
+    };
+    const float matched = partMatched({}, tolerance.cosine);
+    if (matched >= 0.9f) return std::nullopt;
+    const float near = partMatched({}, 0);
+    const auto because = [&](const std::string& cause) {
+        return phrase("only %1% of its vertices match the source. The likely cause is %2",
+                      std::to_string(int(100 * matched)), cause);
+    };
 
+    // A skirt or a cape is rightly far from its body. But where the bones disagree too, the far part is a limb.
+    const auto skeletons = from_.rig == state.rig
+                               ? std::nullopt
+                               : misfitOfSkeletons(from_.skin(), bones_, *state.skeleton, tolerance.distance);
+    if (const auto cause = skeletons ? skeletons->cause(tolerance.distance) : std::nullopt;
+        cause && (near < 0.9f || matched < 0.5f))
+        return because(*cause);
+    if (matched >= 0.5f) return std::nullopt;
+
+    // Or it would match much better at another size or place.
     Box bounds;
     for (const uint32_t mesh : meshes_) bounds.add(boundsOf(from_.rig->bindPositionsOf(mesh)));
-    if (!cause) cause = misfitOfBounds(bounds, boundsOf(positions)).cause(tolerance);
-    return phrase("only %1% of its vertices are near the source. The likely cause is %2",
-                  std::to_string(int(100 * near / tried)), cause.value_or(""));
+    std::vector<Misfit> guesses{{.offset = slideOnto(positions)},
+                                {bounds.diagonal() / std::max(boundsOf(positions).diagonal(), 1e-9f)}};
+    for (const float unit : {10.0f, 39.37f, 100.0f, 1000.0f})
+        guesses.append_range(std::array{Misfit{unit}, Misfit{1 / unit}});
+    for (int step = -10; step <= 10; ++step) guesses.push_back({std::pow(1.025f, float(step))});
+    const Misfit best =
+        std::ranges::max(guesses, {}, [&](const Misfit& guess) { return partMatched(guess, tolerance.cosine); });
+    if (const auto cause = best.cause(0, 1);
+        cause && partMatched(best, tolerance.cosine) > std::max(0.75f, 2 * matched))
+        return because(*cause);
+    if (near >= 0.33f) return std::nullopt;
+    const glm::vec3 middle = boundsOf(positions).centre();
+    return because(
+        Misfit{.offset = bounds.distanceTo(middle) > 0 ? bounds.centre() - middle : glm::vec3(0), .bonesOutOfPlace = 1}
+            .cause(0)
+            .value());
+}
+
+glm::vec3 Donor::slideOnto(std::span<const glm::vec3> positions) const {
+    constexpr int kSteps = 40;
+    glm::vec3 offset(0);
+    for (int step = 0; step < kSteps; ++step) {
+        glm::vec3 pull(0);
+        for (const glm::vec3& position : positions) {
+            const SurfacePoint nearest = tree().closest(position + offset, {}, kInfinity);
+            if (!nearest.found()) return offset;
+            const auto [a, b, c] = from_.surface().triangles[nearest.triangle];
+            const std::vector<glm::vec3>& at = from_.rig->bindPositions;
+            pull += glm::mat3(at[a], at[b], at[c]) * nearest.barycentric - position - offset;
+        }
+        // Most points pull across the way, so the mean falls short.
+        offset += 1.5f * pull / float(positions.size());
+    }
+    return offset;
 }
 
 const TriangleTree& Donor::tree() const {

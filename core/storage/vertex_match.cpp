@@ -80,10 +80,7 @@ bool VertexMatch::fitsByOrder(const Work::Mesh& old, uint32_t mesh) const {
     const Surface& surface = state_.surface();
     if (old.vertices.size() != surface.meshes[mesh].vertices.size() || old.numbering != numberings_[mesh]) return false;
     // A symmetric mesh can be numbered in another way and still have the same polygons.
-    std::vector<glm::vec3> positions(old.positions.size());
-    for (uint32_t number = 0; number < positions.size(); ++number)
-        positions[number] = state_.rig->bindPositions[surface.vertexOf(mesh, number)];
-    return !isReordered(old.positions, positions);
+    return old.positions.empty() || !isReordered(old.positions, surface.inFileOrder(mesh, state_.rig->bindPositions));
 }
 
 void VertexMatch::pairByOrder() {

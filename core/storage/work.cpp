@@ -66,8 +66,7 @@ void addShapes(Work& work, const Rig& rig) {
     for (uint32_t mesh = 0; mesh < work.meshes.size(); ++mesh) {
         Work::Mesh& kept = work.meshes[mesh];
         if (!std::ranges::contains(std::span(worked).subspan(kept.vertices.begin, kept.vertices.size()), 1)) continue;
-        for (uint32_t number = 0; number < kept.vertices.size(); ++number)
-            kept.positions.push_back(rig.bindPositions[surface.vertexOf(mesh, number)]);
+        kept.positions = surface.inFileOrder(mesh, rig.bindPositions);
         const Range triangles = surface.trianglesOf(mesh);
         for (const auto& [a, b, c] : std::span(surface.triangles).subspan(triangles.begin, triangles.size()))
             kept.triangles.push_back({surface.fileIndex[a], surface.fileIndex[b], surface.fileIndex[c]});

@@ -42,7 +42,8 @@ std::string checkVertex(const State& before, const State& after, const Rules& ru
     if (!isWellFormed(now, after.rules.bones.size())) return "weights are not all within 0..1";
     if (largestDifference(now, after.weights[after.topology->pointOf[vertex]]) > 2e-6f) return "copies differ";
     if (rules.deformingCount(was) > 0 && after.rules.deformingCount(now) == 0) return "the last weight was lost";
-    if (after.rules.deformingCount(now) > std::max(rules.influenceLimit, rules.deformingCount(was)))
+    if (after.rules.deformingCount(now) >
+        std::max(licence.raisesLimit ? after.rules.influenceLimit : rules.influenceLimit, rules.deformingCount(was)))
         return "the influence limit was passed";
     if (std::ranges::equal(was, now) || licence.switchesDeform) return "";
 

@@ -8,6 +8,7 @@ namespace sinew::testing {
 struct Licence {
     bool switchesDeform = false;  ///< Changes shares, locked ones too, anywhere.
     bool reachesAcross = false;   ///< Writes the mirror image of the selection.
+    bool raisesLimit = false;
 };
 
 /// The first of the weight rules' invariants that an edit from `before` to `after` broke; empty if none.
