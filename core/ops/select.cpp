@@ -67,6 +67,11 @@ uint32_t onlySkinnedMesh(const State& state) {
 
 void addByNumber(Vertices& found, const State& state, const Arguments& arguments, uint32_t mesh) {
     const uint32_t count = state.surface().meshes[mesh].vertices.size();
+    if (arguments.has("numbering") &&
+        arguments.text("numbering") != std::to_string(state.surface().numberingChecksum(mesh))) {
+        throw Error(phrase("the vertices of %1 are not numbered as they were when this step was recorded",
+                           inQuotes(state.skeleton->instances[mesh].name)));
+    }
     for (const auto& [first, last] : arguments.vertexRanges("vertices")) {
         if (last >= count) {
             throw Error(phrase("there is no vertex %1; %2 has %3, numbered from 0", std::to_string(last),
@@ -166,6 +171,8 @@ Operations selectionOperations() {
               .repeated(),
           Parameter::of(Type::Material, "material", "Vertices of the polygons with this material").repeated(),
           Parameter::of(Type::Vertices, "vertices", "By the file's own numbering").repeated(),
+          Parameter::of(Type::Text, "numbering",
+                        "With vertices: a checksum of the mesh that they were recorded on. Another mesh is refused."),
           Parameter::of(Type::NamedSelection, "saved", "A saved selection"),
           Parameter::choice("mode", {"replace", "add", "subtract", "intersect"},
                             "What becomes of the present selection")},

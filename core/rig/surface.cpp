@@ -137,9 +137,12 @@ void addMesh(Surface& surface, FileMesh mesh) {
 
     placed.polygons.begin = uint32_t(surface.polygons.size());
     for (size_t polygon = 0; polygon < mesh.polygons.size(); ++polygon) {
+        uint32_t product = 1;
         for (const uint32_t corner : mesh.polygons[polygon]) {
             surface.polygons.items.push_back(surface.corners[corner].vertex);
+            product *= 2 * surface.fileIndex[surface.corners[corner].vertex] + 0x9E3779B1U;
         }
+        placed.numbering += product;
         surface.polygons.closeGroup();
         surface.polygonMaterials.push_back(mesh.polygonMaterials[polygon]);
     }
@@ -182,16 +185,6 @@ uint32_t packNormal(glm::vec3 normal) {
 }
 
 glm::vec3 unpackNormal(uint32_t packed) { return unitOr(glm::unpackSnorm3x10_1x2(packed), {0, 1, 0}); }
-
-uint32_t Surface::numberingChecksum(uint32_t mesh) const {
-    uint32_t sum = 0;
-    for (uint32_t polygon = meshes[mesh].polygons.begin; polygon < meshes[mesh].polygons.end; ++polygon) {
-        uint32_t product = 1;
-        for (const VertexId vertex : polygons[polygon]) product *= 2 * fileIndex[vertex] + 0x9E3779B1U;
-        sum += product;
-    }
-    return sum;
-}
 
 std::vector<uint32_t> Surface::patchesUsing(std::span<const uint32_t> pages) const {
     std::vector<uint32_t> found;

@@ -34,6 +34,7 @@ struct Mesh {
     Range vertices;
     Range polygons;
     Range patches;
+    uint32_t numbering = 0;  ///< See Surface::numberingChecksum().
 };
 
 struct MorphTarget {
@@ -88,7 +89,7 @@ struct Surface {
     }
     /// Of a mesh's polygons, by the file's vertex numbers and in any order. It stays the same while those
     /// numbers mean the same vertices, even if they are moved. Side files store it.
-    uint32_t numberingChecksum(uint32_t mesh) const;
+    uint32_t numberingChecksum(uint32_t mesh) const { return meshes[mesh].numbering; }
     /// Sorted, each once.
     std::vector<uint32_t> patchesUsing(std::span<const uint32_t> pages) const;
 };

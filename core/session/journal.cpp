@@ -24,7 +24,8 @@ std::vector<Step> selectionSteps(const Surface& surface, const Skeleton& skeleto
     for (auto& [mesh, ofMesh] : numbers) {
         steps.push_back(Step{"select", {}}
                             .with("mesh", skeleton.instances[mesh].name)
-                            .with("vertices", rangesText(std::move(ofMesh))));
+                            .with("vertices", rangesText(std::move(ofMesh)))
+                            .with("numbering", std::to_string(surface.numberingChecksum(mesh))));
         if (steps.size() > 1) steps.back().with("mode", "add");
     }
     if (steps.empty()) steps.push_back(parseStep("select none"));

@@ -70,15 +70,14 @@ private:
 
 VertexMatch::VertexMatch(const Work& work, const State& state)
     : work_(work), state_(state), byOrder_(state.surface().meshes.size()), onShape_(byOrder_.size()) {
-    for (uint32_t mesh = 0; mesh < byOrder_.size(); ++mesh)
-        numberings_.push_back(state.surface().numberingChecksum(mesh));
     pairByOrder();
     matchOnShapes();
 }
 
 bool VertexMatch::fitsByOrder(const Work::Mesh& old, uint32_t mesh) const {
     const Surface& surface = state_.surface();
-    if (old.vertices.size() != surface.meshes[mesh].vertices.size() || old.numbering != numberings_[mesh]) return false;
+    if (old.vertices.size() != surface.meshes[mesh].vertices.size() || old.numbering != surface.numberingChecksum(mesh))
+        return false;
     // A symmetric mesh can be numbered in another way and still have the same polygons.
     return old.positions.empty() || !isReordered(old.positions, surface.inFileOrder(mesh, state_.rig->bindPositions));
 }

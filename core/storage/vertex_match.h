@@ -63,7 +63,7 @@ private:
     const Work& work_;
     const State& state_;
     // By mesh of the model.
-    std::vector<uint32_t> numberings_;
+
     std::vector<const Work::Mesh*> byOrder_;
     std::vector<std::vector<OldPlace>> onShape_;
     std::vector<const Work::Mesh*> placed_;
