@@ -2,6 +2,7 @@
 #include "core/state/summary.h"
 #include "tests/core/testing.h"
 #include "tests/support/faults.h"
+#include "tests/support/shoulder.h"
 
 namespace sinew::testing {
 namespace {
@@ -22,15 +23,6 @@ float afterFix(const std::string& arguments) {
     State state = bumpyArm();
     run(state, {"select vertices=" + std::to_string(kElbow), "fix-deforms " + arguments});
     return elbowShare(state);
-}
-
-/// From the centre of its neighbours, along `normal`, in millimetres.
-float elbowHeight(const State& state, std::optional<glm::vec3>& normal) {
-    const glm::vec3 offset = posedAt(state, kElbow) - (posedAt(state, kElbow - 1) + posedAt(state, kElbow + 1) +
-                                                       posedAt(state, kElbow - 13) + posedAt(state, kElbow + 13)) /
-                                                          4.0f;
-    if (!normal) normal = glm::normalize(offset);
-    return 1000 * glm::dot(offset, *normal);
 }
 
 std::vector<Problem> problemsOf(const State& state) {
@@ -85,15 +77,27 @@ TEST(KeepShape, TwoSelectedTwinsEndAlike) {
     EXPECT_NEAR(shareOf(state, left, "forearm.L"), shareOf(humanoid(), left, "forearm.L"), 0.02f);
 }
 
-TEST(Flatten, MovesAVertexToTheDistanceFromItsNeighboursPlane) {
-    std::optional<glm::vec3> normal;
-    const float before = elbowHeight(bumpyArm(), normal);
+TEST(Flatten, TakesABumpDownToTheDistanceAndKeepsTheModelledShape) {
+    State sound = arm().state();
+    sound.pose = bumpyArm().pose;
+    const auto heightOf = [&](const State& state) {
+        return 1000 * glm::distance(posedAt(state, kElbow), posedAt(sound, kElbow));
+    };
+    const float before = heightOf(bumpyArm());
+    ASSERT_GT(before, 10);
     for (const auto& [arguments, expected] :
          {std::pair("", 0.0f), {"distance=3", 3.0f}, {"strength=0.5", before / 2}, {"distance=30", 30.0f}}) {
         State state = bumpyArm();
         run(state, {"select vertices=" + std::to_string(kElbow), std::string("fix-deforms target=plane ") + arguments});
-        EXPECT_NEAR(elbowHeight(state, normal), expected, 0.02f) << arguments << " from " << before;
+        EXPECT_NEAR(heightOf(state), expected, 0.05f) << arguments << " from " << before;
     }
+}
+
+TEST(Flatten, LeavesASoundShoulderSmoothAndHalvesItsBumps) {
+    const FlattenTrial trial = tryFlatten(humanoid()).value();
+    EXPECT_LE(trial.roughnessGrowth, 1.25);
+    ASSERT_GT(trial.bumps, 2U);
+    EXPECT_LE(trial.bumpsLeft, 0.5);
 }
 
 TEST(FixDeforms, SaysWhenNoWeightCanHelp) {

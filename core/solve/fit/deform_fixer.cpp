@@ -23,24 +23,6 @@ Row partWay(RowView from, RowView to, float fraction, float sensitivity) {
     return row;
 }
 
-/// The nearest row to `row` plus `step` times `slopes` that is not negative and has the same sum.
-Row slideOnSimplex(Row row, std::span<const float> slopes, float step) {
-    const float total = sumOf(row);
-    for (size_t i = 0; i < row.size(); ++i) row[i].weight += step * slopes[i];
-    float level = -kInfinity;
-    for (size_t pass = 0; pass < row.size(); ++pass) {
-        float sum = 0;
-        float count = 0;
-        for (const Influence& share : row) {
-            sum += share.weight > level ? share.weight : 0;
-            count += share.weight > level ? 1 : 0;
-        }
-        level = (sum - total) / count;
-    }
-    for (Influence& share : row) share.weight = std::max(share.weight - level, 0.0f);
-    return row;
-}
-
 }  // namespace
 
 std::vector<std::string> FixResult::explanations() const {
@@ -239,59 +221,45 @@ FixResult DeformFixer::keepShapeOfSpikes(std::span<const WeightedPoint> points, 
     return moveToward(visibleSpikes(points, options.distance), options);
 }
 
-DeformFixer::Solved DeformFixer::flattenOne(const Weights& weights, VertexId point, RowView shares,
+// Most of a vertex's height over its neighbours is the modelled shape, and weights that took that away would be
+// ruined. So only the height that its weights add counts, and shares move only toward those around them.
+DeformFixer::Solved DeformFixer::flattenOne(const Weights& weights, const Spike& target, RowView shares,
                                             const FixOptions& options) const {
-    const Topology& topology = skin_.topology;
-    if (topology.neighbours[point].empty() || topology.onOpenBorder(skin_.surface(), point)) return {.onBorder = true};
-    const EvaluatedPose& evaluated = *fit_.poses().front().evaluated;
+    const VertexId point = target.at.point;
+    const auto neighbours = skin_.topology.neighbours[point];
+    if (neighbours.empty() || skin_.topology.onOpenBorder(skin_.surface(), point)) return {.onBorder = true};
+    const EvaluatedPose& pose = *fit_.poses().front().evaluated;
     const auto place = [&](VertexId vertex, RowView row) {
-        return evaluated.skin(skin_.surface().meshOf(vertex), vertex, row);
+        return pose.skin(skin_.surface().meshOf(vertex), vertex, row);
     };
-    glm::vec3 centre(0);
-    for (const VertexId nearby : topology.neighbours[point])
-        centre += place(nearby, weights[nearby]) / float(topology.neighbours[point].size());
-    const float height = glm::distance(place(point, shares), centre);
-    const glm::vec3 normal = unitOr(place(point, shares) - centre, glm::vec3(0));
-    const float wanted = glm::mix(height, options.distance, options.strength);
 
-    // The least change of shares that gains height runs along each bone's own height, less their mean.
-    Row free;
-    std::vector<float> slopes;
-    for (const Influence& share : shares) {
-        if (!rule_.isFree(point, share.bone)) continue;
-        free.push_back(share);
-        slopes.push_back(glm::dot(fit_.carriedBy(point, share.bone, 0) - centre, normal) *
-                         (wanted > height ? 1.0f : -1.0f));
+    Row mean;
+    glm::vec3 toPlane(0);
+    for (const VertexId nearby : neighbours) {
+        addScaled(mean, skin_.rules.sharesOf(weights[nearby]), 1 / float(neighbours.size()));
+        toPlane += (place(nearby, weights[nearby]) - place(nearby, shares)) / float(neighbours.size());
     }
-    const auto [lowest, highest] = std::ranges::minmax(slopes);
-    Solved solved{
-        {shares.begin(), shares.end()}, std::abs(height - options.distance), std::abs(height - options.distance)};
-    if (!(highest - lowest > 1e-6f * skin_.rig.bindBounds.diagonal())) return solved;
-    for (float& slope : slopes) slope = (slope - lowest) / (highest - lowest);
+    const glm::vec3 start = place(point, shares);
+    const Row level = fit_.follow(point, shares, mean);
+    const Row onPlane = partWay(shares, level, closestOnSegment(start + toPlane, start, place(point, level)), 1);
+    // On a coarse mesh the weights curve from one vertex to the next, and the plane can hide a bump.
+    const Row inLine = fit_.follow(point, shares, target.predicted);
+    const Row& flat =
+        glm::distance(place(point, inLine), start) > glm::distance(place(point, onPlane), start) ? inLine : onPlane;
 
-    const auto heightOf = [&](RowView row) { return glm::dot(place(point, row) - centre, normal); };
-    const auto rowAt = [&](float step) {
-        Row row(shares.begin(), shares.end());
-        for (const auto& [bone, share] : slideOnSimplex(free, slopes, step)) weightOf(row, bone) = share;
-        dropZeros(row);
-        return row;
-    };
-    // The height changes steadily with the step, so halving finds where it is met. That holds for dual quaternions too.
-    float step = 0;
-    for (int power = 2; power > -18; --power) {
-        const float further = step + std::ldexp(1.0f, power);
-        if ((heightOf(rowAt(further)) - wanted) * (height - wanted) >= 0 && height != wanted) step = further;
-    }
-    solved.shares = partWay(shares, rowAt(step), 1, options.sensitivity);
-    solved.after = std::abs(heightOf(solved.shares) - options.distance);
+    const float height = glm::distance(place(point, flat), start);
+    if (!(height > 1e-6f * skin_.rig.bindBounds.diagonal())) return {{shares.begin(), shares.end()}};
+    Solved solved{partWay(shares, flat, (1 - options.distance / height) * options.strength, options.sensitivity),
+                  std::abs(height - options.distance)};
+    solved.after = std::abs(glm::distance(place(point, solved.shares), place(point, flat)) - options.distance);
     return solved;
 }
 
 FixResult DeformFixer::flatten(std::span<const WeightedPoint> points, const FixOptions& options) {
     const Weights before = skin_.weights;
-    return apply(points, [&](size_t index, const Row& shares) {
-        return flattenOne(before, points[index].point, shares, options);
-    });
+    const std::vector<Spike> targets = targetsOf(points);
+    return apply(points,
+                 [&](size_t index, const Row& shares) { return flattenOne(before, targets[index], shares, options); });
 }
 
 FixResult DeformFixer::nudge(std::span<const WeightedPoint> points, glm::vec3 offset) {

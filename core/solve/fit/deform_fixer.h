@@ -36,7 +36,7 @@ public:
     FixResult keepShape(std::span<const WeightedPoint> points, const FixOptions& options);
     /// The same for just those of `points` that are spikes, and further than the distance from their place.
     FixResult keepShapeOfSpikes(std::span<const WeightedPoint> points, const FixOptions& options);
-    /// Toward the plane through the centre of each point's neighbours.
+    /// Toward the plane through the centre of each point's neighbours, as far as the weights have left it.
     FixResult flatten(std::span<const WeightedPoint> points, const FixOptions& options);
     /// Along with a drag of the surface, as far as the weights allow. Each call starts from the original weights.
     FixResult nudge(std::span<const WeightedPoint> points, glm::vec3 offset);
@@ -55,7 +55,7 @@ private:
     std::vector<Spike> targetsOf(std::span<const WeightedPoint> points);
     void reconcileTwins(std::span<Spike> targets, std::span<const VertexId> twins, const Weights& field) const;
     FixResult moveToward(std::span<const Spike> targets, const FixOptions& options);
-    Solved flattenOne(const Weights& weights, VertexId point, RowView shares, const FixOptions& options) const;
+    Solved flattenOne(const Weights& weights, const Spike& target, RowView shares, const FixOptions& options) const;
     bool isPosed(VertexId point, RowView shares) const;
     template <typename Solve>
     FixResult apply(std::span<const WeightedPoint> points, Solve solve, bool fromOriginal = false);

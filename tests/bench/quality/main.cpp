@@ -13,9 +13,10 @@ int main(int argc, char** argv) {
         return 2;
     }
     Scoreboard board;
-    for (const auto& [name, measure] : {std::pair("fix", &measureFixDeforms), std::pair("check", &measureCheck),
-                                        std::pair("mirror", &measureMirror), std::pair("bind", &measureBind),
-                                        std::pair("transfer", &measureTransfer), std::pair("limit", &measureLimit)}) {
+    for (const auto& [name, measure] :
+         {std::pair("fix", &measureFixDeforms), std::pair("flatten", &measureFlatten),
+          std::pair("check", &measureCheck), std::pair("mirror", &measureMirror), std::pair("bind", &measureBind),
+          std::pair("transfer", &measureTransfer), std::pair("limit", &measureLimit)}) {
         if (arguments.size() > 1 && !std::ranges::contains(arguments, name)) continue;
         std::cout << "\n" << name << "\n";
         measure(board, arguments.front());

@@ -29,6 +29,8 @@ State withHalfTheClips(State state);
 
 // `generated` is the folder of rigs that ./dev quality makes.
 void measureFixDeforms(Scoreboard& board, const Path& generated);
+/// Leaves the posed meshes there too, to look at.
+void measureFlatten(Scoreboard& board, const Path& generated);
 void measureCheck(Scoreboard& board, const Path& generated);
 void measureMirror(Scoreboard& board, const Path& generated);
 void measureBind(Scoreboard& board, const Path& generated);
