@@ -96,6 +96,35 @@ TEST_F(CommandLine, CheckExitsWithOneOnErrorsOnly) {
     EXPECT_EQ(runSinew({"check", utf8Of(folder / "out.fbx")}).status, 0);
 }
 
+TEST_F(CommandLine, RepairPassesOverAStoredMaskAndOtherStepsSayWhatHoldsThemBack) {
+    ASSERT_EQ(edit("in.fbx", {"add-mask name=M", "options mask=M"}).status, 0);
+    EXPECT_THAT(edit("out.fbx", {"smooth"}).err, HasSubstr("held back by the mask \"M\""));
+    ASSERT_EQ(edit("out.fbx", {"repair max-influences=1"}).status, 0);
+    EXPECT_EQ(runSinew({"check", utf8Of(folder / "out.fbx"), "--max-influences", "1"}).status, 0);
+    EXPECT_EQ(open(folder / "out.fbx").state.rules.mask, 0U);
+
+    ASSERT_EQ(edit("in.fbx", {"options mask=none limit=1"}).status, 0);
+    EXPECT_THAT(edit("out.fbx", {"smooth"}).err, HasSubstr("held back by the influence limit of 1"));
+}
+
+TEST_F(CommandLine, RepairSavesAndExitsWithOneIfErrorsRemain) {
+    EXPECT_EQ(edit("out.fbx", {"lock all", "repair max-influences=1"}).status, 1);
+    EXPECT_TRUE(open(folder / "out.fbx").state.rules.bones[0].locked);
+}
+
+TEST_F(CommandLine, MalformedWeightsAreErrorsAndRepairWritesThemAfresh) {
+    for (const Row& row : {Row{{1, 1}, {2, -0.25f}}, Row{{1, 0.5f}, {1, 0.5f}}, Row{{1, 2}}}) {
+        RigBuilder builder = armBones();
+        builder.tube("Arm", {0, 0, 0}, {1, 0, 0}, 0.08f, 2, [&](glm::vec3) { return row; });
+        writeFile(input = utf8Of(folder / "in.glb"), builder.glb());
+        EXPECT_THAT(runSinew({"check", input}).out, HasSubstr("error: Malformed weights, 39 vertices"));
+        ASSERT_EQ(edit("out.glb", {"repair"}).status, 0);
+        const OpenedModel repaired = open(folder / "out.glb");
+        EXPECT_THAT(repaired.notes, IsEmpty());
+        EXPECT_EQ(shareOf(repaired.state, 0, "upper"), 1);
+    }
+}
+
 TEST_F(CommandLine, AFileThatCrashesAssimpIsRefused) {
     writeFile(folder / "loop.dae", R"(<COLLADA version="1.4.1"><library_visual_scenes><visual_scene id="s">
 <node id="n"><instance_node url="#n"/></node></visual_scene></library_visual_scenes>

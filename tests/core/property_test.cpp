@@ -85,7 +85,9 @@ private:
                 return Step().with("", at).arguments[0].value;
             }
             case Text: return "name " + std::to_string(random_() % 4);
-            case Path: return utf8Of(folder_ / (parameter.name == "from" ? "other.glb" : "weights.json"));
+            case Path:
+                if (parameter.choices.front() == "*.sinew") return utf8Of(folder_ / "other.glb.sinew");
+                return utf8Of(folder_ / (parameter.name == "from" ? "other.glb" : "weights.json"));
             case Vertices: return std::to_string(random_() % 20) + "-" + std::to_string(20 + random_() % 120);
             default: break;
         }
@@ -105,6 +107,9 @@ void writeOtherFiles(const TemporaryFolder& folder) {
     const Report exported =
         run(other, {Step{"export-weights", {}}.with("file", utf8Of(folder / "weights.json")).text()});
     writeFile(exported.files[0].first, exported.files[0].second);
+    OpenedModel kept = open(folder / "other.glb");
+    run(kept.state, {"select bone=head", "add-mask name=Top", "save-selection name=Top"});
+    save(kept, folder / "other.glb");
 }
 
 /// Runs one random step, checks it and its undo, and returns whether it ran.
@@ -116,7 +121,11 @@ bool tryStep(Document& document, const Step& step) {
     const State after = document.state();
     EXPECT_TRUE(ran || sameState(before, after));
     EXPECT_EQ(brokenInvariant(before, after,
-                              {.switchesDeform = step.name == "deform", .reachesAcross = step.name == "mirror"}),
+                              {.switchesDeform = step.name == "deform",
+                               .reachesAcross = step.name == "mirror",
+                               .raisesLimit = step.name == "import-weights",
+                               .passesMask = step.name == "repair",
+                               .replacesWork = step.name == "unskin" || step.name == "restore-work"}),
               "");
     if (!document.commit(step.name, Journal::just(step))) return ran;
     document.undo();

@@ -38,6 +38,11 @@ inline Saved save(const Model& model, const Path& path) {
     return orThrow(saveModel(model.origin, model.state, path, unwatched));
 }
 
+/// A step with one argument, which is a file.
+inline std::string withFile(const std::string& name, const char* key, const Path& path) {
+    return Step{name, {}}.with(key, utf8Of(path)).text();
+}
+
 /// Where the pose of `state` puts a vertex of the first mesh, by the file's number.
 inline glm::vec3 posedAt(const State& state, uint32_t number) {
     return state.posedSurface().position(state.surface().vertexOf(0, number));

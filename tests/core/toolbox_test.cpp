@@ -14,10 +14,6 @@ std::vector<float> squareAfter(std::vector<float> weights, const std::vector<std
 }
 
 auto closeTo(const std::vector<float>& weights) { return Pointwise(FloatNear(1e-5f), weights); }
-std::string withFile(const std::string& name, const char* key, const Path& path) {
-    return Step{name, {}}.with(key, utf8Of(path)).text();
-}
-
 TEST(CleanUp, GivesTheNumbersThatItsNamesPromise) {
     EXPECT_THAT(squareAfter({0.2f, 0.6f}, {"options auto-normalize=off", "normalize"}), closeTo({0.25f, 0.75f}));
     EXPECT_THAT(squareAfter({0.76f, 0.19f, 0.05f}, {"prune below=0.1"}), closeTo({0.8f, 0.2f, 0}));

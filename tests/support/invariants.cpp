@@ -41,6 +41,7 @@ std::string checkVertex(const State& before, const State& after, const Rules& ru
     const RowView now = after.weights[vertex];
     if (!isWellFormed(now, after.rules.bones.size())) return "weights are not all within 0..1";
     if (largestDifference(now, after.weights[after.topology->pointOf[vertex]]) > 2e-6f) return "copies differ";
+    if (licence.replacesWork) return "";
     if (rules.deformingCount(was) > 0 && after.rules.deformingCount(now) == 0) return "the last weight was lost";
     if (after.rules.deformingCount(now) >
         std::max(licence.raisesLimit ? after.rules.influenceLimit : rules.influenceLimit, rules.deformingCount(was)))
@@ -67,7 +68,7 @@ std::string checkVertex(const State& before, const State& after, const Rules& ru
         selected = selected || before.selection.strength(copy) > 0;
     });
     if (!shown || !selected) return "a hidden or unselected vertex changed";
-    return reweighted && before.maskOf(vertex) == 0 ? "a masked vertex changed" : "";
+    return reweighted && !licence.passesMask && before.maskOf(vertex) == 0 ? "a masked vertex changed" : "";
 }
 
 }  // namespace
@@ -78,7 +79,7 @@ std::string brokenInvariant(const State& before, const State& after, Licence lic
     for (VertexId vertex = 0; vertex < after.weights.size(); ++vertex) {
         const Row was(std::from_range, before.weights[vertex]);
         std::string broken = checkVertex(before, after, rules, vertex, was, licence);
-        if (broken.empty()) broken = checkMasks(before, after, vertex);
+        if (broken.empty() && !licence.replacesWork) broken = checkMasks(before, after, vertex);
         if (!broken.empty())
             return broken + " at " + vertexLabel(after, vertex) + ":" + textOf(was) + " became" +
                    textOf(after.weights[vertex]);

@@ -9,6 +9,8 @@ struct Licence {
     bool switchesDeform = false;  ///< Changes shares, locked ones too, anywhere.
     bool reachesAcross = false;   ///< Writes the mirror image of the selection.
     bool raisesLimit = false;
+    bool passesMask = false;
+    bool replacesWork = false;  ///< Takes weights or masks away whole, wherever the selection is.
 };
 
 /// The first of the weight rules' invariants that an edit from `before` to `after` broke; empty if none.

@@ -57,6 +57,12 @@ void RigBuilder::tube(const std::string& name, glm::vec3 from, glm::vec3 to, flo
         weigh);
 }
 
+void RigBuilder::slide(const std::string& mesh, glm::vec3 by) {
+    const auto node = uint32_t(indexOfName(namesOf(scene_.nodes), mesh, "mesh"));
+    scene_.clips.push_back(
+        keyedClip("Slide", {{.target = node, .seconds = {0, 1}, .values = {glm::vec4(0), glm::vec4(by, 0)}}}));
+}
+
 State RigBuilder::state() const {
     State made = assemble(scene_).state;
     made.weldAlike();
@@ -107,12 +113,17 @@ Row armWeights(glm::vec3 position) {
     return row;
 }
 
-RigBuilder arm(int rings, int around) {
+RigBuilder armBones() {
     RigBuilder builder;
     builder.bone("hand",
                  builder.bone("lower", builder.bone("upper", builder.bone("root", kNone, {-0.2f, 0, 0}), {0, 0, 0}),
                               {0.5f, 0, 0}),
                  {0.9f, 0, 0});
+    return builder;
+}
+
+RigBuilder arm(int rings, int around) {
+    RigBuilder builder = armBones();
     builder.tube("Arm", {0, 0, 0}, {1, 0, 0}, 0.08f, rings, armWeights, around);
     return builder;
 }

@@ -22,6 +22,9 @@ public:
     void tube(const std::string& name, glm::vec3 from, glm::vec3 to, float radius, int rings, const Weigh& weigh,
               int around = 12);
 
+    /// Adds a clip that moves a mesh. Only state() has it.
+    void slide(const std::string& mesh, glm::vec3 by);
+
     State state() const;
     /// As a GLB, with the weights just as they were given.
     std::string glb() const;
@@ -33,6 +36,8 @@ private:
 
 /// A tube from x = 0 to 1 on the bones upper, lower and hand, with joints at 0.5 and 0.9, under a root with no weight.
 RigBuilder arm(int rings = 40, int around = 12);
+/// Its skeleton alone.
+RigBuilder armBones();
 /// The arm's weights.
 Row armWeights(glm::vec3 position);
 /// The sample rig, without its damage: tests/data/humanoid.fbx.

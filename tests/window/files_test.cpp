@@ -5,6 +5,7 @@
 #include <QStandardPaths>
 #include <QTest>
 
+#include "tests/support/exports.h"
 #include "tests/support/fbx_samples.h"
 #include "tests/window/testing.h"
 
@@ -66,6 +67,52 @@ TEST_F(OpenWork, AFileThatChangedOnDiskIsReloadedWithTheEditsOnTop) {
     EXPECT_EQ(merged.surface().positions[merged.surface().vertexOf(0, 7)].y, 25.5f);
 }
 
+TEST_F(OpenWork, SaveAndEnterCarriesTheEditsOntoAModelThatWasExportedAgain) {
+    openBytes("arm.glb", ArmExport().glb());
+    perform("gradient bone=hand from=0,0,0 to=0.5,0,0 falloff=linear");
+    const std::string theirs = changedArms().back().glb();
+    writeFile(path(), theirs);
+    onNextDialog([](QWidget& dialog) { QTest::keyClick(&dialog, Qt::Key_Return); });
+    keys("Ctrl+S");
+    EXPECT_TRUE(readFile(path()) == theirs);
+    EXPECT_THAT(lastWarning().toStdString(), HasSubstr("by Transfer from the old shape"));
+    const State merged = saved();
+    const VertexId vertex = vertexNear(merged, {0.25f, 0, 0.08f});
+    EXPECT_NEAR(shareOf(merged, vertex, "hand"), 1 - 2 * merged.rig->bindPositions[vertex].x, 0.01f);
+
+    EXPECT_FALSE(window().files().offerRecovery());
+    answerNext("Discard");
+    command("file.recover");
+    EXPECT_THAT(lastQuestion().toStdString(), HasSubstr("as it was before the model changed"));
+    EXPECT_THAT(keptWorkIn(Recovery::folder()), IsEmpty());
+}
+
+TEST_F(OpenWork, ClosingAsksIfSavedEditsWereOverwritten) {
+    openBytes("arm.glb", ArmExport().glb());
+    perform("smooth");
+    keys("Ctrl+S");
+    writeFile(path(), ArmExport().glb());
+    answerNext("Cancel");
+    EXPECT_FALSE(window().close());
+    EXPECT_THAT(lastQuestion().toStdString(), HasSubstr("another program has changed"));
+}
+
+TEST(RecoveryFile, OutlivesAWindowThatGoesWithoutAnAcceptedClose) {
+    for (const bool closes : {true, false}) {
+        std::filesystem::remove_all(Recovery::folder());
+        {
+            Driver driver;
+            driver.open(projectPath("tests/data/strip.glb"));
+            driver.editor().perform("Smooth", parseStep("smooth"));
+            if (closes) {
+                driver.answerNext("Don't Save");
+                EXPECT_TRUE(driver.window().close());
+            }
+        }
+        EXPECT_EQ(keptWorkIn(Recovery::folder()).size(), closes ? 0U : 1U);
+    }
+}
+
 TEST_F(OpenWork, WhatACrashLeavesIsOfferedBackAndTheModelIsUntouched) {
     openHumanoid();
     const std::string model = readFile(path());
@@ -82,7 +129,6 @@ TEST_F(OpenWork, WhatACrashLeavesIsOfferedBackAndTheModelIsUntouched) {
     ASSERT_TRUE(
         QFile::copy(recovery.filePath(recovery.entryList({"*.sinew"}).front()), recovery.filePath("crashed.sinew")));
     editor().moveInHistory(0);
-
     answerNext("Recover");
     ASSERT_TRUE(window().files().offerRecovery());
     EXPECT_TRUE(state().weights.sameValuesAs(edited.weights));

@@ -9,6 +9,11 @@ namespace sinew::testing {
 /// A window, and a folder for its files.
 class Window : public ::testing::Test, public Driver {
 protected:
+    /// Windows that end with unsaved work leave it to be recovered.
+    void SetUp() override {
+        for (const KeptWork& kept : keptWorkIn(Recovery::folder())) std::filesystem::remove(kept.file);
+    }
+
     /// Opens these bytes from a file of that name, which path() then gives.
     void openBytes(const std::string& name, const std::string& bytes) {
         writeFile(folder / name, bytes);
