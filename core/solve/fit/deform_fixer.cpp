@@ -140,12 +140,11 @@ std::vector<Spike> DeformFixer::targetsOf(std::span<const WeightedPoint> points)
         std::optional<Prediction> predicted = predictShares(skin_, skin_.weights, point, chosen_);
         if (!predicted) return;
         // The rigger has said that this side is the faulty one, unless both are chosen.
-        if (const auto twin = finder_.twins().of(point)) {
-            if (chosen_[twin->point] == 0) {
-                consultTwin(skin_, *twin, point, 3, *predicted);
-            } else {
-                chosenTwins[i] = twin->point;
-            }
+        const auto twin = finder_.twins().of(point);
+        if (twin && chosen_[twin->point] != 0) {
+            if (twin->isExact()) chosenTwins[i] = twin->point;
+        } else if (twin) {
+            twin->isExact() ? consultTwin(skin_, *twin, point, 3, *predicted) : blendWithTwin(*twin, *predicted);
         }
         // Where the guess is hardly surer than the point is off, the point's own shares are evidence too.
         const Row own = skin_.sharesAt(point);

@@ -140,6 +140,15 @@ void consultTwin(const SkinView& skin, const Twins::Twin& twin, VertexId point, 
     predicted = {twin.shares, std::min(predicted.sigma, kSigmaOfATwin)};
 }
 
+void blendWithTwin(const Twins::Twin& twin, Prediction& predicted) {
+    const float trust =
+        predicted.sigma * predicted.sigma / (predicted.sigma * predicted.sigma + twin.sigma * twin.sigma);
+    for (Influence& share : predicted.shares) share.weight *= 1 - trust;
+    addScaled(predicted.shares, twin.shares, trust);
+    dropZeros(predicted.shares);
+    predicted.sigma *= std::sqrt(1 - trust);
+}
+
 float distanceBetween(RowView a, RowView b) {
     float sum = 0;
     forEachOfEither(a, b, [&](BoneId, float inA, float inB) { sum += (inA - inB) * (inA - inB); });

@@ -28,6 +28,9 @@ std::optional<Prediction> predictShares(const SkinView& skin, const Weights& wei
 /// sigmas further out of line the twin may be.
 void consultTwin(const SkinView& skin, const Twins::Twin& twin, VertexId point, float leeway, Prediction& predicted);
 
+/// For sides that are only alike: the two guesses, each counting by how sure it is.
+void blendWithTwin(const Twins::Twin& twin, Prediction& predicted);
+
 /// The root of the summed squares of the differences.
 float distanceBetween(RowView a, RowView b);
 

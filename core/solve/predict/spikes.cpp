@@ -40,7 +40,7 @@ void SpikeFinder::judge(std::vector<Spike>& suspects, const Weights& fallback) c
         if (!predicted) predicted = predictShares(skin_, fallback, suspect.at.point, {});
         suspect.zScore = 0;
         if (!predicted) return;
-        if (const auto twin = twins_.of(suspect.at.point))
+        if (const auto twin = twins_.of(suspect.at.point); twin && twin->isExact())
             consultTwin(skin_, *twin, suspect.at.point, twinLeeway_, *predicted);
         suspect.zScore =
             distanceBetween(skin_.sharesAt(suspect.at.point), predicted->shares) / (predicted->sigma + kMinSigma);

@@ -26,13 +26,15 @@ std::optional<Twins::Twin> Twins::acrossFrom(VertexId point) const {
 std::optional<Twins::Twin> Twins::of(VertexId point) const {
     std::optional<Twin> twin = acrossFrom(point);
     if (!twin || twin->point == point) return std::nullopt;
-    constexpr float kAlike = 0.03f;
-    const auto around = skin_.topology.neighbours[point];
-    const auto agreeing = std::ranges::count_if(around, [&](VertexId nearby) {
+    std::vector<float> differences;
+    for (const VertexId nearby : skin_.topology.neighbours[point]) {
         const std::optional<Twin> other = acrossFrom(nearby);
-        return other && largestDifference(other->shares, skin_.rules.sharesOf(weights_[nearby])) < kAlike;
-    });
-    return 2 * agreeing > std::ssize(around) ? twin : std::nullopt;
+        differences.push_back(other ? largestDifference(other->shares, skin_.rules.sharesOf(weights_[nearby]))
+                                    : kInfinity);
+    }
+    std::ranges::sort(differences);
+    twin->sigma = differences.empty() ? kInfinity : differences[differences.size() / 2];
+    return twin->sigma < kInfinity ? twin : std::nullopt;
 }
 
 }  // namespace sinew

@@ -12,9 +12,13 @@ public:
 
     struct Twin {
         VertexId point;
-        Row shares;  ///< On the opposite bones.
+        Row shares;       ///< On the opposite bones.
+        float sigma = 0;  ///< The median difference between the neighbours of the two.
+
+        /// Whether the weights around the two are mirror images, and not just alike.
+        bool isExact() const { return sigma < 0.03f; }
     };
-    /// The point's mirror image across X, if that is a vertex and the weights around the two are mirror images too.
+    /// The point's mirror image across X, if that is a vertex and most of its neighbours' are too.
     std::optional<Twin> of(VertexId point) const;
     /// The shares of `row`, on the opposite bones.
     Row mirrored(RowView row) const;

@@ -41,6 +41,17 @@ void measureGenerated(Scoreboard& board, const Path& generated, const std::strin
     board.atMost(label + "bones gained", double(gained), 0);
 }
 
+/// Of the error that seeded damage causes in unseen poses, after fixing the damaged vertices.
+double percentLeft(const State& clean, uint32_t seed) {
+    State damaged = withHalfTheClips(clean);
+    const std::vector<VertexId> spoiled = damage(damaged, 0.05f, seed);
+    State fixed = damaged;
+    fixed.select(spoiled, SelectMode::Replace);
+    run(fixed, {"fix-deforms"});
+    const std::vector<Pose> poses = unseenPoses(clean);
+    return 100 * meanDistance(clean, fixed, spoiled, poses) / meanDistance(clean, damaged, spoiled, poses);
+}
+
 }  // namespace
 
 void measureFixDeforms(Scoreboard& board, const Path& generated) {
@@ -48,16 +59,12 @@ void measureFixDeforms(Scoreboard& board, const Path& generated) {
     measureGenerated(board, generated, "8", ".glb");
 
     double left = 0;
+    double leftOfOthers = 0;
     double mostChanged = 0;
     for (const auto& [name, clean] : characters()) {
-        State damaged = withHalfTheClips(clean);
-        const std::vector<VertexId> spoiled = damage(damaged, 0.05f, 11);
-        State fixed = damaged;
-        fixed.select(spoiled, SelectMode::Replace);
-        run(fixed, {"fix-deforms"});
-        const std::vector<Pose> poses = unseenPoses(clean);
-        const double percent =
-            100 * meanDistance(clean, fixed, spoiled, poses) / meanDistance(clean, damaged, spoiled, poses);
+        const double percent = percentLeft(clean, 11);
+        for (uint32_t seed = 21; seed <= 25; ++seed)
+            leftOfOthers += percentLeft(clean, seed) / double(5 * characters().size());
         State untouched = clean;
         run(untouched, {"fix-deforms"});
         const double changed =
@@ -68,6 +75,7 @@ void measureFixDeforms(Scoreboard& board, const Path& generated) {
     }
     board.atMost("real characters, damage selected: mean error left", left, 10, "%");
 
+    board.atMost("the same over five other sets of damage", leftOfOthers, 10, "%");
     board.atMost("real characters, undamaged: most vertices changed", mostChanged, 2, "%");
 
     State large = open(generated / "damaged100000.fbx").state;
