@@ -41,8 +41,7 @@ Operations bindOperations() {
                   "bones", {"weighted", "all"},
                   "If none is named: the deforming bones that have weight now (all, in a file with none), or all")},
              bind,
-             {{"Weights", "Bind", "", ""}, {"Weights", "Bind to Selected Bones", "bone=@", ""}},
-             true}};
+             Writes::ActiveLayer}};
 }
 
 }  // namespace sinew

@@ -109,13 +109,12 @@ Operations cleanUpOperations() {
          "Make each vertex's deforming weights sum to 1, and mend those that are malformed in the file. Nothing moves.",
          {},
          normalizeWeights,
-         {{"Weights/Clean Up", "Normalize", "", ""}}},
+         Writes::ActiveLayer},
         {"prune",
          "Remove small weights. A vertex keeps its strongest.",
          {Parameter::number("below", 0.01, 0, 1, "Shares under this go").draggedTo(0.2)},
          prune,
-         {{"Weights/Clean Up", "Prune", "", ""}},
-         true},
+         Writes::Composite},
         {"limit",
          "Cut each vertex down to a number of bones. Used on everything, it lowers the influence limit too, to no less "
          "than 4.",
@@ -124,14 +123,12 @@ Operations cleanUpOperations() {
                             "refit chooses and reweights the bones to move the vertex as before, over many poses; drop "
                             "removes the smallest")},
          limit,
-         {{"Weights/Clean Up", "Limit", "", ""}},
-         true},
+         Writes::Composite},
         {"quantize",
          "Round shares to whole steps that still sum to 1, as an engine with integer weights stores them.",
          {Parameter::integer("steps", 255, 1, 65535, "The number of steps from 0 to 1").draggedTo(255)},
          quantize,
-         {{"Weights/Clean Up", "Quantize", "", ""}},
-         true},
+         Writes::Composite},
     };
 }
 

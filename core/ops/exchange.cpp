@@ -73,17 +73,11 @@ Operations exchangeOperations() {
     Parameter written = read;
     written.isWritten = true;
     return {
-        {"export-weights",
-         "Write the shares of all skinned meshes to a file of their own.",
-         {written},
-         exportWeights,
-         {{"File", "Export Weights…", "file=?", "", true}}},
+        {"export-weights", "Write the shares of all skinned meshes to a file of their own.", {written}, exportWeights},
         {"import-weights",
          "Read weights by vertex number, or by position if the numbers have changed. Vertices that the file does not "
          "list keep theirs.",
-         withRenaming({read}),
-         importWeights,
-         {{"File", "Import Weights…", "file=?", ""}}},
+         withRenaming({read}), importWeights, Writes::ActiveLayer},
     };
 }
 

@@ -90,15 +90,14 @@ Operations fixDeformsOperations() {
           Parameter::choice("poses", {"all", "current"},
                             "For shape: also the saved poses, the clips' extremes and generated bends, or not")},
          fixDeforms,
-         {{"Weights", "Fix Deforms", "", "Ctrl+D", true}},
-         true},
+         Writes::ActiveLayer},
         {"nudge",
          "Drag the posed surface; the weights follow as far as they can. Places are in metres, with Y up.",
          {Parameter::of(Type::Vector, "at", "Where the drag starts").required(),
           Parameter::of(Type::Vector, "by", "The drag").required(),
           Parameter::millimetres("radius", 50, 1000000000, "How far it reaches along the surface")},
          nudge,
-         {}},
+         Writes::ActiveLayer},
     };
 }
 

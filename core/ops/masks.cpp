@@ -32,13 +32,11 @@ Operations maskOperations() {
          "Add a paintable group with no bone, filled from the selection. Once it is the active mask, it scales every "
          "edit.",
          {Parameter::of(Parameter::Type::Text, "name", "The new mask's name", "Mask")},
-         addMask,
-         {{"Bones", "Add Mask…", "name=?", "", true}}},
+         addMask},
         {"remove-mask",
          "Delete a mask.",
          {Parameter::of(Parameter::Type::Mask, "name", "The mask").required()},
-         removeMask,
-         {{"Bones", "Remove Mask", "name=@", ""}}},
+         removeMask},
     };
 }
 

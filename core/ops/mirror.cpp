@@ -139,15 +139,13 @@ Operations mirrorOperations() {
               "from", {"positive", "negative", "flip"},
               "The side that is read; +X is the left of a character that faces you. flip swaps the sides.")},
          mirror,
-         {{"Weights", "Mirror", "", "Ctrl+M", true}},
-         true},
+         Writes::ActiveLayer},
         {"pair-bones",
          "Say which bone is the opposite of another, for mirroring and symmetry, where names and positions get it "
          "wrong.",
          {Parameter::bone("bone", "One bone").required(),
           Parameter::bone("with", "Its opposite; itself if it has none").orWord("auto").required()},
-         pairBonesByHand,
-         {}},
+         pairBonesByHand},
     };
 }
 

@@ -27,28 +27,22 @@ struct Report {
     }
 };
 
-/// One way to start an operation from the window.
-struct MenuEntry {
-    std::string menu;  ///< "Select", or "Select/Saved" for a submenu.
-    std::string label;
-    /// The step's arguments. `key=@` stands for the chosen bones, and `key=?` asks first.
-    std::string arguments;
-    std::string shortcut;
-    bool startsGroup = false;
+enum class Writes : uint8_t {
+    NoWeights,
+    /// It reads and writes State::edited(), through an EditTarget.
+    ActiveLayer,
+    /// It promises its result for the composite. It is run on that alone, and the layers are then made to give it.
+    Composite,
 };
 
-/// Everything about one operation, said once. Menus, the adjust panel, steps and `sinew ops` come from this.
+/// Everything about one operation, said once. The adjust panel, steps and `sinew ops` come from this.
 struct Operation {
     std::string name;
     std::string help;
     std::vector<Parameter> parameters;
     /// Throws Error to refuse; the state is then thrown away, however far it got.
     std::function<Report(State&, const Arguments&, Progress&)> run;
-    std::vector<MenuEntry> entries;
-    /// Whether the window offers its parameters for adjusting after it has run.
-    bool adjustable = false;
-    /// Whether several bones make it Multi-Paint, so that the window passes them only when that is on.
-    bool paints = false;
+    Writes writes = Writes::NoWeights;
 };
 
 using Operations = std::vector<Operation>;

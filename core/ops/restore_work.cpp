@@ -30,8 +30,7 @@ Operations restoreWorkOperations() {
              "Put kept work on this model, in place of its locks, options, masks, saved selections and saved poses.",
              {file,
               Parameter::of(Parameter::Type::Text, "data", "Such a file's content in base64, as Save Steps writes it")},
-             restore,
-             {{"File", "Restore Kept Work…", "from=?", ""}}}};
+             restore}};
 }
 
 }  // namespace sinew

@@ -128,13 +128,11 @@ Operations seamOperations() {
               "Also match open borders this far apart; those get equal weights, but do not become copies")
               .draggedTo(20)},
          weldSeams,
-         {{"Weights", "Weld Seams", "", "", true}},
-         true},
+         Writes::Composite},
         {"unweld",
          "Part the selected vertices from their copies, so that each can have weights of its own.",
          {},
-         unweld,
-         {{"Weights", "Unweld", "", ""}}},
+         unweld},
     };
 }
 

@@ -51,13 +51,12 @@ Operations sinkOperations() {
          "file.",
          {Parameter::bone("parent", "The bone that it hangs on; the root if left out"),
           Parameter::of(Parameter::Type::Text, "name", "The new bone's name", "Sink")},
-         addSinkBone,
-         {{"Bones", "Add Sink Bone…", "parent=? name=?", ""}}},
+         addSinkBone},
         {"fill-with-sink",
          "Give the sink whatever each vertex's stored weights lack of 1. Rescues a falloff painted on a lone bone.",
          {},
          fillWithSink,
-         {{"Weights", "Fill with Sink", "", "", true}}},
+         Writes::ActiveLayer},
     };
 }
 

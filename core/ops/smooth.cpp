@@ -39,8 +39,7 @@ Operations smoothOperations() {
           Parameter::toggle("new-bones", true, "Whether a vertex may gain bones that it does not have"),
           Parameter::channel("bone", "Smooth only this bone or mask").repeated()},
          smooth,
-         {{"Weights", "Smooth", "", "Shift+S", true}},
-         true}};
+         Writes::ActiveLayer}};
 }
 
 }  // namespace sinew

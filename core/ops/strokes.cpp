@@ -130,8 +130,7 @@ Operations strokeOperations() {
     const Parameter symmetry =
         Parameter::choice("symmetry", kSymmetryNames, "Also paint the opposite bone, across this axis");
     return {
-        {"stroke",
-         "Paint a brush stroke on the posed surface. Places are in metres, with Y up.",
+        {"stroke", "Paint a brush stroke on the posed surface. Places are in metres, with Y up.",
          brushParameters(
              {Parameter::of(Type::Vector, "at", "The centre of a dab").repeated().required(),
               Parameter::millimetres("radius", 50, 1000000000, "For all dabs, or for each").repeated(),
@@ -139,19 +138,16 @@ Operations strokeOperations() {
               Parameter::choice("reach", kReachNames, "Along the surface, inside a ball, or through the mesh"),
               Parameter::of(Type::Vector, "direction", "Of the view, for projected reach", "0,0,-1").repeated(),
               Parameter::toggle("accumulate", false, "Whether dabs pile up within the stroke"), falloff, symmetry}),
-         stroke,
-         {}},
-        {"gradient",
-         "Paint a fade across the posed surface. Places are in metres, with Y up.",
+         stroke, Writes::ActiveLayer},
+        {"gradient", "Paint a fade across the posed surface. Places are in metres, with Y up.",
          brushParameters(
              {Parameter::choice("shape", {"linear", "radial"}, "Along the line, or outward from its start"),
               Parameter::of(Type::Vector, "from", "Where the effect is full").required(),
               Parameter::of(Type::Vector, "to", "Where it ends").required(),
               Parameter::of(Type::Vector, "direction", "Measure as seen along this; zero measures in space", "0,0,0"),
               falloff, symmetry}),
-         gradient,
-         {}},
-        {"flood", "Apply a brush to the whole selection at once.", brushParameters({}), flood, {}},
+         gradient, Writes::ActiveLayer},
+        {"flood", "Apply a brush to the whole selection at once.", brushParameters({}), flood, Writes::ActiveLayer},
     };
 }
 

@@ -133,25 +133,16 @@ Operations switchOperations() {
          {Parameter::word({"all", "invert", "others", "branch"},
                           "others locks all but the named bones and unlocks those; branch takes in their descendants"),
           bones},
-         locking(true),
-         {{"Bones", "Lock", "bone=@", "K"},
-          {"Bones", "Lock Branch", "branch bone=@", ""},
-          {"Bones", "Lock All but Selected", "others bone=@", "Ctrl+K"},
-          {"Bones", "Lock All", "all", ""},
-          {"Bones", "Invert Locks", "invert", ""}}},
+         locking(true)},
         {"unlock",
          "Unlock bones.",
          {Parameter::word({"all", "branch"}, "branch takes in the named bones' descendants"), bones},
-         locking(false),
-         {{"Bones", "Unlock", "bone=@", "Shift+K", true},
-          {"Bones", "Unlock Branch", "branch bone=@", ""},
-          {"Bones", "Unlock All", "all", "Alt+K"}}},
+         locking(false)},
         {"deform",
          "Switch whether bones move the mesh. A bone that is off keeps its weights but has no share.",
          {Parameter::bone("bone", "The bone").repeated().required(),
           Parameter::toggle("enabled", true, "Whether it deforms")},
-         deform,
-         {{"Bones", "Deform On", "bone=@ enabled=on", "", true}, {"Bones", "Deform Off", "bone=@ enabled=off", ""}}},
+         deform},
         {"options",
          "Set the rules that later edits obey. What is left out stays as it is.",
          {Parameter::toggle("auto-normalize", true, "Keep each edited vertex's deforming weights summing to 1")
@@ -161,8 +152,7 @@ Operations switchOperations() {
               .optional(),
           Parameter::of(Parameter::Type::Mask, "mask", "The mask that scales every brush and operation")
               .orWord("none")},
-         options,
-         {{"Bones", "Make Sink", "sink=@", "", true}, {"Bones", "Automatic Sink", "sink=auto", ""}}},
+         options},
     };
 }
 

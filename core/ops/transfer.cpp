@@ -226,10 +226,7 @@ Operations transferOperations() {
               Parameter::number("angle", 30, 0, 180, "And if the normals differ by no more degrees than this")
                   .labelled("Angle, degrees"),
               Parameter::toggle("select-filled", false, "Select the vertices that were filled in, to show them")}),
-         transfer,
-         {{"Weights", "Transfer from Mesh…", "mesh=? select-filled=on", ""},
-          {"Weights", "Transfer from File…", "from=? select-filled=on", ""}},
-         true}};
+         transfer, Writes::ActiveLayer}};
 }
 
 }  // namespace sinew

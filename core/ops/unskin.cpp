@@ -45,8 +45,7 @@ Operations unskinOperations() {
              "Take the skin off a mesh that was given one since opening, so that it follows its node again.",
              {Parameter::of(Parameter::Type::Mesh, "mesh", "The mesh; each that has a selected vertex if left out")
                   .repeated()},
-             unskin,
-             {{"Weights", "Unskin", "", ""}}}};
+             unskin}};
 }
 
 }  // namespace sinew

@@ -95,12 +95,11 @@ Operations repairOperations() {
         Parameter::choice("problem", kinds, "Which of the problems that sinew check lists").repeated(),
         Parameter::integer("max-influences", kUsualInfluenceLimit, 1, kMaxInfluences,
                            "The most bones that the target engine takes on a vertex")};
-    return {{"repair",
-             "Find problems and apply the fix that the Problems panel offers for each, whatever mask is active.",
-             parameters,
-             repair,
-             {{"Weights", "Repair All Errors", "", "", true}}},
-            {"select-problems", "Find problems and select their vertices.", parameters, selectProblems, {}}};
+    return {
+        {"repair", "Find problems and apply the fix that the Problems panel offers for each, whatever mask is active.",
+         parameters, repair, Writes::Composite},
+        {"select-problems", "Find problems and select their vertices.", parameters, selectProblems},
+    };
 }
 
 }  // namespace sinew

@@ -4,7 +4,7 @@
 
 namespace sinew {
 
-/// Every operation, in the order of the menus.
+/// Every operation, in the order of the manual.
 const Operations& allOperations();
 
 /// Throws Error, with the nearest name, if there is none.

@@ -5,10 +5,10 @@
 #include <QDialogButtonBox>
 #include <QLabel>
 #include <QMenu>
-#include <QRegularExpression>
 #include <QVBoxLayout>
 
 #include "core/session/table.h"
+#include "ui/actions/operation_menus.h"
 #include "ui/panels/adjust_panel.h"
 #include "ui/panels/bone_mapping.h"
 #include "ui/panels/parameter_form.h"
@@ -18,24 +18,21 @@
 namespace sinew {
 namespace {
 
-/// "select.by-bone" for Select > By Bone.
-QString idOf(const MenuEntry& entry) {
-    static const QRegularExpression kUnwanted("[^a-z0-9./ ]");
-    return qt(entry.menu + "." + entry.label).toLower().remove(kUnwanted).replace('/', '.').replace(' ', '-');
-}
-
 /// Puts the chosen bones for `@`, and takes out the keys to ask for.
 Step resolve(const Operation& operation, const MenuEntry& entry, Editor& editor, std::vector<std::string>& asked) {
     Step step{operation.name, {}};
-    for (const auto& [key, value] : parseStep(operation.name + " " + entry.arguments).arguments) {
+    for (const auto& [key, value] : parseStep(entry.step).arguments) {
         if (value == "?") {
             asked.push_back(key);
+        } else if (value == "$") {
+            step.with(key, editor.settings().brush.weight);
         } else if (value != "@") {
             step.with(key, value);
         } else {
             const Parameter& parameter = *std::ranges::find(operation.parameters, key, &Parameter::name);
-            // Several bones mean Multi-Paint to the operations that paint.
-            Channels channels = operation.paints ? editor.paintedChannels() : editor.chosenChannels();
+
+            Channels channels =
+                (entry.flags & MenuEntry::Paints) != 0 ? editor.paintedChannels() : editor.chosenChannels();
             if (!parameter.repeats) channels.resize(1);
             for (const Channel channel : channels) step.with(key, editor.state().nameOf(channel));
         }
@@ -96,39 +93,34 @@ bool askFor(const Operation& operation, const QString& title, Editor& editor, co
 
 void run(const Operation& operation, const MenuEntry& entry, Editor& editor, AdjustPanel& adjust) {
     editor.interrupt();
-    QString label = translated(entry.label).remove(QChar(0x2026));
+    QString label = QString(entry.label).remove(QChar(0x2026));
     // "None" says nothing once it is out of its menu.
-    if (operation.name == "select") label = QApplication::translate("Operations", "Select %1").arg(label);
+    if (const QString verb = titled(operation.name); !label.contains(verb) &&
+                                                     !parseStep(entry.step).arguments.empty() &&
+                                                     entry.id.startsWith(qt(operation.name) + "."))
+        label = verb + ": " + label;
     std::vector<std::string> asked;
     Step step = resolve(operation, entry, editor, asked);
     if (!asked.empty() && !askFor(operation, label, editor, asked, step)) return;
     const bool renames = std::ranges::contains(operation.parameters, "rename", &Parameter::name);
     if (renames && !askAboutUnmatchedBones(editor, step)) return;
-    if (operation.name == "set") step.with("weight", editor.settings().brush.weight);
-    if (editor.perform(label, step) && (operation.adjustable || entry.arguments.contains("mode=")))
-        adjust.offer(label, operation, step);
-}
-
-QMenu* menuFor(const std::string& path, std::map<std::string, QMenu*>& menus) {
-    if (!menus.contains(path)) {
-        const size_t slash = path.rfind('/');
-        menus[path] = menus.at(path.substr(0, slash))->addMenu(translated(path.substr(slash + 1)));
-    }
-    return menus[path];
+    const bool offers = (entry.flags & (MenuEntry::Adjustable | MenuEntry::AdjustsGiven)) != 0;
+    if (editor.perform(label, step) && offers)
+        adjust.offer(label, operation, step, (entry.flags & MenuEntry::Adjustable) != 0);
 }
 
 }  // namespace
 
 void addOperationCommands(Actions& actions, Editor& editor, AdjustPanel& adjust,
                           const std::map<std::string, QMenu*>& menus) {
-    std::map<std::string, QMenu*> known = menus;
-    for (const Operation& operation : allOperations()) {
-        for (const MenuEntry& entry : operation.entries) {
-            QMenu* menu = menuFor(entry.menu, known);
-            if (entry.startsGroup) menu->addSeparator();
+    for (const auto& [parent, submenu, entries] : operationMenus()) {
+        QMenu* menu = submenu.isEmpty() ? menus.at(parent) : menus.at(parent)->addMenu(submenu);
+        for (const MenuEntry& entry : entries) {
+            const Operation& operation = operationNamed(parseStep(entry.step).name);
+            if ((entry.flags & MenuEntry::StartsGroup) != 0) menu->addSeparator();
             menu->addAction(
-                actions.add({idOf(entry), translated(entry.label), translated(operation.help), qt(entry.shortcut)},
-                            [&operation, &entry, &editor, &adjust] { run(operation, entry, editor, adjust); }));
+                actions.add({entry.id, entry.label, translated(operation.help), entry.keys},
+                            [&operation, entry, &editor, &adjust] { run(operation, entry, editor, adjust); }));
         }
     }
 }

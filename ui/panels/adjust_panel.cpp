@@ -39,15 +39,15 @@ AdjustPanel::AdjustPanel(Editor& editor)
     });
 }
 
-void AdjustPanel::offer(const QString& label, const Operation& operation, const Step& step) {
+void AdjustPanel::offer(const QString& label, const Operation& operation, const Step& step, bool allParameters) {
     // What the command itself filled in, such as several bones, is not for a single control to change.
     std::vector<Parameter> shown;
     for (const Parameter& parameter : operation.parameters) {
         const auto given = std::ranges::count(step.arguments, parameter.name, &Step::Argument::key);
         const bool plain = parameter.type <= Parameter::Type::Integer && parameter.type != Parameter::Type::Word;
         const bool named =
-            parameter.type >= Parameter::Type::Bone && (given == 1 || (!parameter.repeats && operation.adjustable));
-        if (named || (plain && (operation.adjustable || given > 0))) shown.push_back(parameter);
+            parameter.type >= Parameter::Type::Bone && (given == 1 || (!parameter.repeats && allParameters));
+        if (named || (plain && (allParameters || given > 0))) shown.push_back(parameter);
     }
     auto* form = new ParameterForm(shown, step, editor_.state());
     delete std::exchange(form_, form);

@@ -17,7 +17,7 @@ public:
     explicit AdjustPanel(Editor& editor);
 
     /// Call it straight after performing `step`. It goes away with the next edit.
-    void offer(const QString& label, const Operation& operation, const Step& step);
+    void offer(const QString& label, const Operation& operation, const Step& step, bool allParameters);
 
 private:
     Editor& editor_;

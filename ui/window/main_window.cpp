@@ -111,7 +111,7 @@ void MainWindow::addMenus(QToolBar& tools) {
     poseMenu_ = menuBar()->addMenu(tr("&Pose"));
     addOperationCommands(
         *actions_, editor_, *adjust,
-        {{"File", file}, {"Select", select}, {"Bones", bones}, {"Weights", weights}, {"Pose", poseMenu_}});
+        {{"file", file}, {"select", select}, {"bones", bones}, {"weights", weights}, {"pose", poseMenu_}});
     bones->addSeparator();
     bones->addAction(actions_->add(
         {"bones.pairs", tr("Bone Pairs…"), tr("See and correct which bones are each other's opposites"), {}},
