@@ -1,4 +1,6 @@
 #include <iostream>
+#include <print>
+#include <ranges>
 
 #include "app/commands.h"
 #include "core/base/json.h"
@@ -31,6 +33,32 @@ Json describeBones(const State& state) {
     return list;
 }
 
+Json describeLayers(const State& state) {
+    Json list = Json::array();
+    for (const auto [id, name] : std::views::enumerate(state.stack.names())) {
+        const Layer base;
+        const Layer& layer = id == 0 ? base : state.stack.layers[size_t(id)];
+        list.push_back({{"name", name},
+                        {"active", id == state.stack.active},
+                        {"opacity", layer.opacity},
+                        {"enabled", layer.enabled},
+                        {"mirror", layer.mirrors},
+                        {"mask", layer.mask == kNone ? Json() : Json(state.nameOf(layer.mask))},
+                        {"vertices", id == 0 ? state.weights.size() : layer.coverage.nonZeroCount()}});
+    }
+    return list;
+}
+
+void printLayers(const Json& layers) {
+    if (layers.size() == 1) return;
+    std::println("\nLayers ({}), the top one first", layers.size());
+    for (const Json& layer : layers | std::views::reverse) {
+        std::println("  {}: {}, opacity {:.2f}{}{}", textOf(layer, "name"), countedVertices(layer["vertices"]),
+                     layer["opacity"].get<double>(), layer["enabled"] == true ? "" : ", off",
+                     layer["active"] == true ? ", active" : "");
+    }
+}
+
 Json describe(const Model& model) {
     const State& state = model.state;
     Json json{{"file", utf8Of(model.origin.path)},
@@ -40,6 +68,7 @@ Json describe(const Model& model) {
               {"influence_limit", state.rules.influenceLimit},
               {"meshes", Json::array()},
               {"bones", describeBones(state)},
+              {"layers", describeLayers(state)},
               {"clips", Json::array()},
               {"materials", namesOf(state.rig->materials)},
               {"morph_targets", namesOf(state.surface().morphs)},
@@ -82,6 +111,7 @@ void print(const Json& json) {
                   << (bone["locked"] == true ? ", locked" : "") << (bone["mask"] == true ? ", a mask" : "")
                   << (bone["mask"] == false && bone["deforms"] == false ? ", Deform off" : "") << '\n';
     }
+    printLayers(json["layers"]);
     std::cout << "\nClips (" << json["clips"].size() << ")\n";
     size_t number = 0;
     for (const Json& clip : json["clips"]) {

@@ -30,6 +30,8 @@ public:
         return *pages_[index];
     }
 
+    void share(const Pages& other, size_t index) { pages_[index] = other.pages_[index]; }
+
     /// Becomes a snapshot of `newer`, and returns the pages that differed.
     std::vector<uint32_t> catchUp(const Pages& newer) {
         blank_ = newer.blank_;
@@ -47,7 +49,7 @@ public:
     size_t bytesBeyond(const Pages& other) const {
         size_t bytes = pages_.size() * sizeof(pages_[0]);
         for (size_t index = 0; index < pages_.size(); ++index) {
-            if (!sharesPage(other, index)) bytes += pages_[index]->bytes();
+            if (!sharesPage(other, index) && pages_[index] != blank_) bytes += pages_[index]->bytes();
         }
         return bytes;
     }

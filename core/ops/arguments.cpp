@@ -89,6 +89,7 @@ std::string kindOf(Type type) {
         case Type::Bone:
         case Type::Channel: return phrase("bone");
         case Type::Mask: return phrase("mask");
+        case Type::Layer: return phrase("layer");
         case Type::Mesh: return phrase("mesh");
         case Type::Material: return phrase("material");
         case Type::Clip: return phrase("clip");
@@ -109,6 +110,7 @@ std::vector<std::string> namesFor(Type type, const State& state) {
             names.append_range(namesOf(state.masks));
             return names;
         }
+        case Type::Layer: return state.stack.names();
         case Type::Mesh: return namesOf(state.skeleton->instances);
         case Type::Material: return namesOf(state.rig->materials);
         case Type::Clip: return namesOf(*state.clips);

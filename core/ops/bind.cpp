@@ -23,8 +23,8 @@ Report bind(State& state, const Arguments& arguments, Progress& progress) {
     Report skinning;
     addSkins(state, meshesToSkin(state, skinning));
     const std::vector<WeightedPoint> points = state.reached();
-    Report report = Report::of(
-        proposeRows(state, points, NewJoints::Allowed, boneHeat(state.skin(), pointsIn(points), bones, progress)));
+    Report report = Report::of(proposeRows(state, points, NewJoints::Allowed,
+                                           boneHeat(state.editedSkin(), pointsIn(points), bones, progress)));
     report.summary += phrase(", on %1", counted(bones.size(), "bone", "bones"));
     report.warnings.append_range(skinning.warnings);
     return report;

@@ -8,6 +8,7 @@ namespace sinew {
 Operations selectionOperations();
 Operations poseOperations();
 Operations switchOperations();
+Operations layerOperations();
 Operations sinkOperations();
 Operations maskOperations();
 Operations setOperations();

@@ -10,7 +10,8 @@ Report normalizeWeights(State& state, const Arguments& /*arguments*/, Progress& 
     EditTarget target(state);
     const WriteRule& rule = target.rule();
     EditStats stats = target.rewrite(
-        state.reached(), [&](const WeightedPoint& reached, Row& row) { return rule.normalize(reached.point, row); });
+        state.reached(), [&](const WeightedPoint& reached, Row& row) { return rule.normalize(reached.point, row); },
+        {.onlyIfChanged = true});
     const std::vector<VertexId> malformed = state.malformed();
     stats.changed += state.mend([&](VertexId vertex) {
         return std::ranges::binary_search(malformed, vertex) && state.reachOf(state.topology->pointOf[vertex]) > 0;

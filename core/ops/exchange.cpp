@@ -30,18 +30,24 @@ Report importWeights(State& state, const Arguments& arguments, Progress& /*progr
     if (table.bones.empty()) throw Error(phrase("the file has no weights"));
 
     const auto [rows, renumbered] = placeTable(table, bones, state);
-    const std::vector<WeightedPoint> points = state.reached();
+    std::vector<WeightedPoint> points = state.reached();
+    std::erase_if(points, [&](const WeightedPoint& reached) {
+        bool listed = false;
+        state.topology->forEachCopy(reached.point, [&](VertexId copy) { listed = listed || !rows[copy].empty(); });
+        return !listed;
+    });
     const uint32_t oldLimit = state.rules.influenceLimit;
     for (const WeightedPoint& reached : points) {
         state.topology->forEachCopy(reached.point, [&](VertexId copy) {
             // A locked bone stays on the vertex, whether or not the file lists it.
             uint32_t count = state.rules.deformingCount(rows[copy]);
-            for (const auto& [bone, weight] : rows[copy].empty() ? RowView() : state.weights[copy])
+            for (const auto& [bone, weight] : rows[copy].empty() ? RowView() : state.edited()[copy])
                 count += state.rules.bones[bone].locked && weightIn(rows[copy], bone) == 0 ? 1 : 0;
             requireAtMost(count, kMaxInfluences, "bones on one vertex");
             state.rules.influenceLimit = std::max(state.rules.influenceLimit, count);
         });
     }
+    if (state.rules.influenceLimit > oldLimit) state.recomposite();
     Report report =
         Report::of(proposeRows(state, points, NewJoints::Allowed, [&](size_t index, RowView own, Row& proposal) {
             // Copies stay equal. Where the file tells them apart, the one that it changes most has its way.

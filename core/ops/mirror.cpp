@@ -14,10 +14,10 @@ class Mirroring {
 public:
     Mirroring(State& state, int axis, From from)
         : state_(state),
-          before_(state.weights),
+          before_(state.edited()),
           mirror_(state.rig->mirror(axis)),
           from_(from),
-          partners_(oppositeBones(state.skin(), mirror_)),
+          partners_(oppositeBones(state.editedSkin(), mirror_)),
           tolerance_(1e-5f * state.rig->bindBounds.diagonal()) {}
 
     Report run(Progress& progress) {
@@ -36,10 +36,10 @@ public:
 
         // What has no twin is filled from around it. A loose part with none, such as a sword, is left alone.
         const std::vector<VertexId> holes = pointsIn(unmatched);
-        const auto known = [&](VertexId point) { return state_.rules.sharesOf(state_.weights[point]); };
+        const auto known = [&](VertexId point) { return state_.rules.sharesOf(state_.edited()[point]); };
         const EditStats filled =
             proposeRows(state_, unmatched, NewJoints::Allowed,
-                        inpaint(state_.skin(), holes, known, [](VertexId) { return Row{}; }, progress));
+                        inpaint(state_.editedSkin(), holes, known, [](VertexId) { return Row{}; }, progress));
         stats.add(filled);
         Report report = Report::of(stats);
         if (filled.reached > 0)

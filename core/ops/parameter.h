@@ -25,6 +25,7 @@ struct Parameter {
         Bone,
         Mask,
         Channel,  ///< A bone or a mask.
+        Layer,
         Mesh,
         Material,
         Clip,

@@ -19,7 +19,7 @@ Report reassign(State& state, std::span<const BoneId> bones, Change change) {
     std::vector<WeightedPoint> points = state.reached();
     std::erase_if(points, [&](const WeightedPoint& reached) {
         return std::ranges::none_of(bones,
-                                    [&](BoneId bone) { return weightIn(state.weights[reached.point], bone) > 0; });
+                                    [&](BoneId bone) { return weightIn(state.edited()[reached.point], bone) > 0; });
     });
     return Report::of(proposeRows(state, points, NewJoints::Allowed, [&](size_t index, RowView row, Row& proposal) {
         proposal.assign(row.begin(), row.end());
@@ -78,13 +78,14 @@ Report removeInfluence(State& state, const Arguments& arguments, Progress& progr
     // A vertex with no other bone takes after the surface around it, and failing that goes to the parent.
     std::vector<VertexId> emptied = pointsIn(state.reached());
     std::erase_if(emptied, [&](VertexId point) {
-        return !without(state.weights[point]).empty() || state.rules.deformingSum(state.weights[point]) == 0;
+        return !without(state.edited()[point]).empty() || state.rules.deformingSum(state.edited()[point]) == 0;
     });
     const auto toParent = [&](VertexId point) {
-        return Row{{heirOf(state, state.rules.sharesOf(state.weights[point]).front().bone, bones), 1}};
+        return Row{{heirOf(state, state.rules.sharesOf(state.edited()[point]).front().bone, bones), 1}};
     };
     const std::vector<Row> filled = inpaint(
-        state.skin(), emptied, [&](VertexId point) { return without(state.weights[point]); }, toParent, progress);
+        state.editedSkin(), emptied, [&](VertexId point) { return without(state.edited()[point]); }, toParent,
+        progress);
     return reassign(state, bones, [&](VertexId point, Row& row) {
         row = without(row);
         if (row.empty()) row = filled[size_t(std::ranges::lower_bound(emptied, point) - emptied.begin())];

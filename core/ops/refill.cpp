@@ -16,12 +16,12 @@ Report heal(State& state, const Arguments& /*arguments*/, Progress& progress) {
     std::vector<WeightedPoint> points = state.reached();
     if (state.selection.count() == 0) {
         std::erase_if(points, [&](const WeightedPoint& reached) {
-            return state.rules.deformingSum(state.weights[reached.point]) > 0;
+            return state.rules.deformingSum(state.edited()[reached.point]) > 0;
         });
     }
     const std::vector<VertexId> unknown = pointsIn(points);
-    const auto known = [&](VertexId point) { return state.rules.sharesOf(state.weights[point]); };
-    const std::vector<Row> rows = inpaint(state.skin(), unknown, known, nearestShares(state, unknown), progress);
+    const auto known = [&](VertexId point) { return state.rules.sharesOf(state.edited()[point]); };
+    const std::vector<Row> rows = inpaint(state.editedSkin(), unknown, known, nearestShares(state, unknown), progress);
     if (!rows.empty() && std::ranges::all_of(rows, &Row::empty))
         throw Error(phrase("there is no weighted surface to heal from. Leave some unselected, or use bind."));
     return Report::of(proposeRows(state, points, NewJoints::Never, rows));
@@ -30,7 +30,7 @@ Report heal(State& state, const Arguments& /*arguments*/, Progress& progress) {
 /// Ring by ring from the border inward, each point takes the mean of the neighbours that are done.
 Report hammer(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
     const std::vector<WeightedPoint> points = selectedPoints(state);
-    Weights field = state.weights;
+    Weights field = state.edited();
     std::vector<VertexId> waiting = pointsIn(points);
     for (const VertexId point : waiting) field.set(point, {});
     for (size_t before = 0; std::exchange(before, waiting.size()) != waiting.size();) {
@@ -53,7 +53,7 @@ Report hammer(State& state, const Arguments& /*arguments*/, Progress& /*progress
 Row meanShares(const State& state, std::span<const WeightedPoint> points, std::span<const uint32_t> among) {
     Row mean;
     for (const uint32_t i : among)
-        addScaled(mean, state.rules.sharesOf(state.weights[points[i].point]), points[i].amount);
+        addScaled(mean, state.rules.sharesOf(state.edited()[points[i].point]), points[i].amount);
     keepStrongest(mean, state.rules.influenceLimit);
     normalize(mean);
     return mean;

@@ -20,12 +20,13 @@ Report fillWithSink(State& state, const Arguments& /*arguments*/, Progress& /*pr
     EditTarget target(state);
     const WriteRule& rule = target.rule();
     const std::vector<WeightedPoint> points = state.reached();
-    const std::vector<uint32_t> usage = countVerticesByBone(state.weights, state.rules.bones.size());
+    const std::vector<uint32_t> usage = countVerticesByBone(state.edited(), state.rules.bones.size());
     // With no sink named, each vertex is filled by the bone that would take a fall of its strongest one.
     const bool sinkDeforms = state.rules.sink != kNone && state.rules.bones[state.rules.sink].deforms;
     const BoneId named = sinkDeforms ? state.rules.sink : kNone;
+    const State before = state;
     const auto strongestAt = [&](VertexId point) {
-        return named != kNone ? named : strongestBone(state, state.surface().meshOf(point), point);
+        return named != kNone ? named : strongestBone(before, state.surface().meshOf(point), point);
     };
     std::map<BoneId, std::optional<WriteRule::Painted>> sinks;
     for (const WeightedPoint& reached : points) {
@@ -35,11 +36,15 @@ Report fillWithSink(State& state, const Arguments& /*arguments*/, Progress& /*pr
         const BoneId sink = named != kNone ? named : rule.painted({&strongest, 1}, usage).fallbackBone();
         if (sink != kNone) entry->second = target.painted({sink});
     }
-    return Report::of(target.rewrite(points, [&](const WeightedPoint& reached, Row& row) {
-        const std::optional<WriteRule::Painted>& sink = sinks.at(strongestAt(reached.point));
-        if (sink) return rule.fill(reached.point, row, *sink, reached.amount);
-        return state.rules.deformingSum(row) < 0.999f ? BlockReason::NoFallbackBone : BlockReason::None;
-    }));
+    return Report::of(target.rewrite(points,
+                                     [&](const WeightedPoint& reached, Row& row) {
+                                         const std::optional<WriteRule::Painted>& sink =
+                                             sinks.at(strongestAt(reached.point));
+                                         if (sink) return rule.fill(reached.point, row, *sink, reached.amount);
+                                         return state.rules.deformingSum(row) < 0.999f ? BlockReason::NoFallbackBone
+                                                                                       : BlockReason::None;
+                                     },
+                                     {.onlyIfChanged = true}));
 }
 
 }  // namespace

@@ -104,11 +104,17 @@ EditStats startDeforming(State& state, BoneId bone) {
 
 Report deform(State& state, const Arguments& arguments, Progress& /*progress*/) {
     EditStats stats;
+    // Only Base needs stand-ins. Where a higher layer is left with no bone, the ones below show through.
+    LayerStack stack = std::exchange(state.stack, {});
+    if (!stack.isFlat()) state.weights = stack.layers.front().weights;
     const bool enabled = arguments.isOn("enabled");
     for (const BoneId bone : arguments.ids("bone", state)) {
         if (state.rules.bones[bone].deforms == enabled) continue;
         stats.add(enabled ? startDeforming(state, bone) : stopDeforming(state, bone));
     }
+    if (!stack.isFlat()) stack.layers.front().weights = state.weights;
+    state.stack = std::move(stack);
+    state.recomposite();
     return stats.changed > 0 ? Report::of(stats) : Report{};
 }
 
@@ -116,6 +122,7 @@ Report options(State& state, const Arguments& arguments, Progress& /*progress*/)
     Rules& rules = state.rules;
     if (arguments.has("auto-normalize")) rules.autoNormalize = arguments.isOn("auto-normalize");
     if (arguments.has("limit")) rules.influenceLimit = arguments.integer("limit");
+    if (arguments.has("limit")) state.recomposite();
     if (arguments.has("sink")) rules.sink = arguments.id("sink", state);
     if (arguments.has("mask")) rules.mask = arguments.id("mask", state);
     if (arguments.has("sink") && rules.sink != kNone && !rules.bones[rules.sink].deforms)

@@ -103,10 +103,9 @@ std::vector<VertexId> byClosestPoint(const State& state, const Donor& donor, std
         return size_t(std::ranges::lower_bound(points, point) - points.begin());
     };
     const auto rowAt = [&](VertexId point) {
-        return std::ranges::binary_search(points, point) ? rows[indexOf(point)]
-                                                         : state.rules.sharesOf(state.weights[point]);
+        return std::ranges::binary_search(points, point) ? rows[indexOf(point)] : state.editedSkin().sharesAt(point);
     };
-    std::vector<Row> filled = inpaint(state.skin(), solved, rowAt, rowAt, progress, pull);
+    std::vector<Row> filled = inpaint(state.editedSkin(), solved, rowAt, rowAt, progress, pull);
     for (size_t i = 0; i < solved.size(); ++i) rows[indexOf(solved[i])] = std::move(filled[i]);
     return doubtful;
 }

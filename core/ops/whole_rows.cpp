@@ -43,7 +43,7 @@ std::function<Row(VertexId)> nearestShares(const State& state, std::span<const V
         const std::vector<Triangle>& triangles = state.surface().triangles;
         const TriangleTree& known = tree->get([&] {
             const auto isKnown = [&](VertexId at) {
-                return state.rules.deformingSum(state.weights[at]) > 0 && !std::ranges::binary_search(excluded, at);
+                return state.rules.deformingSum(state.edited()[at]) > 0 && !std::ranges::binary_search(excluded, at);
             };
             std::vector<uint32_t> used;
             for (uint32_t triangle = 0; triangle < triangles.size(); ++triangle) {
@@ -54,7 +54,7 @@ std::function<Row(VertexId)> nearestShares(const State& state, std::span<const V
         });
         const SurfacePoint nearest = known.closest(state.rig->bindPositions[point], {}, kInfinity);
         return nearest.found()
-                   ? state.rules.sharesOf(blendAt(state.weights, triangles[nearest.triangle], nearest.snapped()))
+                   ? state.rules.sharesOf(blendAt(state.edited(), triangles[nearest.triangle], nearest.snapped()))
                    : Row{};
     };
 }

@@ -6,9 +6,9 @@
 namespace sinew {
 
 const std::vector<BrushType>& allBrushes() {
-    static const std::vector<BrushType> kTable{drawBrush(),  addBrush(),     subtractBrush(),
-                                               scaleBrush(), smoothBrush(),  sharpenBrush(),
-                                               smearBrush(), averageBrush(), fixBrush()};
+    static const std::vector<BrushType> kTable{drawBrush(),   addBrush(),     subtractBrush(), scaleBrush(),
+                                               smoothBrush(), sharpenBrush(), smearBrush(),    averageBrush(),
+                                               eraseBrush(),  fixBrush()};
     return kTable;
 }
 

@@ -81,33 +81,4 @@ std::vector<WeightedPoint> Footprints::of(const Gradient& gradient, Falloff fall
     return footprint;
 }
 
-std::vector<WeightedPoint> Footprints::mirrored(std::span<const WeightedPoint> footprint, const Mirror& mirror) {
-    const Topology& topology = *state_.topology;
-    amounts_.resize(state_.weights.size());
-    seen_.resize(state_.weights.size());
-    const auto imageCorners = [&](VertexId point) { return topology.pointsOf(mirror.imageOf(point).corners); };
-    std::vector<VertexId> candidates;
-    const auto consider = [&](VertexId point) {
-        if (mirror.imageOf(point).found() && std::exchange(seen_[point], 1) == 0) candidates.push_back(point);
-    };
-    for (const auto& [point, amount] : footprint) {
-        amounts_[point] = amount;
-        if (mirror.imageOf(point).found()) std::ranges::for_each(imageCorners(point), consider);
-    }
-    // Where the far side is the denser, some of its points are nobody's image; they are found as neighbours.
-    std::vector<WeightedPoint> image;
-    for (size_t next = 0; next < candidates.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
-        const VertexId point = candidates[next];
-        const auto [a, b, c] = imageCorners(point);
-        const float amount =
-            glm::dot(mirror.imageOf(point).barycentric, glm::vec3(amounts_[a], amounts_[b], amounts_[c]));
-        if (amount <= 0) continue;
-        image.push_back({point, std::min(amount, 1.0f)});
-        std::ranges::for_each(topology.neighbours[point], consider);
-    }
-    for (const WeightedPoint& reached : footprint) amounts_[reached.point] = 0;
-    for (const VertexId point : candidates) seen_[point] = 0;
-    return image;
-}
-
 }  // namespace sinew

@@ -36,9 +36,6 @@ public:
     std::vector<WeightedPoint> of(const Gradient& gradient, Falloff falloff) const;
     /// What a nudge takes hold of, within the selection and the mask, ready for rewrite().
     std::vector<WeightedPoint> ofNudge(const Dab& dab);
-    /// The mirror image of `footprint`. Each point reads it where its own image lies on the bind surface,
-    /// so neither the pose nor the mesh need be symmetric.
-    std::vector<WeightedPoint> mirrored(std::span<const WeightedPoint> footprint, const Mirror& mirror);
 
 private:
     std::vector<PointDistance> inVolume(const Dab& dab, bool projected) const;
@@ -47,7 +44,6 @@ private:
     const PosedSurface& posed_;
     std::optional<GeodesicDistance> geodesic_;
     std::vector<float> amounts_;
-    std::vector<uint8_t> seen_;
 };
 
 }  // namespace sinew

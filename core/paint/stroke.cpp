@@ -1,6 +1,7 @@
 #include "core/paint/stroke.h"
 
 #include "core/rig/bone_pairs.h"
+#include "core/weights/mirrored_points.h"
 
 namespace sinew {
 namespace {
@@ -94,7 +95,7 @@ void Stroke::apply(std::span<const WeightedPoint> footprint, float radius, glm::
     addSide(Own, footprint);
     std::vector<WeightedPoint> mirrored;
     if (mirror_ != nullptr) {
-        mirrored = footprints_.value().mirrored(footprint, *mirror_);
+        mirrored = mirroredPoints(footprint, *mirror_, *target_.state().topology);
         travel[mirror_->axis] = -travel[mirror_->axis];
         addSide(Opposite, mirrored);
         for (WeightedPoint& reached : pending) reached.amount = std::ranges::max(visit(reached.point).amounts);

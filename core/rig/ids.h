@@ -10,6 +10,8 @@ namespace sinew {
 using VertexId = uint32_t;
 using NodeId = uint32_t;
 using BoneId = uint32_t;
+/// Counts from the bottom of the stack.
+using LayerId = Id<struct LayerTag>;
 using MaskId = Id<struct MaskTag>;
 
 /// No node, bone, skin or vertex.

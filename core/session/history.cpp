@@ -21,6 +21,7 @@ void carryOver(State& state, const State& from, const State& to) {
 size_t bytesKept(const State& before, const State& after) {
     size_t bytes = before.weights.pages.bytesBeyond(after.weights.pages) +
                    before.selection.pages.bytesBeyond(after.selection.pages);
+    bytes += before.stack.bytesBeyond(after.stack);
     for (const Mask& mask : before.masks) {
         const auto later = std::ranges::find(after.masks, mask.name, &Mask::name);
         bytes += mask.values.pages.bytesBeyond(later == after.masks.end() ? VertexValues(before.weights.size()).pages
@@ -67,12 +68,13 @@ size_t History::bytes() const {
 bool sameSavedParts(const State& a, const State& b) {
     return a.skeleton == b.skeleton && a.rules == b.rules && a.masks == b.masks && a.topology == b.topology &&
            a.unwelded == b.unwelded && a.unmended == b.unmended && a.namedSelections == b.namedSelections &&
-           a.namedPoses == b.namedPoses && a.weights.sameValuesAs(b.weights);
+           a.namedPoses == b.namedPoses && a.stack.active == b.stack.active && a.stack.layers == b.stack.layers &&
+           (!a.stack.isFlat() || a.weights.sameValuesAs(b.weights));
 }
 
 bool sameState(const State& a, const State& b) {
-    return a.pose == b.pose && a.clips == b.clips && a.clipboard == b.clipboard && a.selection.sameAs(b.selection) &&
-           sameSavedParts(a, b);
+    return a.pose == b.pose && a.stack.solo == b.stack.solo && a.clips == b.clips && a.clipboard == b.clipboard &&
+           a.selection.sameAs(b.selection) && sameSavedParts(a, b);
 }
 
 }  // namespace sinew

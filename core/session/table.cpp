@@ -2,6 +2,7 @@
 
 #include "core/ops/catalogue.h"
 #include "core/session/repair.h"
+#include "core/state/composite_edit.h"
 
 namespace sinew {
 namespace {
@@ -16,19 +17,42 @@ std::optional<std::string> obstacleToEdits(State state) {
     return phrase("No mesh has a skin. Bind one first.");
 }
 
+Report runOnLayers(const Operation& operation, State& state, const Arguments& arguments, Progress& progress) {
+    if (operation.writes != Writes::NoWeights && arguments.isOn("new-layer")) {
+        state.editLayers([&](LayerStack& stack) {
+            const LayerId below =
+                operation.writes == Writes::Composite ? LayerId(stack.layers.size() - 1) : stack.active;
+            stack.insertAbove(below, stack.freeName(operation.name));
+            stack.active = below + 1;
+            stack.solo = kNone;
+        });
+    }
+    if (operation.writes != Writes::Composite) return operation.run(state, arguments, progress);
+    Report report;
+    if (const auto layer =
+            editComposite(state, [&](State& flat) { report = operation.run(flat, arguments, progress); }))
+        report.summary += phrase("; some of that is in the layer %1", inQuotes(*layer));
+    return report;
+}
+
 }  // namespace
 
 const Operations& allOperations() {
     static const Operations kTable = [] {
         Operations table;
         for (const auto group : {
-                 selectionOperations,   poseOperations,     clipOperations,       switchOperations, maskOperations,
-                 setOperations,         smoothOperations,   fixDeformsOperations, refillOperations, mirrorOperations,
-                 bindOperations,        transferOperations, unskinOperations,     seamOperations,   sinkOperations,
-                 reassignOperations,    cleanUpOperations,  repairOperations,     strokeOperations, exchangeOperations,
-                 restoreWorkOperations,
+                 selectionOperations, poseOperations,        clipOperations,     switchOperations,     layerOperations,
+                 maskOperations,      setOperations,         smoothOperations,   fixDeformsOperations, refillOperations,
+                 mirrorOperations,    bindOperations,        transferOperations, unskinOperations,     seamOperations,
+                 sinkOperations,      reassignOperations,    cleanUpOperations,  repairOperations,     strokeOperations,
+                 exchangeOperations,  restoreWorkOperations,
              }) {
             table.append_range(group());
+        }
+        for (Operation& operation : table) {
+            if (operation.writes == Writes::NoWeights) continue;
+            operation.parameters.push_back(
+                Parameter::toggle("new-layer", false, "Put the result in a new layer, to fade it or paint it out"));
         }
         return table;
     }();
@@ -47,7 +71,7 @@ Result<Report> runStep(State& state, const Step& step, Progress& progress) {
     return attempt("", [&] {
         const Operation& operation = operationNamed(step.name);
         State draft = state;
-        Report report = operation.run(draft, Arguments(operation.parameters, step), progress);
+        Report report = runOnLayers(operation, draft, Arguments(operation.parameters, step), progress);
         if (const auto obstacle = report.reachedNothing ? obstacleToEdits(state) : std::nullopt)
             report.warnings.push_back(*obstacle);
         state = std::move(draft);

@@ -29,12 +29,7 @@ std::vector<float> chebyshevCoefficients(double steps) {
 }  // namespace
 
 uint32_t HeatFlow::addPoint(VertexId point) {
-    uint32_t& first = pageSlots_[point / kPageSize];
-    if (first == kNone) {
-        first = uint32_t(slots_.size());
-        slots_.resize(slots_.size() + kPageSize, kNone);
-    }
-    uint32_t& slot = slots_[first + point % kPageSize];
+    uint32_t& slot = slots_.edit(point);
     if (slot == kNone) {
         slot = uint32_t(points_.size());
         points_.push_back(point);
@@ -81,7 +76,7 @@ float HeatFlow::addLinks(const SkinView& skin, VertexId point) {
 }
 
 HeatFlow::HeatFlow(const SkinView& skin, std::span<const WeightedPoint> patch, float sigma)
-    : pageSlots_(skin.weights.pages.size(), kNone) {
+    : slots_(skin.weights.size(), kNone) {
     for (const WeightedPoint& at : patch) addPoint(at.point);
     // How many times each point would have to step to its neighbours' mean.
     std::vector<float> steps;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/sparse_array.h"
 #include "core/weights/rewrite.h"
 #include "core/weights/skin_view.h"
 
@@ -16,10 +17,7 @@ public:
     /// The patch, and then the points around it.
     std::span<const VertexId> points() const { return points_; }
     /// A point's place among those, or kNone.
-    uint32_t slotOf(VertexId point) const {
-        const uint32_t first = pageSlots_[point / kPageSize];
-        return first == kNone ? kNone : slots_[first + point % kPageSize];
-    }
+    uint32_t slotOf(VertexId point) const { return slots_[point]; }
 
     /// Four fields at once, with a value for each of points().
     std::vector<glm::vec4> flow(std::vector<glm::vec4> values) const;
@@ -34,8 +32,7 @@ private:
     float addLinks(const SkinView& skin, VertexId point);
 
     std::vector<VertexId> points_;
-    std::vector<uint32_t> pageSlots_;
-    std::vector<uint32_t> slots_;
+    SparseArray<uint32_t> slots_;
     /// For each point of the patch, what one short step of the flow makes it of.
     Grouped<Link> links_;
     std::vector<float> coefficients_;

@@ -1,5 +1,7 @@
 #include "core/state/edit_target.h"
 
+#include <set>
+
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
@@ -8,6 +10,11 @@ namespace sinew {
 namespace {
 
 bool isMask(Channel channel) { return std::holds_alternative<MaskId>(channel); }
+
+Weights& editedRows(State& state) {
+    if (state.stack.isFlat()) return state.weights;
+    return state.stack.active == kBaseLayer ? state.stack.layers.front().weights : state.stack.canvas;
+}
 
 Weights rowsOfMasks(const State& state) {
     Weights rows(state.weights.size());
@@ -33,9 +40,11 @@ EditTarget::EditTarget(State& state, const Channels& channels)
       masking_(std::ranges::contains(channels, Channel(state.rules.mask)) ? Masking::Off : Masking::On),
       maskRules_{.bones = std::vector(state.masks.size(), BoneSwitches{.deforms = false})},
       maskRows_(editsMasks_ ? rowsOfMasks(state) : Weights()),
-      rows_(editsMasks_ ? maskRows_ : state.weights),
+      rows_(editsMasks_ ? maskRows_ : editedRows(state)),
       original_(rows_),
-      rule_(state.surface(), *state.topology, *state.skeleton, editsMasks_ ? maskRules_ : state.rules) {}
+      rule_(state.surface(), *state.topology, *state.skeleton, editsMasks_ ? maskRules_ : state.rules) {
+    if (!editsMasks_ && !state.stack.isFlat()) layer_.emplace(state, rule_);
+}
 
 WriteRule::Painted EditTarget::painted(const Channels& channels) const {
     if (channels.empty()) throw Error(phrase("no bone is chosen"));
@@ -52,10 +61,27 @@ WriteRule::Painted EditTarget::painted(const Channels& channels) const {
 }
 
 EditStats EditTarget::rewrite(std::span<const WeightedPoint> points, const RowEdit& edit, Options options) {
+    const Weights& from = options.fromOriginal ? original_ : rows_;
+    const RowEdit intoLayer = [&](const WeightedPoint& at, Row& row) {
+        const BlockReason blocked = edit(at, row);
+        if (options.onlyIfChanged && std::ranges::equal(row, from[at.point])) {
+            if (options.fromOriginal) layer_->restore(at.point);
+            return blocked;
+        }
+        const BlockReason unstored = layer_->store(at.point, at.amount, options.fromOriginal, row);
+        return unstored == BlockReason::None ? blocked : unstored;
+    };
     const EditStats stats =
-        sinew::rewrite(rows_, options.fromOriginal ? original_ : rows_, *state_.topology, points, edit, options.grain);
+        sinew::rewrite(rows_, from, *state_.topology, points, layer_ ? intoLayer : edit, options.grain);
+    if (layer_) layer_->finish(points);
     if (editsMasks_) storeMasks(points);
     return stats;
+}
+
+void EditTarget::erase(std::span<const WeightedPoint> points) {
+    if (state_.stack.active == kBaseLayer)
+        throw Error(phrase("Base has nothing under it to show. Erase works on a higher layer."));
+    layer_.value().erase(points);
 }
 
 void EditTarget::storeMasks(std::span<const WeightedPoint> points) {
@@ -65,6 +91,11 @@ void EditTarget::storeMasks(std::span<const WeightedPoint> points) {
             state_.topology->forEachCopy(point, [&](VertexId copy) { state_.masks[column].values.set(copy, value); });
         }
     }
+    if (std::ranges::all_of(state_.stack.layers, [](const Layer& layer) { return layer.mask == kNone; })) return;
+    std::set<uint32_t> pages;
+    for (const WeightedPoint& at : points)
+        state_.topology->forEachCopy(at.point, [&](VertexId copy) { pages.insert(copy / kPageSize); });
+    state_.recomposite(std::vector(std::from_range, pages));
 }
 
 }  // namespace sinew

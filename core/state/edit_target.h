@@ -1,16 +1,16 @@
 #pragma once
 
-#include "core/state/state.h"
+#include "core/state/layer_writer.h"
 
 namespace sinew {
 
-/// What a brush or an operation writes to: the weights, or the masks. Either looks like rows of weights under a
+/// What a brush or an operation writes to: the active layer, or the masks. Either looks like rows of weights under a
 /// write rule, so the same code edits both. For masks, a row has a column for each of them.
 class EditTarget {
 public:
     /// `state` must outlive it, and meanwhile change only through it.
     explicit EditTarget(State& state) : EditTarget(state, {}) {}
-    /// The masks if `channels` are masks, and otherwise the weights.
+    /// The masks if `channels` are masks, and otherwise the active layer. Throws Error if that is not shown.
     EditTarget(State& state, const Channels& channels);
     EditTarget(const EditTarget&) = delete;
     EditTarget& operator=(const EditTarget&) = delete;
@@ -33,10 +33,15 @@ public:
         /// Starts each row from original(), so that a gesture can be redone as it goes.
         bool fromOriginal = false;
         size_t grain = 1024;
+        /// For a clean-up: the layer takes only the points that change, and not all that were touched.
+        bool onlyIfChanged = false;
     };
     /// As rewrite() in weights/rewrite.h, and brings the state up to date.
     EditStats rewrite(std::span<const WeightedPoint> points, const RowEdit& edit, Options options);
     EditStats rewrite(std::span<const WeightedPoint> points, const RowEdit& edit) { return rewrite(points, edit, {}); }
+
+    /// Lowers the active layer's coverage from what it was at first. Throws Error for Base.
+    void erase(std::span<const WeightedPoint> points);
 
 private:
     void storeMasks(std::span<const WeightedPoint> points);
@@ -49,6 +54,7 @@ private:
     Weights& rows_;
     Weights original_;
     WriteRule rule_;
+    std::optional<LayerWriter> layer_;
 };
 
 }  // namespace sinew

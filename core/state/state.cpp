@@ -1,5 +1,7 @@
 #include "core/state/state.h"
 
+#include <ranges>
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -80,9 +82,9 @@ bool State::isLocked(Channel channel) const {
 float State::valueOf(Channel channel, VertexId vertex) const {
     if (const auto* mask = std::get_if<MaskId>(&channel)) return masks[*mask].values[vertex];
     const BoneId bone = skeleton->storedBone(surface().meshOf(vertex), std::get<BoneId>(channel));
-    const float weight = weightIn(weights[vertex], bone);
+    const float weight = weightIn(edited()[vertex], bone);
     const bool asShare = weight > 0 && rules.autoNormalize && rules.bones[bone].deforms;
-    return asShare ? weight / rules.deformingSum(weights[vertex]) : weight;
+    return asShare ? weight / rules.deformingSum(edited()[vertex]) : weight;
 }
 
 void State::requireFreeName(const std::string& name) const {
@@ -102,7 +104,9 @@ void State::removeMask(MaskId mask) {
         if (other != kNone && other >= mask) other = other == mask ? kNone : other - 1;
     };
     renumber(rules.mask);
+    for (Layer& layer : stack.layers) renumber(layer.mask);
     masks.erase(masks.begin() + mask);
+    recomposite();
 }
 
 std::vector<VertexId> State::malformed() const {
@@ -132,10 +136,64 @@ void State::weldAlike() {
         const uint32_t skinB = skeleton->instances[surface().meshOf(b)].skin;
         if (skinA == kNone || skinB == kNone) return surface().meshOf(a) == surface().meshOf(b);
         const auto agrees = [&](const Mask& mask) { return mask.values[a] == mask.values[b]; };
-        return largestDifference(weights[a], weights[b]) <= kSameWeight && std::ranges::all_of(masks, agrees) &&
+        const auto isAlike = [&](const Layer& layer) {
+            return layer.coverage[a] == layer.coverage[b] &&
+                   largestDifference(layer.weights[a], layer.weights[b]) <= kSameWeight;
+        };
+        return largestDifference(weights[a], weights[b]) <= kSameWeight && std::ranges::all_of(stack.layers, isAlike) &&
+               std::ranges::all_of(masks, agrees) &&
                sameMemberships(skeleton->skins[skinA], skeleton->skins[skinB], weights[a]);
     };
     topology = std::make_shared<const Topology>(buildTopology(surface(), rig->coincident, alike));
+}
+
+void State::editLayers(const std::function<void(LayerStack&)>& change) {
+    if (stack.isFlat())
+        stack.layers.push_back({.name = kBaseLayerName, .weights = weights, .coverage = VertexValues(weights.size())});
+    const LayerStack before = stack;
+    change(stack);
+    if (stack.layers.size() == 1) {
+        weights = stack.layers.front().weights;
+        stack = {};
+        return;
+    }
+    compositor().updateComposite(pagesThatDiffer(before, stack), weights);
+    if (stack.active == kBaseLayer) {
+        stack.canvas = {};
+        return;
+    }
+    // The canvas takes no notice of the active layer's settings.
+    const auto plain = [](LayerStack of) {
+        Layer& active = of.layers[of.active];
+        std::tie(active.opacity, active.enabled, active.mask) = std::tuple(1.0f, true, kNone);
+        of.layers.resize(of.active + 1);
+        if (of.solo != kNone) {
+            for (LayerId layer = 1; layer < of.active; ++layer) of.layers[layer].enabled = layer == of.solo;
+        }
+        of.solo = kNone;
+        return of;
+    };
+    const bool sameLayer =
+        before.active != kBaseLayer && before.layers[before.active].name == stack.layers[stack.active].name;
+    const LayerStack from = sameLayer ? plain(before) : LayerStack{{stack.layers.front()}};
+    if (!sameLayer) stack.canvas = stack.layers.front().weights;
+    compositor().updateCanvas(pagesThatDiffer(from, plain(stack)), stack.canvas);
+}
+
+void State::recomposite() {
+    recomposite(std::views::iota(0U, uint32_t(weights.pages.size())) | std::ranges::to<std::vector>());
+}
+
+void State::recomposite(std::span<const uint32_t> pages) {
+    if (stack.isFlat()) return;
+    compositor().updateComposite(pages, weights);
+    if (stack.active != kBaseLayer) compositor().updateCanvas(pages, stack.canvas);
+}
+
+State State::withoutSolo() const {
+    State whole = *this;
+    if (stack.solo != kNone) whole.editLayers([](LayerStack& layers) { layers.solo = kNone; });
+    return whole;
 }
 
 void State::unskin(uint32_t mesh) {
@@ -144,7 +202,12 @@ void State::unskin(uint32_t mesh) {
         weights.set(vertex, {});
         standIns.set(vertex, {});
         for (Mask& mask : masks) mask.values.set(vertex, 0);
+        for (Layer& layer : stack.layers) {
+            layer.weights.set(vertex, {});
+            layer.coverage.set(vertex, 0);
+        }
     }
+    recomposite();
     editSkeleton([&](Skeleton& edited) { edited.removeSkin(mesh); });
     weldAlike();
 }

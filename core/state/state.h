@@ -3,8 +3,9 @@
 #include <map>
 
 #include "core/deform/posed_surface.h"
+#include "core/layers/compositor.h"
 #include "core/select/expand.h"
-#include "core/state/mask.h"
+#include "core/weights/mask.h"
 #include "core/weights/rewrite.h"
 #include "core/weights/skin_view.h"
 #include "core/weights/write_rule.h"
@@ -22,7 +23,9 @@ struct State {
     std::shared_ptr<const Topology> topology;
     /// The file's own, then any that were generated or borrowed.
     std::shared_ptr<const std::vector<Clip>> clips;
+    /// The composite: what deforms, and what the model's file gets. Edits go through an EditTarget.
     Weights weights;
+    LayerStack stack;
     Rules rules;
     std::vector<Mask> masks;
     /// The weights that were put on vertices only because a Deform switch would have left them with none.
@@ -41,7 +44,15 @@ struct State {
 
     const Surface& surface() const { return rig->surface; }
     bool isSkinned(VertexId vertex) const { return skeleton->instances[surface().meshOf(vertex)].skinned(); }
+    /// What brushes and operations start from: the stack up to the active layer.
+    const Weights& edited() const {
+        if (stack.isFlat()) return weights;
+        return stack.active == kBaseLayer ? stack.layers.front().weights : stack.canvas;
+    }
+
     /// These refer to this state, and must not outlive it.
+    SkinView editedSkin() const { return {*rig, *skeleton, *topology, rules, edited()}; }
+    Compositor compositor() const { return {stack, masks, rules}; }
     SkinView skin() const { return {*rig, *skeleton, *topology, rules, weights}; }
     WriteRule writeRule() const { return {surface(), *topology, *skeleton, rules}; }
     Expander expander() const { return {surface(), *topology, rig->bindPositions, selection}; }
@@ -85,6 +96,14 @@ struct State {
     void select(std::span<const VertexId> vertices, SelectMode mode);
     /// Makes copies of the vertices that coincide and have the same weights.
     void weldAlike();
+    /// Changes the stack, and works out anew the pages that this touches. `change` always finds Base in it.
+    void editLayers(const std::function<void(LayerStack&)>& change);
+    /// For a change to what the layers are mixed by: the Deform switches, the influence limit or a mask.
+    void recomposite();
+    void recomposite(std::span<const uint32_t> pages);
+    /// As it is saved.
+    State withoutSolo() const;
+
     /// Takes an added skin off a mesh, with all that was painted on it.
     void unskin(uint32_t mesh);
     /// Changes a copy of the skeleton. Bones that `change` adds get their switches.

@@ -23,6 +23,8 @@ std::string sentenceFor(BlockReason reason) {
         case BlockReason::NothingToScale:
             return phrase("Multi-Paint has no weight to scale there. Paint one of the bones first.");
         case BlockReason::NothingProposed: return phrase("only locked bones would get the weight. Unlock one of them.");
+        case BlockReason::LockInComposite:
+            return phrase("with the other layers, a locked share would change. Unlock it or raise the limit.");
         case BlockReason::NotInSkin:
             return phrase("the file cannot bind that mesh to this bone. Paint a bone of its own skin.");
         case BlockReason::None: break;

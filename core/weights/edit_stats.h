@@ -18,6 +18,7 @@ enum class BlockReason : uint8_t {
     LastWeight,
     NothingToScale,
     NothingProposed,
+    LockInComposite,
     NotInSkin,
 };
 

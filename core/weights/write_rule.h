@@ -85,13 +85,14 @@ public:
     /// Makes the row that of the other side of a seam, unless they differ in a share or in a locked bone.
     BlockReason adopt(Row& row, RowView other) const;
 
+    /// Whether the file can put the bone on that point. `named` if the rigger chose the bone.
+    bool mayJoin(VertexId point, BoneId bone, bool named) const;
     bool isFree(VertexId point, BoneId bone) const { return roles_[tableOf(point)][bone] == Role::Free; }
     const Rules& rules() const { return rules_; }
     const Topology& topology() const { return topology_; }
 
 private:
     size_t tableOf(VertexId point) const;
-    bool mayJoin(VertexId point, BoneId bone, bool named) const;
 
     const Surface& surface_;
     const Topology& topology_;

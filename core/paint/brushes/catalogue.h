@@ -13,6 +13,7 @@ BrushType smoothBrush();
 BrushType sharpenBrush();
 BrushType smearBrush();
 BrushType averageBrush();
+BrushType eraseBrush();
 BrushType fixBrush();
 
 }  // namespace sinew

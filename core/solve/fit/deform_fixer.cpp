@@ -90,7 +90,7 @@ FixResult DeformFixer::apply(std::span<const WeightedPoint> points, Solve solve,
                             for (Influence& share : solved.shares) share.weight *= storedSum;
                             return rule_.replace(reached.point, row, solved.shares, reached.amount);
                         },
-                        {fromOriginal, 32});
+                        {.fromOriginal = fromOriginal, .grain = 32, .onlyIfChanged = true});
 
     size_t measured = 0;
     double before = 0;
