@@ -11,7 +11,7 @@ namespace {
 
 Report exportWeights(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const Path path = pathFromUtf8(arguments.text("file"));
-    const WeightTable table = weightTableOf(state);
+    const WeightTable table = weightTableOf(state.withoutSolo());
     return {
         phrase("The weights of %1 go to %2", counted(table.parts.size(), "mesh", "meshes"), utf8Of(path.filename())),
         {},

@@ -11,7 +11,7 @@ Report restore(State& state, const Arguments& arguments, Progress& /*progress*/)
     if (arguments.has("from") == arguments.has("data")) throw Error(phrase("it needs either from=FILE or data=TEXT"));
     const Work work = decodeWork(arguments.has("from") ? readTextFile(pathFromUtf8(arguments.text("from")))
                                                        : fromBase64(arguments.text("data")));
-    Carried carried = carryOver(work, state);
+    Carried carried = carryOver(work, state, state.withoutSolo().weights);
     state.weldAlike();
     return {std::move(carried.summary), std::move(carried.notes)};
 }

@@ -33,7 +33,14 @@ Session::Session(OpenedModel model, size_t historyBytes)
     : origin_(std::move(model.origin)),
       disk_(std::move(model.disk)),
       notes_(std::move(model.notes)),
-      document_(std::move(model.state), historyBytes) {}
+      document_(std::move(model.state), historyBytes) {
+    // Layers that were carried onto a changed mesh are not in its file yet.
+    if (disk_.sideFileFits || state().stack.isFlat()) return;
+    State inFile = state();
+    inFile.stack = {};
+    inFile.weights = origin_.weights;
+    document_.markSaved(inFile);
+}
 
 void Session::runHere(const std::function<void(Progress&)>& job) {
     Progress unwatched;
@@ -68,7 +75,7 @@ Result<Report> Session::amend(const Step& step, const JobRunner& runner) {
 }
 
 Result<Saved> Session::save(const Path& target, IfSuperseded ifSuperseded, const JobRunner& runner) {
-    const State state = document_.committed();
+    const State state = document_.committed().withoutSolo();
     const bool unchanged = !document_.isModified() && disk_.isAt(target) && origin_.canPatch(target);
     Result<Saved> saved;
     runner([&](Progress& progress) {
@@ -88,7 +95,7 @@ bool Session::hasLostSavedEdits() const {
 std::function<Work()> Session::unsavedWork(std::string modelPath) const {
     return [state = document_.committed(), opened = document_.opened(), saved = document_.saved(),
             inFile = origin_.weights, path = std::move(modelPath)] {
-        Work work = captureUnsavedWork(state, opened, saved, inFile);
+        Work work = captureUnsavedWork(state.withoutSolo(), opened, saved, inFile);
         work.model = path;
         return work;
     };
@@ -97,7 +104,7 @@ std::function<Work()> Session::unsavedWork(std::string modelPath) const {
 Result<Carried> Session::restore(const std::string& label, Work work, const Path& folder) {
     return attempt("", [&] {
         State state = document_.committed();
-        Carried carried = carryOver(work, state);
+        Carried carried = carryOver(work, state, origin_.weights);
         state.weldAlike();
         if (!carried.whole) setAside(work, folder);
         document_.draft() = std::move(state);

@@ -15,13 +15,19 @@ using OldPlace = VertexMatch::OldPlace;
 
 class Carrier {
 public:
-    Carrier(const Work& work, State& state) : work_(work), state_(state), match_(work, state) {}
+    Carrier(const Work& work, State& state, const Weights& inFile)
+        : work_(work), state_(state), inFile_(inFile), match_(work, state) {}
 
     Carried carry() {
+        state_ = state_.withoutSolo();
+        if (!std::exchange(state_.stack, {}).isFlat() && work_.layers.empty())
+            note(phrase("The work has no layers, so those of the side file are flattened under it."));
+        if (!work_.layers.empty()) state_.weights = inFile_;
         carryBones();
         carryMasks();
         carryOptions();
-        carryRows();
+        work_.layers.empty() ? carryRows() : carryLayers();
+        carryStandIns();
         carrySelections();
         state_.namedPoses.clear();
         for (const auto& [name, pose] : work_.poses) state_.namedPoses[name] = poseOf(pose);
@@ -180,29 +186,126 @@ private:
         }
     }
 
-    void carryRows() {
-        const auto isIn = [](const Weights& rows, const OldPlace& source) {
-            return source.blend([&](VertexId old) { return rows[old].empty() ? 0.0f : 1.0f; }) > 0;
-        };
-        std::vector<std::pair<VertexId, OldPlace>> edited;
-        std::map<uint32_t, size_t> editedOnMesh;
-        state_.standIns = Weights(state_.weights.size());
+    static bool isIn(const Weights& rows, const OldPlace& source) {
+        return source.blend([&](VertexId old) { return rows[old].empty() ? 0.0f : 1.0f; }) > 0;
+    }
+
+    /// Gives its skin back to each mesh that has none, and that `rows` cover whole.
+    void bindAgain(const Weights& rows) {
+        std::vector<size_t> counts(state_.surface().meshes.size());
         match_.forEach([&](VertexId vertex, const OldPlace& source, bool) {
-            if (isIn(work_.edited, source)) {
-                edited.emplace_back(vertex, source);
-                ++editedOnMesh[state_.surface().meshOf(vertex)];
-            }
-            if (isIn(work_.stored, source) && state_.isSkinned(vertex)) carryStored(vertex, source);
+            counts[state_.surface().meshOf(vertex)] += isIn(rows, source) ? 1 : 0;
         });
-        // A mesh that was bound and not saved is bound again.
-        for (const auto [mesh, count] : editedOnMesh) {
-            if (state_.skeleton->instances[mesh].skinned() || count < state_.surface().meshes[mesh].vertices.size())
+        for (uint32_t mesh = 0; mesh < counts.size(); ++mesh) {
+            if (state_.skeleton->instances[mesh].skinned() ||
+                counts[mesh] < state_.surface().meshes[mesh].vertices.size())
                 continue;
             std::ignore =
                 attempt("", [&] { state_.editSkeleton([&](Skeleton& skeleton) { skeleton.addSkin(mesh); }); });
         }
+    }
+
+    Layer carried(const Layer& kept) {
+        Layer layer = kept;
+        layer.weights = Weights(state_.weights.size());
+        layer.coverage = VertexValues(state_.weights.size());
+        match_.forEach([&](VertexId vertex, const OldPlace& source, bool) {
+            const float coverage = source.blend([&](VertexId old) { return kept.coverage[old]; });
+            if (coverage == 0 || !state_.isSkinned(vertex)) return;
+            Row row;
+            bool whole = true;
+            for (int k = 0; k < 3 && source.barycentric[k] > 0; ++k) {
+                const VertexId old = source.corners[k];
+                whole =
+                    addMapped(kept.weights[old], source.barycentric[k] * kept.coverage[old] / coverage, vertex, row) &&
+                    whole;
+            }
+            for (Influence& influence : row) influence.weight = std::min(influence.weight, 1.0f);
+            dropZeros(row);
+            withoutBones_ += whole ? 0 : 1;
+            layer.weights.set(vertex, row);
+            layer.coverage.set(vertex, row.empty() ? 0 : coverage);
+        });
+        return layer;
+    }
+
+    /// Whether two rows deform alike: to within rounding or, on a changed mesh, to within what Transfer can tell.
+    bool isAlike(RowView a, RowView b, bool byOrder) const {
+        return largestDifference(state_.rules.sharesOf(a), state_.rules.sharesOf(b)) <= (byOrder ? 1e-5f : 0.1f);
+    }
+
+    void carryLayers() {
+        bindAgain(work_.layers.front().weights);
+        std::vector<Layer> upper;
+        for (const Layer& kept : work_.layers | std::views::drop(1)) upper.push_back(carried(kept));
+        match_.forEach([&](VertexId vertex, const OldPlace& source, bool byOrder) {
+            Row row;
+            if (!state_.isSkinned(vertex) ||
+                !blendRows(work_.layers.front().weights, source, vertex, inFile_[vertex], row))
+                return;
+            // On a changed mesh, the model's own weights are the finer.
+            if (byOrder || inFile_[vertex].empty() || !isAlike(row, inFile_[vertex], false))
+                state_.weights.set(vertex, row);
+        });
+        state_.editLayers([&](LayerStack& stack) {
+            stack.layers.append_range(upper);
+            stack.active = work_.activeLayer;
+        });
+        layerOutsideChanges();
+    }
+
+    /// What another program has changed comes in on top, and unsaved edits of the same vertices above that.
+    void layerOutsideChanges() {
+        std::vector<VertexId> outside;
+        std::vector<VertexId> contested;
+        const Weights composite = state_.weights;
+        match_.forEach([&](VertexId vertex, const OldPlace& source, bool byOrder) {
+            const RowView own = inFile_[vertex];
+            if (own.empty() || isAlike(own, composite[vertex], byOrder)) return;
+            // An export from a scene that never had the layers has just Base.
+            const bool edited = isIn(work_.edited, source);
+            if ((edited || !byOrder) && isAlike(own, state_.stack.layers.front().weights[vertex], byOrder)) return;
+            Row saved;
+            if (edited && blendRows(work_.stored, source, vertex, composite[vertex], saved) &&
+                isAlike(own, saved, byOrder))
+                return;
+            outside.push_back(vertex);
+            if (edited) contested.push_back(vertex);
+        });
+        const auto addLayer = [&](const std::string& name, std::span<const VertexId> vertices, const Weights& rows) {
+            state_.editLayers([&](LayerStack& stack) {
+                Layer& layer = stack.insertAbove(stack.layers.size() - 1, stack.freeName(name));
+                for (const VertexId vertex : vertices) {
+                    layer.weights.set(vertex, rows[vertex]);
+                    layer.coverage.set(vertex, 1);
+                    state_.rules.influenceLimit =
+                        std::max(state_.rules.influenceLimit, state_.rules.deformingCount(rows[vertex]));
+                }
+            });
+            return inQuotes(state_.stack.layers.back().name);
+        };
+        if (outside.empty()) return;
+        const std::string name = addLayer(phrase("From the file"), outside, inFile_);
+        note(phrase("Another program has changed the weights of %1. They are on top, in the layer %2.",
+                    countedVertices(outside.size()), name));
+        if (!contested.empty()) addLayer(phrase("Unsaved edits"), contested, composite);
+        state_.recomposite();
+    }
+
+    void carryRows() {
+        std::vector<std::pair<VertexId, OldPlace>> edited;
+
+        bindAgain(work_.edited);
+        match_.forEach([&](VertexId vertex, const OldPlace& source, bool) {
+            if (isIn(work_.edited, source)) edited.emplace_back(vertex, source);
+            if (isIn(work_.stored, source) && state_.isSkinned(vertex)) carryStored(vertex, source);
+        });
         for (const auto& [vertex, source] : edited)
             state_.isSkinned(vertex) ? carryEdited(vertex, source) : void(++withoutBones_);
+    }
+
+    void carryStandIns() {
+        state_.standIns = Weights(state_.weights.size());
         match_.forEach([&](VertexId vertex, const OldPlace& source, bool) {
             const RowView lent = work_.standIns[source.nearest()];
             Row row;
@@ -296,6 +399,7 @@ private:
 
     const Work& work_;
     State& state_;
+    const Weights& inFile_;
     VertexMatch match_;
     std::vector<BoneId> bones_;  // By place in the work.
     std::set<std::string> missing_;
@@ -306,6 +410,8 @@ private:
 
 }  // namespace
 
-Carried carryOver(const Work& work, State& state) { return Carrier(work, state).carry(); }
+Carried carryOver(const Work& work, State& state, const Weights& inFile) {
+    return Carrier(work, state, inFile).carry();
+}
 
 }  // namespace sinew

@@ -13,8 +13,8 @@ struct Carried {
     bool whole = true;
 };
 
-/// Gives `state` the work's rules, masks, selections, poses and weights, as far as its model can take them.
-/// The caller then rebuilds the topology.
-Carried carryOver(const Work& work, State& state);
+/// Gives `state` the work's rules, layers, masks, selections, poses and weights, as far as its model can take them.
+/// `inFile` are the weights of the model itself. The caller then rebuilds the topology.
+Carried carryOver(const Work& work, State& state, const Weights& inFile);
 
 }  // namespace sinew

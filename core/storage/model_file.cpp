@@ -1,5 +1,7 @@
 #include "core/storage/model_file.h"
 
+#include <cassert>
+
 #include "core/base/parallel.h"
 #include "core/exchange/obj_export.h"
 #include "core/formats/gltf/export.h"
@@ -69,6 +71,7 @@ Result<Saved> saveModel(const Origin& origin, const State& state, const Path& ta
                             : phrase("this format cannot be written; convert it to a .glb"));
         }
         const Path path = absoluteOf(target);
+        assert(state.stack.solo == kNone);
         const Changes changes(state, origin.weights, origin.sceneMeshes);
         progress.reach(0.15f);
         const Patched patched = origin.source->patch(changes, path);
@@ -107,7 +110,8 @@ Result<Saved> exportModel(const State& state, const Path& target) {
     return attempt(cannotSave(target), [&] {
         const std::string extension = extensionOf(target);
         if (extension != ".obj" && extension != ".glb") throw Error(phrase("an export must end in .glb or .obj"));
-        const Patched made = extension == ".obj" ? Patched{.bytes = posedObj(state)} : gltf::exportGlb(state);
+        const Patched made =
+            extension == ".obj" ? Patched{.bytes = posedObj(state)} : gltf::exportGlb(state.withoutSolo());
         const WriteLock lock(target);
         StagedFile file(target, made.bytes);
         if (extension == ".glb") backUpForeignVersion(target, checksumOfFile(target), checksumOf(made.bytes));

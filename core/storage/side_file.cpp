@@ -46,7 +46,7 @@ LoadedSideFile loadSideFile(State& state, const Path& model, const std::string& 
     try {
         const std::string bytes = readFile(path);
         const Work work = decodeWork(textIn(bytes));
-        Carried carried = carryOver(work, state);
+        Carried carried = carryOver(work, state, Weights(state.weights));
         if (work.model != modelChecksum && !carried.summary.empty())
             carried.notes.insert(carried.notes.begin(),
                                  phrase("The model has changed since its side file was written. %1", carried.summary));
@@ -87,11 +87,11 @@ StagedSideFile::StagedSideFile(const Changes& changes, const Path& model, const 
     // A limit that the rigger never touched is not worth a file, even if the edits have lowered what a reopening finds.
     if (state.rules.influenceLimit == startingInfluenceLimit(changes.inFile()))
         usual.influenceLimit = state.rules.influenceLimit;
-    const bool needed = !vertices.empty() || !state.masks.empty() || state.rules != usual ||
+    const bool needed = !vertices.empty() || !state.stack.isFlat() || !state.masks.empty() || state.rules != usual ||
                         !state.namedSelections.empty() || !state.namedPoses.empty() || !state.unwelded->empty();
     if (!needed && !isPresent(path_)) return;
 
-    Work work = captureWork(state, vertices);
+    Work work = captureWork(state, state.stack.isFlat() ? vertices : std::vector<VertexId>());
     work.model = modelChecksum;
     const std::string text = encodeWork(work);
     if (needed) checksum_ = checksumOf(text);

@@ -56,6 +56,14 @@ Json encodeMesh(const Work& work, const Work::Mesh& mesh) {
     Json masks;
     for (const Mask& mask : work.masks) put(masks, mask.name, packValues(mask.values, range));
     put(json, "masks", std::move(masks));
+    Json layers;
+    for (const Layer& layer : work.layers) {
+        Json part;
+        put(part, "weights", packRows(layer.weights, range));
+        put(part, "coverage", packValues(layer.coverage, range));
+        put(layers, layer.name, std::move(part));
+    }
+    put(json, "layers", std::move(layers));
     Json selections;
     for (const auto& [name, vertices] : work.selections) put(selections, name, packVertices(vertices, range));
     put(json, "selections", std::move(selections));
@@ -72,6 +80,11 @@ void decodeMesh(const Json& json, Work::Mesh& mesh, Work& work) {
     unpackVertices(memberOf(json, "mended"), range, work.mended);
     for (Mask& mask : work.masks)
         unpackValues(memberOf(memberOf(json, "masks"), mask.name.c_str()), range, mask.values);
+    for (Layer& layer : work.layers) {
+        const Json& part = memberOf(memberOf(json, "layers"), layer.name.c_str());
+        unpackRows(memberOf(part, "weights"), range, work.bones.size(), layer.weights);
+        if (&layer != work.layers.data()) unpackValues(memberOf(part, "coverage"), range, layer.coverage);
+    }
     for (const auto& [name, numbers] : memberOf(json, "selections").items())
         unpackVertices(numbers, range, work.selections[name]);
 }
@@ -80,6 +93,32 @@ void addMask(Work& work, const std::string& name, bool locked) {
     requireAtMost((work.masks.size() + 1) * work.vertexCount(), kMaxPaintedValues, "masks times vertices");
     requireOneLine(name);
     work.masks.push_back({name, locked, VertexValues(work.vertexCount())});
+}
+
+Json encodeLayer(const Work& work, const Layer& layer) {
+    Json json{{"name", layer.name}};
+    put(json, "opacity", layer.opacity, 1.0f);
+    put(json, "enabled", layer.enabled, true);
+    put(json, "mirror", layer.mirrors, false);
+    put(json, "active", &layer == &work.layers[work.activeLayer], false);
+    if (layer.mask != kNone) json["mask"] = work.masks[layer.mask].name;
+    return json;
+}
+
+void decodeLayers(const Json& layers, Work& work) {
+    if (layers.size() < 2) return;
+    const size_t vertices = work.vertexCount();
+    LayerStack stack{{{.name = kBaseLayerName, .weights = Weights(vertices), .coverage = VertexValues(vertices)}}};
+    for (size_t i = 1; i < layers.size(); ++i) {
+        const Json& json = layers.at(i);
+        Layer& layer = stack.insertAbove(i - 1, textOf(json, "name"));
+        layer.opacity = std::clamp(json.value("opacity", 1.0f), 0.0f, 1.0f);
+        layer.enabled = json.value("enabled", true);
+        layer.mirrors = json.value("mirror", false);
+        if (json.contains("mask")) layer.mask = indexOfName(namesOf(work.masks), textOf(json, "mask"), "mask");
+        if (json.value("active", false)) work.activeLayer = i;
+    }
+    work.layers = std::move(stack.layers);
 }
 
 /// Version 1 lists masks among the bones, and has one kind of row.
@@ -135,6 +174,7 @@ Work decode(const Json& json) {
     }
     work.stored = work.edited = work.standIns = Weights(work.vertexCount());
     for (const Json& mask : memberOf(json, "masks")) addMask(work, textOf(mask, "name"), mask.value("locked", false));
+    decodeLayers(memberOf(json, "layers"), work);
     for (const auto& [entry, mesh] : std::views::zip(meshes, work.meshes)) decodeMesh(entry, mesh, work);
     for (const auto& [name, pose] : memberOf(json, "poses").items()) work.poses[name] = decodePose(pose);
     if (json.contains("pose")) work.pose = decodePose(json["pose"]);
@@ -158,6 +198,7 @@ std::string encodeWork(const Work& work) {
         json["bones"].push_back(std::move(entry));
     }
     for (const Mask& mask : work.masks) json["masks"].push_back({{"name", mask.name}, {"locked", mask.locked}});
+    for (const Layer& layer : work.layers) json["layers"].push_back(encodeLayer(work, layer));
     put(json, "masksOnlyWhereEdited", work.masksOnlyWhereEdited, false);
     for (const auto& [name, pose] : work.poses) json["poses"][name] = encodePose(pose);
     if (work.pose) json["pose"] = encodePose(*work.pose);

@@ -92,6 +92,12 @@ Work captureAllButShapes(const State& state, std::span<const VertexId> stored) {
                                state.surface().numberingChecksum(mesh)});
     }
     for (const auto& [name, locked, values] : state.masks) work.masks.push_back({name, locked, renumbered(values)});
+    for (Layer layer : state.stack.layers) {
+        layer.weights = renumbered(layer.weights, layer.weights.weighted());
+        layer.coverage = renumbered(layer.coverage);
+        work.layers.push_back(std::move(layer));
+    }
+    work.activeLayer = state.stack.active;
     for (const auto& [name, vertices] : state.namedSelections) work.selections[name] = renumbered(*vertices);
     for (const auto& [name, pose] : state.namedPoses) work.poses[name] = capturePose(state, pose);
     return work;
@@ -107,6 +113,7 @@ std::vector<uint8_t> Work::workedVertices() const {
     mark(stored.weighted());
     mark(edited.weighted());
     mark(unwelded);
+    for (const Layer& layer : layers) mark(layer.weights.weighted());
     for (const auto& [name, vertices] : selections) mark(vertices);
     for (const Mask& mask : masks) mask.values.forEachNonZero([&](VertexId vertex, float) { worked[vertex] = 1; });
     return worked;
@@ -132,6 +139,7 @@ Work captureUnsavedWork(const State& state, const State& opened, const State& sa
     const Renumbering renumbered{state.surface()};
     Work work = captureAllButShapes(state, stored);
     work.edited = renumbered(state.weights, edited);
+    if (!state.stack.isFlat()) work.stored = renumbered(saved.weights, edited);
     std::vector<VertexId> mended = state.rig->malformed;
     std::erase_if(mended, [&](VertexId vertex) { return state.unmended->contains(vertex); });
     work.mended = renumbered(mended);

@@ -51,6 +51,10 @@ struct Work {
     std::vector<Mask> masks;
     /// Unsaved work of version 1 has its masks only where it was edited, and relies on the side file for the rest.
     bool masksOnlyWhereEdited = false;
+    /// Empty if there is only Base. Otherwise Base is here whole, `edited` says only which vertices were edited, and
+    /// `stored` has those vertices' rows as they were last saved.
+    std::vector<Layer> layers;
+    LayerId activeLayer = kBaseLayer;
     /// These lists are sorted.
     std::map<std::string, std::vector<VertexId>> selections;
     std::vector<VertexId> unwelded;
