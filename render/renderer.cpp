@@ -72,6 +72,7 @@ void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuff
                           frame.display,
                           frame.view,
                           state.rules.influenceLimit,
+                          surface_.buffers().showsValues(),
                           state.selection.count() > 0,
                           state.selection.count() <= SurfaceRenderer::kFewSelected};
     // Finding the part takes skinning on the CPU, which does not pay when most of the mesh has changed.

@@ -36,6 +36,7 @@ private:
         DisplayOptions display;
         View view;
         uint32_t influenceLimit = 0;
+        bool showsValues = false;
         bool anySelected = false;
         bool fewSelected = false;
 

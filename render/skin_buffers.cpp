@@ -1,6 +1,7 @@
 #include "render/skin_buffers.h"
 
 #include <glm/gtc/type_precision.hpp>
+#include <ranges>
 
 #include "core/base/parallel.h"
 
@@ -13,6 +14,24 @@ std::vector<uint32_t> unionOf(std::span<const uint32_t> a, std::span<const uint3
     std::vector<uint32_t> both;
     std::ranges::set_union(a, b, std::back_inserter(both));
     return both;
+}
+
+float changeAt(const State& state, const State& opened, VertexId vertex) {
+    thread_local Row now;
+    thread_local Row before;
+    state.rules.sharesOf(state.weights[vertex], now);
+    opened.rules.sharesOf(opened.weights[vertex], before);
+    const float change = largestDifference(now, before);
+    return change > 1e-6f ? change : 0;
+}
+
+/// The shown bones' weight in what is painted on, as surface.vert works it out for the composite.
+float paintedAt(const State& state, const DisplayOptions& display, VertexId vertex) {
+    const RowView row = state.edited()[vertex];
+    float shown = 0;
+    for (const BoneId bone : display.bones) shown += weightIn(row, bone);
+    const bool asShare = shown > 0 && !display.storedWeights && state.rules.bones[display.bones.front()].deforms;
+    return asShare ? shown / state.rules.deformingSum(row) : shown;
 }
 
 uint16_t unit16(float value) { return uint16_t(std::ceil(std::min(value, 1.0f) * 65535)); }
@@ -139,38 +158,43 @@ std::vector<uint32_t> SkinBuffers::update(const State& state, const std::shared_
                                           const DisplayOptions& display, const State& opened) {
     const std::shared_ptr<const EvaluatedPose> previous = std::exchange(evaluated_, evaluated);
     if (!previous || previous->restPositions().data() != evaluated->restPositions().data()) uploadRestPositions();
-    if (std::exchange(shownBones_, display.bones) != display.bones || previous != evaluated) uploadJoints(state);
-
+    const bool otherBones = std::exchange(shownBones_, display.bones) != display.bones;
+    const bool otherKind = std::exchange(showsStored_, display.storedWeights) != display.storedWeights;
+    if (otherBones || previous != evaluated) uploadJoints(state);
     const std::vector<uint32_t> reweighted = weights_.catchUp(state.weights.pages);
-    std::vector<uint32_t> marked = selection_.catchUp(state.selection.pages);
     if (!reweighted.empty()) uploadWeights(reweighted);
-    const bool difference = display.shading == Shading::Difference;
-    const bool showsValues = display.shading == Shading::Weights && display.mask != kNone;
+    const bool otherSwitches = previous && !previous->isOf(state.skeleton, state.rules, previous->pose());
+    return updateMarks(state, display, opened, reweighted,
+                       otherSwitches || (shown_ == Shown::Canvas && (otherBones || otherKind)));
+}
+
+std::vector<uint32_t> SkinBuffers::updateMarks(const State& state, const DisplayOptions& display, const State& opened,
+                                               std::span<const uint32_t> reweighted, bool allStale) {
+    const Shown before = std::exchange(shown_, Shown::Composite);
+    const bool byWeight = display.shading == Shading::Weights;
     revalued_.clear();
     ValueAt valueAt;
-    if (difference) {
-        valueAt = [&](VertexId vertex) {
-            thread_local Row now;
-            thread_local Row before;
-            state.rules.sharesOf(state.weights[vertex], now);
-            opened.rules.sharesOf(opened.weights[vertex], before);
-            const float change = largestDifference(now, before);
-            return change > 1e-6f ? change : 0;
-        };
-        marked = unionOf(marked, reweighted);
-    } else if (showsValues) {
-        const VertexValues& values = state.masks[display.mask].values;
-        valueAt = [&](VertexId vertex) { return values[vertex]; };
+    if (display.shading == Shading::Difference) {
+        shown_ = Shown::Difference;
+        revalued_.assign_range(reweighted);
+        valueAt = [&](VertexId vertex) { return changeAt(state, opened, vertex); };
+    } else if (display.shading == Shading::Coverage && state.stack.active == kBaseLayer) {
+        shown_ = Shown::Everything;
+        valueAt = [](VertexId) { return 1.0f; };
+    } else if (display.shading == Shading::Coverage || (byWeight && display.mask != kNone)) {
+        const VertexValues& values =
+            byWeight ? state.masks[display.mask].values : state.stack.layers[state.stack.active].coverage;
+        shown_ = Shown::Values;
         revalued_ = values_.catchUp(values.pages);
-        marked = unionOf(marked, revalued_);
+        valueAt = [&](VertexId vertex) { return values[vertex]; };
+    } else if (byWeight && !state.stack.paintsComposite()) {
+        shown_ = Shown::Canvas;
+        revalued_ = canvas_.catchUp(state.edited().pages);
+        valueAt = [&](VertexId vertex) { return paintedAt(state, display, vertex); };
     }
-    const bool switchesChanged = previous && !previous->isOf(state.skeleton, state.rules, previous->pose());
-    if ((difference && (!showsDifference_ || switchesChanged)) || (showsValues && !showsValues_)) {
-        marked.resize(selection_.size());
-        std::ranges::iota(marked, 0);
-    }
-    showsDifference_ = difference;
-    showsValues_ = showsValues;
+    if (valueAt && (shown_ != before || allStale))
+        revalued_.assign_range(std::views::iota(0U, uint32_t(state.weights.pages.size())));
+    const std::vector<uint32_t> marked = unionOf(selection_.catchUp(state.selection.pages), revalued_);
     uploadMarks(marked, valueAt);
     return unionOf(marked, reweighted);
 }
@@ -184,7 +208,7 @@ void SkinBuffers::bind(Program& program) const {
         buffer->bind(unit);
         program.set(name, unit++);
     }
-    program.set("showsValues", showsValues_);
+    program.set("showsValues", showsValues());
     const float forAll = evaluated_->duals().empty() ? 0 : 1;
     program.set("dualBlend", evaluated_->pose().skinning == SkinningMethod::AsInFile ? -forAll : forAll);
 }

@@ -22,12 +22,15 @@ public:
 
     /// The pages on which the last update changed a value that is shown in place of the weights.
     std::span<const uint32_t> revaluedPages() const { return revalued_; }
+    bool showsValues() const { return shown_ > Shown::Difference; }
     size_t uploadedBytes() const { return uploadedBytes_; }
     static constexpr int kFirstFreeUnit = 5;
 
 private:
     /// The number that colours a vertex, where the shader cannot work it out from the weights.
     using ValueAt = std::function<float(VertexId)>;
+
+    enum class Shown : uint8_t { Composite, Difference, Values, Canvas, Everything };
 
     struct PagePlace {
         uint32_t firstSlot = 0;
@@ -37,6 +40,8 @@ private:
     void uploadWeights(std::span<const uint32_t> pages);
     void layOutWeights();
     void uploadMarks(std::span<const uint32_t> pages, const ValueAt& valueAt);
+    std::vector<uint32_t> updateMarks(const State& state, const DisplayOptions& display, const State& opened,
+                                      std::span<const uint32_t> reweighted, bool allStale);
     void uploadJoints(const State& state);
     void uploadRestPositions();
 
@@ -56,9 +61,11 @@ private:
     std::shared_ptr<const EvaluatedPose> evaluated_;
     std::vector<BoneId> shownBones_;
     Pages<ValuePage> values_;
+    Pages<WeightPage> canvas_;
     std::vector<uint32_t> revalued_;
-    bool showsDifference_ = false;
-    bool showsValues_ = false;
+
+    bool showsStored_ = false;
+    Shown shown_ = Shown::Composite;
     std::vector<PagePlace> places_;
     std::vector<uint32_t> roomOfPage_;
     size_t usedSlots_ = 0;

@@ -102,9 +102,11 @@ void run(const Operation& operation, const MenuEntry& entry, Editor& editor, Adj
     std::vector<std::string> asked;
     Step step = resolve(operation, entry, editor, asked);
     if (!asked.empty() && !askFor(operation, label, editor, asked, step)) return;
-    const bool renames = std::ranges::contains(operation.parameters, "rename", &Parameter::name);
+    const bool renames = std::ranges::contains(operation.parameters, "rename", &Parameter::name) &&
+                         std::ranges::contains(operation.parameters, "to", &Parameter::name);
     if (renames && !askAboutUnmatchedBones(editor, step)) return;
-    const bool offers = (entry.flags & (MenuEntry::Adjustable | MenuEntry::AdjustsGiven)) != 0;
+    const bool offers =
+        operation.writes != Writes::NoWeights || (entry.flags & (MenuEntry::Adjustable | MenuEntry::AdjustsGiven)) != 0;
     if (editor.perform(label, step) && offers)
         adjust.offer(label, operation, step, (entry.flags & MenuEntry::Adjustable) != 0);
 }

@@ -144,6 +144,23 @@ public:
                 }};
     }
 
+    static OperationMenu layersMenu() {
+        return {"layers",
+                {},
+                {
+                    {"layers.add", tr("Add Layer"), "add-layer", "Ctrl+Shift+N"},
+                    {"layers.duplicate", tr("Duplicate Layer"), "duplicate-layer"},
+                    {"layers.remove", tr("Remove Layer"), "remove-layer"},
+                    {"layers.rename", tr("Rename Layer…"), "layer rename=?"},
+                    {"layers.use", tr("Choose Layer…"), "use-layer name=?"},
+                    {"layers.add-mask", tr("Add Layer Mask"), "add-layer-mask", "", StartsGroup},
+                    {"layers.drop-mask", tr("Detach Layer Mask"), "layer mask=none"},
+                    {"layers.erase", tr("Erase Selection"), "flood brush=erase"},
+                    {"layers.merge-down", tr("Merge Down"), "merge-layer-down", "", StartsGroup},
+                    {"layers.flatten", tr("Flatten Layers"), "flatten-layers"},
+                }};
+    }
+
     static OperationMenu fileMenu() {
         return {"file",
                 {},
@@ -158,8 +175,9 @@ public:
 }  // namespace
 
 std::vector<OperationMenu> operationMenus() {
-    return {Menus::selectMenu(),  Menus::poseMenu(),         Menus::skinningMenu(), Menus::bonesMenu(),
-            Menus::weightsMenu(), Menus::betweenBonesMenu(), Menus::cleanUpMenu(),  Menus::fileMenu()};
+    return {Menus::selectMenu(),  Menus::poseMenu(),    Menus::skinningMenu(),
+            Menus::bonesMenu(),   Menus::weightsMenu(), Menus::betweenBonesMenu(),
+            Menus::cleanUpMenu(), Menus::layersMenu(),  Menus::fileMenu()};
 }
 
 }  // namespace sinew

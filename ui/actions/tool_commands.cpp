@@ -23,10 +23,16 @@ public:
 
     void addBrushes() const {
         // A brush that is not listed here still gets its button.
-        const QHash<QString, std::pair<QString, QString>> keysAndIcons{
-            {"draw", {"D", "brush"}},   {"add", {"Shift+A", "circle-plus"}}, {"subtract", {"Shift+D", "circle-minus"}},
-            {"scale", {"", "scaling"}}, {"smooth", {"U", "droplet"}},        {"sharpen", {"", "triangle"}},
-            {"smear", {"", "pointer"}}, {"average", {"", "equal"}},          {"fix", {"X", "wand-sparkles"}}};
+        const QHash<QString, std::pair<QString, QString>> keysAndIcons{{"draw", {"D", "brush"}},
+                                                                       {"add", {"Shift+A", "circle-plus"}},
+                                                                       {"subtract", {"Shift+D", "circle-minus"}},
+                                                                       {"scale", {"", "scaling"}},
+                                                                       {"smooth", {"U", "droplet"}},
+                                                                       {"sharpen", {"", "triangle"}},
+                                                                       {"smear", {"", "pointer"}},
+                                                                       {"average", {"", "equal"}},
+                                                                       {"erase", {"Shift+E", "eraser"}},
+                                                                       {"fix", {"X", "wand-sparkles"}}};
         for (const BrushType& type : allBrushes()) {
             const auto [keys, iconName] = keysAndIcons.value(qt(type.name), {"", "brush"});
             tool(ToolKind::Paint,

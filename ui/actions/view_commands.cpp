@@ -62,6 +62,8 @@ public:
         shading(Shading::Difference,
                 {"view.difference", tr("Difference"), tr("Colour what has changed since the file was opened"), "F8"});
         shading(Shading::Material, {"view.material", tr("Material"), tr("Show the colours and textures"), "F9"});
+        shading(Shading::Coverage,
+                {"view.coverage", tr("Layer Coverage"), tr("Colour what the active layer covers"), "F10"});
         menu.addSeparator();
     }
 

@@ -47,7 +47,8 @@ void AdjustPanel::offer(const QString& label, const Operation& operation, const 
         const bool plain = parameter.type <= Parameter::Type::Integer && parameter.type != Parameter::Type::Word;
         const bool named =
             parameter.type >= Parameter::Type::Bone && (given == 1 || (!parameter.repeats && allParameters));
-        if (named || (plain && (allParameters || given > 0))) shown.push_back(parameter);
+        if (parameter.name == "new-layer" || named || (plain && (allParameters || given > 0)))
+            shown.push_back(parameter);
     }
     auto* form = new ParameterForm(shown, step, editor_.state());
     delete std::exchange(form_, form);

@@ -23,6 +23,14 @@ void LiveStep::change(const QString& label, const Step& step, bool settled) {
     if (settled || !isCurrent() || editor_.lastDuration() < kSlowest) timer_.start(0);
 }
 
+void LiveStep::settle() {
+    timer_.stop();
+    if (!wanted_.name.empty()) run();
+    operation_ = 0;
+    wanted_ = done_ = {};
+    timer_.stop();
+}
+
 void LiveStep::run() {
     if (isJobRunning() && !running_) timer_.start(50);
     if (isJobRunning() || running_ || (isCurrent() && wanted_ == done_)) return;

@@ -20,6 +20,9 @@ public:
     /// While a slider is dragged, changes are gathered, and a slow operation waits for the drag to end.
     void change(const QString& label, const Step& step, bool settled);
 
+    /// Runs what is waiting, and lets the next change be an undo step of its own.
+    void settle();
+
 Q_SIGNALS:
     void ran();
 

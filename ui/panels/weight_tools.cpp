@@ -44,7 +44,8 @@ QLayout* WeightTools::makeColumn(const QString& title, const char* target, const
     const Operation& operation = operationNamed("fix-deforms");
     std::vector<Parameter> parameters = operation.parameters;
     std::erase_if(parameters, [&](const Parameter& parameter) {
-        return parameter.name == "target" || (parameter.name == "poses" && std::string_view(target) == "plane");
+        return parameter.name == "target" || parameter.name == "new-layer" ||
+               (parameter.name == "poses" && std::string_view(target) == "plane");
     });
     auto* form = new ParameterForm(parameters, Step{operation.name, {}}.with("target", target), editor_.state());
     form->setObjectName(target);

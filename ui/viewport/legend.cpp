@@ -47,10 +47,14 @@ QString Legend::title() const {
     const DisplayOptions& display = editor_.settings().display;
     if (display.shading == Shading::InfluenceCount) return tr("Bones on each vertex");
     if (display.shading == Shading::Difference) return tr("Change since opening");
+    const LayerStack& stack = editor_.state().stack;
+    const QString layer = qt(stack.names()[stack.active]);
+    if (display.shading == Shading::Coverage) return tr("Covered by %1").arg(layer);
     QStringList names;
     for (const Channel channel : editor_.paintedChannels()) names << qt(editor_.state().nameOf(channel));
     QString text = names.join(" + ");
     if (editor_.state().isLocked(editor_.paintedChannels().front())) text = tr("%1 (locked)").arg(text);
+    if (!stack.isFlat() && editor_.chosenMask() == kNone) text = tr("%1, in %2").arg(text, layer);
     if (display.storedWeights) text = tr("%1 (stored)").arg(text);
     return showsOpened_ ? tr("%1 (as opened)").arg(text) : text;
 }

@@ -36,6 +36,8 @@ void drawAxes(Overlay& overlay, const View& view) {
 State asOpened(const State& state, const State& opened) {
     State shown = state;
     shown.weights = opened.weights;
+    if (shown.stack.active != kBaseLayer) shown.stack.canvas = opened.weights;
+    if (!shown.stack.isFlat()) shown.stack.layers.front().weights = opened.weights;
     return shown;
 }
 

@@ -19,6 +19,7 @@
 #include "ui/panels/bone_mapping.h"
 #include "ui/panels/bone_panel.h"
 #include "ui/panels/history_panel.h"
+#include "ui/panels/layers_panel.h"
 #include "ui/panels/pose_panel.h"
 #include "ui/panels/problems_panel.h"
 #include "ui/panels/start_page.h"
@@ -108,10 +109,15 @@ void MainWindow::addMenus(QToolBar& tools) {
     QMenu* select = menuBar()->addMenu(tr("&Select"));
     QMenu* bones = menuBar()->addMenu(tr("B&ones"));
     QMenu* weights = menuBar()->addMenu(tr("&Weights"));
+    QMenu* layers = menuBar()->addMenu(tr("La&yers"));
     poseMenu_ = menuBar()->addMenu(tr("&Pose"));
-    addOperationCommands(
-        *actions_, editor_, *adjust,
-        {{"file", file}, {"select", select}, {"bones", bones}, {"weights", weights}, {"pose", poseMenu_}});
+    addOperationCommands(*actions_, editor_, *adjust,
+                         {{"file", file},
+                          {"select", select},
+                          {"bones", bones},
+                          {"weights", weights},
+                          {"layers", layers},
+                          {"pose", poseMenu_}});
     bones->addSeparator();
     bones->addAction(actions_->add(
         {"bones.pairs", tr("Bone Pairs…"), tr("See and correct which bones are each other's opposites"), {}},
@@ -153,6 +159,7 @@ void MainWindow::addPanels(QMenu& menu) {
     setTabPosition(Qt::RightDockWidgetArea, QTabWidget::North);
     QDockWidget* bones = dock("bones", tr("Bones"), new BonePanel(editor_, *actions_));
     QDockWidget* pose = dock("pose", tr("Pose"), new PosePanel(editor_, *actions_));
+    tabifyDockWidget(pose, dock("layers", tr("Layers"), new LayersPanel(editor_, *actions_)));
     tabifyDockWidget(pose, dock("vertices", tr("Vertices"), new VertexTable(editor_)));
     tabifyDockWidget(pose, dock("problems", tr("Problems"), new ProblemsPanel(editor_, *viewport_)));
     tabifyDockWidget(pose, dock("weight-tools", tr("Weight Tools"), new WeightTools(editor_)));
