@@ -72,7 +72,7 @@ void fillMissingNormals(FileMesh& mesh) {
         for (const uint32_t corner : corners) sums[mesh.corners[corner].vertex] += normal;
     }
     for (Corner& corner : mesh.corners) {
-        if (corner.normal == 0) corner.normal = packNormal(unitOr(sums[corner.vertex], {0, 1, 0}));
+        if (corner.normal == 0) corner = Corner::of(corner.vertex, unitOr(sums[corner.vertex], {0, 1, 0}), corner.uv);
     }
 }
 
@@ -174,17 +174,12 @@ Grouped<uint32_t> findPatchesOfPages(const Surface& surface) {
 
 }  // namespace
 
-uint32_t packNormal(glm::vec3 normal) {
-    uint32_t packed = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-        // Shifted to be positive, so that truncating rounds. NaN becomes 0.
-        const float value = std::abs(normal[axis]) <= 1.001f ? normal[axis] : 0;
-        packed |= (uint32_t(value * 511 + 1024.5f) & 1023) << (10 * axis);
-    }
-    return packed;
+Corner Corner::of(VertexId vertex, glm::vec3 normal, glm::vec2 uv) {
+    const glm::vec3 unit = std::isfinite(glm::length(normal)) ? unitOr(normal, {}) : glm::vec3(0);
+    return {vertex, glm::packSnorm3x10_1x2(glm::vec4(unit, 0)), std::isfinite(uv.x + uv.y) ? uv : glm::vec2(0)};
 }
 
-glm::vec3 unpackNormal(uint32_t packed) { return unitOr(glm::unpackSnorm3x10_1x2(packed), {0, 1, 0}); }
+glm::vec3 Corner::unitNormal() const { return unitOr(glm::unpackSnorm3x10_1x2(normal), {0, 1, 0}); }
 
 std::vector<uint32_t> Surface::patchesUsing(std::span<const uint32_t> pages) const {
     std::vector<uint32_t> found;

@@ -21,6 +21,9 @@ struct Corner {
     uint32_t normal = 0;  ///< Signed 10-10-10-2.
     glm::vec2 uv{0};      ///< From the bottom left.
 
+    /// What is not a finite number becomes 0.
+    static Corner of(VertexId vertex, glm::vec3 normal, glm::vec2 uv);
+    glm::vec3 unitNormal() const;
     bool operator==(const Corner&) const = default;
 };
 
@@ -102,9 +105,6 @@ struct FileMesh {
     Grouped<uint32_t> polygons;              ///< Of corners; three or more each.
     std::vector<uint32_t> polygonMaterials;
 };
-
-uint32_t packNormal(glm::vec3 normal);
-glm::vec3 unpackNormal(uint32_t packed);
 
 /// Renumbers vertices so that each page is compact, triangulates, and cuts the patches.
 Surface buildSurface(std::vector<FileMesh> meshes, std::vector<MorphTarget> morphs);

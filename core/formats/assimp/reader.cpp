@@ -11,23 +11,13 @@
 #include "core/base/limits.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
+#include "core/formats/texture_file.h"
 
 namespace sinew {
 namespace {
 
 glm::vec3 toGlm(const aiVector3D& vector) { return {vector.x, vector.y, vector.z}; }
 glm::mat4 toGlm(const aiMatrix4x4& matrix) { return glm::transpose(glm::make_mat4(&matrix.a1)); }
-
-/// Exporters store the path on the artist's own machine, so the file is also looked for beside the model.
-std::string findTexture(std::string name, const Path& folder) {
-    std::ranges::replace(name, '\\', '/');
-    if (name.starts_with("//")) name.erase(0, name.rfind('/') + 1);  // Never a network share.
-    const Path path = pathFromUtf8(name);
-    for (const Path& place : {folder / path, folder / path.filename(), folder / "textures" / path.filename()}) {
-        if (auto bytes = attempt("", [&] { return readFile(place); })) return std::move(*bytes);
-    }
-    return {};
-}
 
 /// Converts each of Assimp's materials when a polygon first uses it.
 class Materials {
@@ -75,11 +65,9 @@ void addPolygons(const aiMesh& source, uint32_t material, VertexOf vertexOf, Fil
     const auto first = uint32_t(mesh.corners.size());
     mesh.corners.reserve(first + source.mNumVertices);
     for (unsigned i = 0; i < source.mNumVertices; ++i) {
-        Corner corner{.vertex = vertexOf(i)};
-        if (source.HasNormals()) corner.normal = packNormal(unitOr(toGlm(source.mNormals[i]), {}));
-        if (source.HasTextureCoords(0)) corner.uv = toGlm(source.mTextureCoords[0][i]);
-        if (!std::isfinite(corner.uv.x + corner.uv.y)) corner.uv = {};
-        mesh.corners.push_back(corner);
+        mesh.corners.push_back(
+            Corner::of(vertexOf(i), source.HasNormals() ? toGlm(source.mNormals[i]) : glm::vec3(0),
+                       source.HasTextureCoords(0) ? toGlm(source.mTextureCoords[0][i]) : glm::vec3(0)));
     }
     for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
         if (face.mNumIndices < 3) continue;
@@ -184,12 +172,12 @@ Clip convertClip(const aiAnimation& animation, const NodesByName& byName) {
 
 }  // namespace
 
-void readSurfaces(std::string_view copy, const char* extension, const Path& folder, Scene& scene) {
+void readSurfaces(std::string_view copy, const Path& folder, Scene& scene) {
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, false);
     // No post-processing: welding is very slow, and polygons are to stay as the file has them.
-    const aiScene& source = orThrow(importer.ReadFileFromMemory(copy.data(), copy.size(), 0, extension), importer);
+    const aiScene& source = orThrow(importer.ReadFileFromMemory(copy.data(), copy.size(), 0, "fbx"), importer);
     Materials materials(source, folder, scene.materials);
     for (const auto& [node, parent] : nodesOf(source)) {
         const std::optional<double> number = parseNumber(node->mName.C_Str());

@@ -48,8 +48,7 @@ public:
         parallelBoth(
             [&] {
                 if (source_.meshes_.empty()) return;
-                readSurfaces(copyForAssimp(source_.tree_, source_.meshes_, scene_.meshes), "fbx", source_.folder_,
-                             scene_);
+                readSurfaces(copyForAssimp(source_.tree_, source_.meshes_, scene_.meshes), source_.folder_, scene_);
             },
             [&] {
                 for (uint32_t mesh = 0; mesh < source_.meshes_.size(); ++mesh) {

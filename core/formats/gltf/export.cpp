@@ -122,7 +122,7 @@ private:
                     numberOf[index] = uint32_t(vertices.size());
                     vertices.push_back(corner.vertex);
                     positions.push_back(surface_.positions[corner.vertex]);
-                    normals.push_back(unpackNormal(corner.normal));
+                    normals.push_back(corner.unitNormal());
                     uvs.emplace_back(corner.uv.x, 1 - corner.uv.y);
                 }
                 indices.push_back(numberOf[index]);

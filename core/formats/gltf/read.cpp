@@ -2,9 +2,9 @@
 
 #include "core/base/phrase.h"
 #include "core/base/text.h"
-#include "core/formats/assimp/reader.h"
-#include "core/formats/gltf/assimp_copy.h"
+#include "core/formats/gltf/builder.h"
 #include "core/formats/gltf/gltf_source.h"
+#include "core/formats/gltf/surface_reader.h"
 
 namespace sinew::gltf {
 namespace {
@@ -54,7 +54,8 @@ void addWeights(const Primitive& primitive, Grouped<Influence>& rows) {
 
 class Reader {
 public:
-    Reader(GltfSource& source, Scene& scene) : source_(source), file_(*source.file_), scene_(scene), copy_(file_) {}
+    Reader(GltfSource& source, Scene& scene)
+        : source_(source), file_(*source.file_), scene_(scene), surfaces_(file_, scene.materials) {}
 
     void read() {
         scene_.newJoints = Membership::OnRequest;
@@ -72,7 +73,6 @@ public:
             }
         }
         for (const Json& animation : memberOf(file_.json, "animations")) readClip(animation);
-        if (const std::string copy = copy_.finish(); !copy.empty()) readSurfaces(copy, "glb", file_.folder, scene_);
     }
 
 private:
@@ -165,7 +165,7 @@ private:
             positions.append_range(points);
             addWeights(primitive, mesh.weights);
             addMorphs(source, firstMorph, {first, uint32_t(positions.size())});
-            copy_.addPrimitive(number, source, primitive, first);
+            surfaces_.addPrimitive(source, primitive, first, mesh.geometry);
         }
         if (positions.empty()) return kNone;
         nameMorphs(json, node, firstMorph);
@@ -248,7 +248,7 @@ private:
     GltfSource& source_;
     const Container& file_;
     Scene& scene_;
-    AssimpCopy copy_;
+    SurfaceReader surfaces_;
     // By the file's index.
     std::vector<NodeId> nodeOf_;
     std::map<uint32_t, uint32_t> meshOf_;
