@@ -10,20 +10,20 @@ namespace {
 
 /// The patch's polygon edges as pairs of corners, or its vertices, each once.
 std::vector<uint32_t> elementsOf(const Surface& surface, const Patch& patch, bool edges) {
-    std::vector<uint64_t> seen(std::bit_ceil(6 * size_t(patch.triangles.size())), UINT64_MAX);
-    std::vector<uint32_t> indices;
+    std::vector<std::pair<uint32_t, uint32_t>> found;
     for (uint32_t triangle = patch.triangles.begin; triangle < patch.triangles.end; ++triangle) {
         const Triangle& corners = surface.cornerTriangles[triangle];
         for (int side = 0; side < 3; ++side) {
-            if (edges && (surface.polygonEdges[triangle] >> side & 1) == 0) continue;
-            const auto [first, second] = std::minmax(corners[side], corners[edges ? (side + 1) % 3 : side]);
-            const uint64_t key = uint64_t(first) << 32 | second;
-            size_t slot = key * 0x9E3779B97F4A7C15ULL >> 40;
-            while (seen[slot &= seen.size() - 1] != key && seen[slot] != UINT64_MAX) ++slot;
-            if (std::exchange(seen[slot], key) == key) continue;
-            indices.push_back(first);
-            if (edges) indices.push_back(second);
+            if (!edges || (surface.polygonEdges[triangle] >> side & 1) != 0)
+                found.emplace_back(std::minmax(corners[side], corners[edges ? (side + 1) % 3 : side]));
         }
+    }
+    std::ranges::sort(found);
+    found.erase(std::ranges::unique(found).begin(), found.end());
+    std::vector<uint32_t> indices;
+    for (const auto& [first, second] : found) {
+        indices.push_back(first);
+        if (edges) indices.push_back(second);
     }
     return indices;
 }

@@ -31,7 +31,8 @@ void Recovery::setModelPath(const QString& path) {
 }
 
 bool Recovery::finishWriting() {
-    const bool written = !writing_.valid() || writing_.get();
+    writer_.waitForDone();
+    const bool written = !failed_.exchange(false);
     if (!written) written_.reset();
     return written;
 }
@@ -50,7 +51,7 @@ void Recovery::discard() {
 }
 
 void Recovery::write() {
-    if (writing_.valid() && writing_.wait_for(0s) != std::future_status::ready) {
+    if (writer_.activeThreadCount() > 0) {
         timer_.start(50ms);
         return;
     }
@@ -62,13 +63,13 @@ void Recovery::write() {
     }
     if (written_ && sameSavedParts(*written_, document.committed())) return;
     written_ = document.committed();
-    writing_ = std::async(std::launch::async, [this, work = editor_.session().unsavedWork(modelPath_.toStdString())] {
+    writer_.start([this, work = editor_.session().unsavedWork(modelPath_.toStdString())] {
         const Result<> result = attempt("", [&] { file_.write(work()); });
-        if (result) return true;
+        if (result) return;
+        failed_ = true;
         QMetaObject::invokeMethod(this, [this, cause = qt(result.error())] {
             editor_.warn(tr("Unsaved work cannot be kept for recovery (%1). Save soon.").arg(cause));
         });
-        return false;
     });
 }
 

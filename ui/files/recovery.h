@@ -1,7 +1,8 @@
 #pragma once
 
+#include <QThreadPool>
 #include <QTimer>
-#include <future>
+#include <atomic>
 
 #include "core/storage/recovery_file.h"
 #include "ui/session/editor.h"
@@ -35,8 +36,9 @@ private:
     RecoveryFile file_;
     QString modelPath_;
     QTimer timer_;
-    std::future<bool> writing_;
     std::optional<State> written_;
+    std::atomic<bool> failed_ = false;
+    QThreadPool writer_;
 };
 
 }  // namespace sinew

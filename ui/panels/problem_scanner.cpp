@@ -8,18 +8,15 @@ void ProblemScanner::cancel() {
 
 void ProblemScanner::start(const State& state, uint32_t mostInfluences) {
     cancel();
-    std::erase_if(scans_, [](const std::future<void>& scan) {
-        return scan.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-    });
     progress_ = std::make_shared<Progress>();
-    scans_.push_back(std::async(std::launch::async, [this, state, mostInfluences, progress = progress_] {
+    scans_.start([this, state, mostInfluences, progress = progress_] {
         auto found = attempt("", [&] { return findProblems(state, mostInfluences, *progress); });
         QMetaObject::invokeMethod(this, [this, progress, found = std::move(found)] {
             if (progress != progress_) return;
             progress_.reset();
             if (found) Q_EMIT finished(*found);
         });
-    }));
+    });
 }
 
 }  // namespace sinew

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QObject>
-#include <future>
+#include <QThreadPool>
 
 #include "core/check/problem.h"
 
@@ -26,7 +26,7 @@ Q_SIGNALS:
 
 private:
     std::shared_ptr<Progress> progress_;
-    std::vector<std::future<void>> scans_;
+    QThreadPool scans_;
 };
 
 }  // namespace sinew
