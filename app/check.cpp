@@ -1,4 +1,5 @@
-#include <iostream>
+
+#include <print>
 
 #include "app/commands.h"
 #include "core/base/json.h"
@@ -59,21 +60,19 @@ int runCheck(const std::vector<std::string>& files, uint32_t mostInfluences, boo
         Json& report = reports.emplace_back(Json{
             {"file", file}, {"errors", errors}, {"warnings", problems.size() - errors}, {"problems", Json::array()}});
         if (!json)
-            std::cout << file << ": " << counted(errors, "error", "errors") << ", "
-                      << counted(problems.size() - errors, "warning", "warnings") << '\n';
+            std::println("{}: {}, {}", file, counted(errors, "error", "errors"),
+                         counted(problems.size() - errors, "warning", "warnings"));
         for (const Problem& problem : problems) {
             if (json) {
                 report["problems"].push_back(describe(model->state, problem));
                 continue;
             }
-            std::cout << (problem.isError() ? "  error: " : "  warning: ") << problem.sentence(model->state);
-            std::cout << (problem.fix.empty()
-                              ? ""
-                              : " Fix: repair problem=" + std::string(kProblemNames[size_t(problem.kind)]))
-                      << '\n';
+            std::println(
+                "  {}: {}{}", problem.isError() ? "error" : "warning", problem.sentence(model->state),
+                problem.fix.empty() ? "" : std::format(" Fix: repair problem={}", kProblemNames[size_t(problem.kind)]));
         }
     }
-    if (json) std::cout << reports.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+    if (json) std::println("{}", reports.dump(2, ' ', false, Json::error_handler_t::replace));
     return status;
 }
 

@@ -1,13 +1,13 @@
 #include "app/commands.h"
 
-#include <iostream>
+#include <print>
 
 namespace sinew {
 
 void printProblem(const std::string& text) {
     std::string shown = validUtf8(text);
     std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, ' ');
-    std::cerr << "sinew: " << shown << '\n';
+    std::println(stderr, "sinew: {}", shown);
 }
 
 OpenedModel openAndReport(const std::string& file) {

@@ -1,4 +1,3 @@
-#include <iostream>
 #include <print>
 #include <ranges>
 
@@ -91,37 +90,37 @@ Json describe(const Model& model) {
 }
 
 void print(const Json& json) {
-    std::cout << textOf(json, "file") << ": " << textOf(json, "format") << ", " << countedVertices(json["vertices"])
-              << ", up to " << counted(json["max_influences"], "influence", "influences") << " each\n\nMeshes ("
-              << json["meshes"].size() << ")\n";
+    const auto influences = [](const Json& holder) {
+        return "up to " + counted(holder["max_influences"], "influence", "influences");
+    };
+    std::println("{}: {}, {}, {} each", textOf(json, "file"), textOf(json, "format"), countedVertices(json["vertices"]),
+                 influences(json));
+    std::println("\nMeshes ({})", json["meshes"].size());
     for (const Json& mesh : json["meshes"]) {
-        std::cout << "  " << textOf(mesh, "name") << ": " << countedVertices(mesh["vertices"]) << ", "
-                  << counted(mesh["polygons"], "polygon", "polygons") << ", "
-                  << (mesh["skinned"] == true ? "up to " + counted(mesh["max_influences"], "influence", "influences")
-                                              : "no skin")
-                  << '\n';
+        std::println("  {}: {}, {}, {}", textOf(mesh, "name"), countedVertices(mesh["vertices"]),
+                     counted(mesh["polygons"], "polygon", "polygons"),
+                     mesh["skinned"] == true ? influences(mesh) : "no skin");
     }
-    std::cout << "\nBones (" << json["bones"].size() << ")\n";
+    std::println("\nBones ({})", json["bones"].size());
     std::map<std::string, size_t> depths;
     for (const Json& bone : json["bones"]) {
         constexpr size_t kDeepestIndent = 40;
         const size_t depth = std::min(depths[textOf(bone, "parent")] + 1, kDeepestIndent);
         depths[textOf(bone, "name")] = depth;
-        std::cout << std::string(depth + 1, ' ') << textOf(bone, "name") << ": " << countedVertices(bone["vertices"])
-                  << (bone["locked"] == true ? ", locked" : "") << (bone["mask"] == true ? ", a mask" : "")
-                  << (bone["mask"] == false && bone["deforms"] == false ? ", Deform off" : "") << '\n';
+        std::println("{:{}} {}: {}{}{}{}", "", depth, textOf(bone, "name"), countedVertices(bone["vertices"]),
+                     bone["locked"] == true ? ", locked" : "", bone["mask"] == true ? ", a mask" : "",
+                     bone["mask"] == false && bone["deforms"] == false ? ", Deform off" : "");
     }
     printLayers(json["layers"]);
-    std::cout << "\nClips (" << json["clips"].size() << ")\n";
+    std::println("\nClips ({})", json["clips"].size());
     size_t number = 0;
-    for (const Json& clip : json["clips"]) {
-        std::cout << "  " << number++ << " " << textOf(clip, "name") << ": " << fixedText(clip["start"], 3) << " to "
-                  << fixedText(clip["end"], 3) << " s\n";
-    }
+    for (const Json& clip : json["clips"])
+        std::println("  {} {}: {:.3f} to {:.3f} s", number++, textOf(clip, "name"), clip["start"].get<double>(),
+                     clip["end"].get<double>());
     for (const auto& [title, key] :
          {std::pair("Materials", "materials"), std::pair("Morph targets", "morph_targets")}) {
         if (!json[key].empty())
-            std::cout << '\n' << title << ": " << joined(json[key].get<std::vector<std::string>>(), ", ") << '\n';
+            std::println("\n{}: {}", title, joined(json[key].get<std::vector<std::string>>(), ", "));
     }
 }
 
@@ -130,7 +129,7 @@ void print(const Json& json) {
 int runInfo(const std::string& file, bool json) {
     const Json description = describe(openAndReport(file));
     if (json) {
-        std::cout << description.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+        std::println("{}", description.dump(2, ' ', false, Json::error_handler_t::replace));
     } else {
         print(description);
     }

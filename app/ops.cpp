@@ -1,4 +1,5 @@
-#include <iostream>
+
+#include <print>
 
 #include "app/commands.h"
 #include "core/session/table.h"
@@ -15,19 +16,19 @@ std::string describe(const Parameter& parameter) {
 }
 
 void printText(const Operation& operation) {
-    std::cout << operation.name << "\n    " << operation.help << '\n';
+    std::println("{}\n    {}", operation.name, operation.help);
     for (const Parameter& parameter : operation.parameters)
-        std::cout << "      " << parameter.usage() << "\n          " << describe(parameter) << '\n';
-    std::cout << '\n';
+        std::println("      {}\n          {}", parameter.usage(), describe(parameter));
+    std::println("");
 }
 
 void printMarkdown(const Operation& operation) {
-    std::cout << "\n## " << operation.name << "\n\n" << operation.help << '\n';
-    if (!operation.parameters.empty()) std::cout << "\n| Parameter | Meaning |\n|---|---|\n";
+    std::println("\n## {}\n\n{}", operation.name, operation.help);
+    if (!operation.parameters.empty()) std::println("\n| Parameter | Meaning |\n|---|---|");
     for (const Parameter& parameter : operation.parameters) {
         std::string usage;
         for (const char letter : parameter.usage()) usage += letter == '|' ? "\\|" : std::string(1, letter);
-        std::cout << "| `" << usage << "` | " << describe(parameter) << " |\n";
+        std::println("| `{}` | {} |", usage, describe(parameter));
     }
 }
 
@@ -35,9 +36,10 @@ void printMarkdown(const Operation& operation) {
 
 int runOps(bool markdown) {
     if (markdown) {
-        std::cout << "# Operations\n\nEach is a step for [`sinew edit`](command-line.md), and most are in the window's "
-                     "menus.\n"
-                     "`./dev docs` writes this page from the table of operations.\n";
+        std::print(
+            "# Operations\n\nEach is a step for [`sinew edit`](command-line.md), and most are in the window's "
+            "menus.\n"
+            "`./dev docs` writes this page from the table of operations.\n");
     }
     std::ranges::for_each(allOperations(), markdown ? printMarkdown : printText);
     return kDone;
