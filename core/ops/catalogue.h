@@ -5,25 +5,46 @@
 namespace sinew {
 
 // Each is defined in the file of its name, and listed in session/table.cpp.
-Operations selectionOperations();
+Operations selectOperations();
+Operations savedSelectionsOperations();
+Operations softEdgeOperations();
+Operations hideOperations();
 Operations poseOperations();
-Operations switchOperations();
+Operations savedPosesOperations();
+Operations lockOperations();
+Operations deformOperations();
+Operations optionsOperations();
 Operations layerOperations();
-Operations sinkOperations();
+Operations addSinkBoneOperations();
+Operations fillWithSinkOperations();
 Operations maskOperations();
 Operations setOperations();
 Operations smoothOperations();
 Operations strokeOperations();
 Operations fixDeformsOperations();
+Operations nudgeOperations();
 Operations mirrorOperations();
+Operations pairBonesOperations();
 Operations bindOperations();
 Operations transferOperations();
 Operations unskinOperations();
-Operations refillOperations();
-Operations seamOperations();
-Operations reassignOperations();
-Operations cleanUpOperations();
-Operations clipOperations();
+Operations healOperations();
+Operations hammerOperations();
+Operations makeRigidOperations();
+Operations clipboardOperations();
+Operations weldSeamsOperations();
+Operations unweldOperations();
+Operations moveWeightOperations();
+Operations swapWeightsOperations();
+Operations removeInfluenceOperations();
+Operations spreadTwistOperations();
+Operations normalizeOperations();
+Operations pruneOperations();
+Operations limitOperations();
+Operations quantizeOperations();
+Operations mirrorPoseOperations();
+Operations rangeOfMotionOperations();
+Operations borrowClipsOperations();
 Operations exchangeOperations();
 Operations restoreWorkOperations();
 

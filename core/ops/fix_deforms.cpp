@@ -61,19 +61,9 @@ Report fixDeforms(State& state, const Arguments& arguments, Progress& /*progress
     return {phrase("0 vertices moved; none is out of line")};
 }
 
-Report nudge(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    const PosedSurface posed = state.posedSurface();
-    const Dab dab = dabAt(posed, state.selection, arguments.vector("at"), arguments.metres("radius"));
-    EditTarget target(state);
-    const FixResult result = DeformFixer(target, currentPoseOnly(state))
-                                 .nudge(Footprints(state, posed).ofNudge(dab), arguments.vector("by"));
-    return Report::of(result.stats, result.explanations());
-}
-
 }  // namespace
 
 Operations fixDeformsOperations() {
-    using Type = Parameter::Type;
     return {
         {"fix-deforms",
          "Move vertices back into line by changing only the weights that they have. With nothing selected, it finds "
@@ -90,15 +80,7 @@ Operations fixDeformsOperations() {
           Parameter::choice("poses", {"all", "current"},
                             "For shape: also the saved poses, the clips' extremes and generated bends, or not")},
          fixDeforms,
-         Writes::ActiveLayer},
-        {"nudge",
-         "Drag the posed surface; the weights follow as far as they can. Places are in metres, with Y up.",
-         {Parameter::of(Type::Vector, "at", "Where the drag starts").required(),
-          Parameter::of(Type::Vector, "by", "The drag").required(),
-          Parameter::millimetres("radius", 50, 1000000000, "How far it reaches along the surface")},
-         nudge,
-         Writes::ActiveLayer},
-    };
+         Writes::ActiveLayer}};
 }
 
 }  // namespace sinew

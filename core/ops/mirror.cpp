@@ -3,7 +3,6 @@
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
 #include "core/solve/diffusion.h"
-#include "core/state/summary.h"
 
 namespace sinew {
 namespace {
@@ -115,19 +114,6 @@ Report mirror(State& state, const Arguments& arguments, Progress& progress) {
     return Mirroring(state, arguments.choice<int>("axis"), arguments.choice<From>("from")).run(progress);
 }
 
-Report pairBonesByHand(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    const BoneId bone = arguments.id("bone", state);
-    const BoneId partner = arguments.id("with", state);
-    std::vector<BoneSwitches>& bones = state.rules.bones;
-    for (const BoneId end : {bone, partner}) {
-        if (end != kNone && bones[end].opposite != kNone)
-            bones[std::exchange(bones[end].opposite, kNone)].opposite = kNone;
-    }
-    bones[bone].opposite = partner;
-    if (partner != kNone) bones[partner].opposite = bone;
-    return {};
-}
-
 }  // namespace
 
 Operations mirrorOperations() {
@@ -139,14 +125,7 @@ Operations mirrorOperations() {
               "from", {"positive", "negative", "flip"},
               "The side that is read; +X is the left of a character that faces you. flip swaps the sides.")},
          mirror,
-         Writes::ActiveLayer},
-        {"pair-bones",
-         "Say which bone is the opposite of another, for mirroring and symmetry, where names and positions get it "
-         "wrong.",
-         {Parameter::bone("bone", "One bone").required(),
-          Parameter::bone("with", "Its opposite; itself if it has none").orWord("auto").required()},
-         pairBonesByHand},
-    };
+         Writes::ActiveLayer}};
 }
 
 }  // namespace sinew

@@ -52,18 +52,6 @@ Report pose(State& state, const Arguments& arguments, Progress& /*progress*/) {
     return {};
 }
 
-Report savePose(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    if (arguments.text("name").empty()) throw Error(phrase("the name is empty"));
-    state.namedPoses[arguments.text("name")] = state.pose;
-    return {phrase("Saved the pose as %1", inQuotes(arguments.text("name"))), {}};
-}
-
-Report forgetPose(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    arguments.id("name", state);
-    state.namedPoses.erase(arguments.text("name"));
-    return {phrase("Forgot %1", inQuotes(arguments.text("name"))), {}};
-}
-
 }  // namespace
 
 Operations poseOperations() {
@@ -84,16 +72,7 @@ Operations poseOperations() {
           Parameter::of(Type::Morph, "morph", "A morph target to set").repeated(),
           Parameter::number("amount", 1, -10, 10, "The morph target's weight"),
           Parameter::choice("skinning", {"file", "linear", "dual-quaternion"}, "How to preview the skin").optional()},
-         pose},
-        {"save-pose",
-         "Keep the pose under a name.",
-         {Parameter::of(Type::Text, "name", "Replaces a saved pose of the same name", "Pose")},
-         savePose},
-        {"forget-pose",
-         "Delete a saved pose.",
-         {Parameter::of(Type::NamedPose, "name", "The saved pose").required()},
-         forgetPose},
-    };
+         pose}};
 }
 
 }  // namespace sinew

@@ -1,10 +1,12 @@
 #include "core/base/phrase.h"
 #include "core/ops/catalogue.h"
+#include "core/ops/selection_report.h"
 
 namespace sinew {
 namespace {
 
 using Type = Parameter::Type;
+
 using Vertices = std::vector<VertexId>;
 
 template <typename Predicate>
@@ -108,10 +110,6 @@ Vertices byName(const State& state, const Arguments& arguments) {
     return found;
 }
 
-Report selectionReport(const State& state) {
-    return {phrase("%1 selected", countedVertices(state.selection.count())), {}};
-}
-
 Report select(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const bool named = std::ranges::any_of(std::array{"bone", "mesh", "material", "vertices", "saved"},
                                            [&](const char* key) { return arguments.has(key); });
@@ -125,41 +123,9 @@ Report select(State& state, const Arguments& arguments, Progress& /*progress*/) 
     return selectionReport(state);
 }
 
-Report softenSelection(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    state.selection.softWidth = arguments.metres("width");
-    state.select({}, SelectMode::Add);
-    return selectionReport(state);
-}
-
-Report saveSelection(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    if (state.selection.count() == 0) throw Error(phrase("nothing is selected"));
-    if (arguments.text("name").empty()) throw Error(phrase("the name is empty"));
-    state.namedSelections[arguments.text("name")] = std::make_shared<const Vertices>(state.selection.selected());
-    return {phrase("Saved %1 as %2", countedVertices(state.selection.count()), inQuotes(arguments.text("name"))), {}};
-}
-
-Report forgetSelection(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    arguments.id("name", state);
-    state.namedSelections.erase(arguments.text("name"));
-    return {phrase("Forgot %1", inQuotes(arguments.text("name"))), {}};
-}
-
-/// An operation that hides the vertices for which `hides(selected, hidden)` holds, and shows the rest.
-auto hiding(bool needsSelection, bool (*hides)(bool, bool)) {
-    return [=](State& state, const Arguments&, Progress&) {
-        Selection& selection = state.selection;
-        if (needsSelection && selection.count() == 0) throw Error(phrase("nothing is selected"));
-        for (VertexId vertex = 0; vertex < selection.size(); ++vertex) {
-            selection.setHidden(vertex, hides(selection.isSelected(vertex), selection.isHidden(vertex)));
-        }
-        state.select({}, needsSelection ? SelectMode::Replace : SelectMode::Add);
-        return Report{phrase("%1 hidden", countedVertices(selection.hiddenCount())), {}};
-    };
-}
-
 }  // namespace
 
-Operations selectionOperations() {
+Operations selectOperations() {
     return {
         {"select",
          "Choose the vertices that brushes and operations reach. With none selected they reach all that are shown.",
@@ -176,29 +142,7 @@ Operations selectionOperations() {
           Parameter::of(Type::NamedSelection, "saved", "A saved selection"),
           Parameter::choice("mode", {"replace", "add", "subtract", "intersect"},
                             "What becomes of the present selection")},
-         select},
-        {"save-selection",
-         "Keep the selection under a name.",
-         {Parameter::of(Type::Text, "name", "Replaces a saved selection of the same name", "Selection")},
-         saveSelection},
-        {"forget-selection",
-         "Delete a saved selection.",
-         {Parameter::of(Type::NamedSelection, "name", "The saved selection").required()},
-         forgetSelection},
-        {"soft-edge",
-         "Let this and later selections fade out along the surface.",
-         {Parameter::millimetres("width", 50, 1000000, "How far the fade reaches; 0 gives a hard edge").draggedTo(200)},
-         softenSelection},
-        {"hide",
-         "Hide the selected vertices. Hidden ones cannot be picked, selected or edited.",
-         {},
-         hiding(true, [](bool selected, bool hidden) { return selected || hidden; })},
-        {"isolate",
-         "Hide all but the selected vertices.",
-         {},
-         hiding(true, [](bool selected, bool) { return !selected; })},
-        {"reveal", "Show all hidden vertices.", {}, hiding(false, [](bool, bool) { return false; })},
-    };
+         select}};
 }
 
 }  // namespace sinew

@@ -41,11 +41,28 @@ const Operations& allOperations() {
     static const Operations kTable = [] {
         Operations table;
         for (const auto group : {
-                 selectionOperations, poseOperations,        clipOperations,     switchOperations,     layerOperations,
-                 maskOperations,      setOperations,         smoothOperations,   fixDeformsOperations, refillOperations,
-                 mirrorOperations,    bindOperations,        transferOperations, unskinOperations,     seamOperations,
-                 sinkOperations,      reassignOperations,    cleanUpOperations,  repairOperations,     strokeOperations,
-                 exchangeOperations,  restoreWorkOperations,
+                 selectOperations,       savedSelectionsOperations,
+                 softEdgeOperations,     hideOperations,
+                 poseOperations,         savedPosesOperations,
+                 mirrorPoseOperations,   rangeOfMotionOperations,
+                 borrowClipsOperations,  lockOperations,
+                 deformOperations,       optionsOperations,
+                 layerOperations,        maskOperations,
+                 setOperations,          smoothOperations,
+                 fixDeformsOperations,   nudgeOperations,
+                 healOperations,         hammerOperations,
+                 makeRigidOperations,    clipboardOperations,
+                 mirrorOperations,       pairBonesOperations,
+                 bindOperations,         transferOperations,
+                 unskinOperations,       weldSeamsOperations,
+                 unweldOperations,       addSinkBoneOperations,
+                 fillWithSinkOperations, moveWeightOperations,
+                 swapWeightsOperations,  removeInfluenceOperations,
+                 spreadTwistOperations,  normalizeOperations,
+                 pruneOperations,        limitOperations,
+                 quantizeOperations,     repairOperations,
+                 strokeOperations,       exchangeOperations,
+                 restoreWorkOperations,
              }) {
             table.append_range(group());
         }

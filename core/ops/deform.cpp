@@ -4,39 +4,6 @@
 namespace sinew {
 namespace {
 
-auto locking(bool locked) {
-    return [locked](State& state, const Arguments& arguments, Progress&) {
-        const std::string word = arguments.word();
-        const Channels named = arguments.channels("bone", state);
-        if (named.empty() != (word == "all" || word == "invert")) {
-            throw Error(named.empty() ? phrase("it needs bone=NAME, or all")
-                                      : phrase("%1 takes no bone", inQuotes(word)));
-        }
-        const auto isNamed = [&](Channel channel) {
-            const auto* bone = std::get_if<BoneId>(&channel);
-            return std::ranges::any_of(named, [&](Channel other) {
-                const auto* above = std::get_if<BoneId>(&other);
-                return other == channel ||
-                       (word == "branch" && bone && above && state.skeleton->isAncestor(*above, *bone));
-            });
-        };
-        size_t count = 0;
-        const auto apply = [&](Channel channel, bool& lock) {
-            if (word == "invert") {
-                lock = !lock;
-            } else if (word == "others") {
-                lock = !isNamed(channel);
-            } else if (word == "all" || isNamed(channel)) {
-                lock = locked;
-            }
-            count += lock ? 1 : 0;
-        };
-        for (BoneId bone = 0; bone < state.rules.bones.size(); ++bone) apply(bone, state.rules.bones[bone].locked);
-        for (MaskId mask = 0; mask < state.masks.size(); ++mask) apply(mask, state.masks[mask].locked);
-        return Report{phrase("%1 locked", counted(count, "bone", "bones")), {}};
-    };
-}
-
 std::vector<WeightedPoint> pointsOf(const State& state, BoneId bone) {
     std::vector<WeightedPoint> points;
     for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
@@ -118,49 +85,14 @@ Report deform(State& state, const Arguments& arguments, Progress& /*progress*/) 
     return stats.changed > 0 ? Report::of(stats) : Report{};
 }
 
-Report options(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    Rules& rules = state.rules;
-    if (arguments.has("auto-normalize")) rules.autoNormalize = arguments.isOn("auto-normalize");
-    if (arguments.has("limit")) rules.influenceLimit = arguments.integer("limit");
-    if (arguments.has("limit")) state.recomposite();
-    if (arguments.has("sink")) rules.sink = arguments.id("sink", state);
-    if (arguments.has("mask")) rules.mask = arguments.id("mask", state);
-    if (arguments.has("sink") && rules.sink != kNone && !rules.bones[rules.sink].deforms)
-        throw Error(phrase("the sink must be a deforming bone"));
-    return {};
-}
-
 }  // namespace
 
-Operations switchOperations() {
-    const Parameter bones = Parameter::channel("bone", "A bone or mask").repeated();
-    return {
-        {"lock",
-         "Lock bones. No brush or operation changes a locked bone's share.",
-         {Parameter::word({"all", "invert", "others", "branch"},
-                          "others locks all but the named bones and unlocks those; branch takes in their descendants"),
-          bones},
-         locking(true)},
-        {"unlock",
-         "Unlock bones.",
-         {Parameter::word({"all", "branch"}, "branch takes in the named bones' descendants"), bones},
-         locking(false)},
-        {"deform",
-         "Switch whether bones move the mesh. A bone that is off keeps its weights but has no share.",
-         {Parameter::bone("bone", "The bone").repeated().required(),
-          Parameter::toggle("enabled", true, "Whether it deforms")},
-         deform},
-        {"options",
-         "Set the rules that later edits obey. What is left out stays as it is.",
-         {Parameter::toggle("auto-normalize", true, "Keep each edited vertex's deforming weights summing to 1")
-              .optional(),
-          Parameter::bone("sink", "The bone that takes weight which has nowhere else to go").orWord("auto"),
-          Parameter::integer("limit", 4, 1, kMaxInfluences, "The most deforming bones that an edit leaves on a vertex")
-              .optional(),
-          Parameter::of(Parameter::Type::Mask, "mask", "The mask that scales every brush and operation")
-              .orWord("none")},
-         options},
-    };
+Operations deformOperations() {
+    return {{"deform",
+             "Switch whether bones move the mesh. A bone that is off keeps its weights but has no share.",
+             {Parameter::bone("bone", "The bone").repeated().required(),
+              Parameter::toggle("enabled", true, "Whether it deforms")},
+             deform}};
 }
 
 }  // namespace sinew

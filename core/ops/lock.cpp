@@ -1,0 +1,58 @@
+#include "core/base/phrase.h"
+#include "core/ops/catalogue.h"
+
+namespace sinew {
+namespace {
+
+auto locking(bool locked) {
+    return [locked](State& state, const Arguments& arguments, Progress&) {
+        const std::string word = arguments.word();
+        const Channels named = arguments.channels("bone", state);
+        if (named.empty() != (word == "all" || word == "invert")) {
+            throw Error(named.empty() ? phrase("it needs bone=NAME, or all")
+                                      : phrase("%1 takes no bone", inQuotes(word)));
+        }
+        const auto isNamed = [&](Channel channel) {
+            const auto* bone = std::get_if<BoneId>(&channel);
+            return std::ranges::any_of(named, [&](Channel other) {
+                const auto* above = std::get_if<BoneId>(&other);
+                return other == channel ||
+                       (word == "branch" && bone && above && state.skeleton->isAncestor(*above, *bone));
+            });
+        };
+        size_t count = 0;
+        const auto apply = [&](Channel channel, bool& lock) {
+            if (word == "invert") {
+                lock = !lock;
+            } else if (word == "others") {
+                lock = !isNamed(channel);
+            } else if (word == "all" || isNamed(channel)) {
+                lock = locked;
+            }
+            count += lock ? 1 : 0;
+        };
+        for (BoneId bone = 0; bone < state.rules.bones.size(); ++bone) apply(bone, state.rules.bones[bone].locked);
+        for (MaskId mask = 0; mask < state.masks.size(); ++mask) apply(mask, state.masks[mask].locked);
+        return Report{phrase("%1 locked", counted(count, "bone", "bones")), {}};
+    };
+}
+
+}  // namespace
+
+Operations lockOperations() {
+    const Parameter bones = Parameter::channel("bone", "A bone or mask").repeated();
+    return {
+        {"lock",
+         "Lock bones. No brush or operation changes a locked bone's share.",
+         {Parameter::word({"all", "invert", "others", "branch"},
+                          "others locks all but the named bones and unlocks those; branch takes in their descendants"),
+          bones},
+         locking(true)},
+        {"unlock",
+         "Unlock bones.",
+         {Parameter::word({"all", "branch"}, "branch takes in the named bones' descendants"), bones},
+         locking(false)},
+    };
+}
+
+}  // namespace sinew
