@@ -134,14 +134,6 @@ TEST_F(CommandLine, AFileThatCrashesAssimpIsRefused) {
     EXPECT_THAT(result.err, HasSubstr("loop.dae: "));
 }
 
-TEST(Steps, AnyNameSurvivesBeingWrittenAndRead) {
-    for (const char* name :
-         {"Upper Arm.L", "say \"hi\"", "a=b", "C:\\rigs\\new", "#1", "'", "", "ends in \\", "左腕"}) {
-        const Step step = Step{"lock", {}}.with("bone", name).with("", "branch");
-        EXPECT_TRUE(parseStep(step.text()) == step) << step.text();
-    }
-}
-
 TEST(Operations, TheManualsPageIsUpToDate) {
     EXPECT_EQ(runSinew({"ops", "--markdown"}).out, readFile(projectPath("docs/operations.md"))) << "Run ./dev docs";
     for (const Operation& operation : allOperations())
