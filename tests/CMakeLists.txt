@@ -20,7 +20,7 @@ function(sinew_test_program name folder)
     target_compile_options(${name} PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-dangling-else -O1>)
 endfunction()
 
-sinew_test_program(sinew_core_tests core sinew_test_support GTest::gmock)
+sinew_test_program(sinew_core_tests core sinew_test_support GTest::gmock TBB::tbb)
 sinew_test_program(sinew_quality bench/quality sinew_test_support)
 sinew_test_program(sinew_scale bench/scale sinew_test_support)
 sinew_test_program(sinew_window_tests window sinew_driver GTest::gmock)

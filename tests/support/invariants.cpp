@@ -43,6 +43,7 @@ std::string checkVertex(const State& before, const State& after, const Rules& ru
     if (largestDifference(now, after.weights[after.topology->pointOf[vertex]]) > 2e-6f) return "copies differ";
     if (licence.replacesWork) return "";
     if (rules.deformingCount(was) > 0 && after.rules.deformingCount(now) == 0) return "the last weight was lost";
+    if (licence.uncovers) return "";
     if (after.rules.deformingCount(now) >
         std::max(licence.raisesLimit ? after.rules.influenceLimit : rules.influenceLimit, rules.deformingCount(was)))
         return "the influence limit was passed";
@@ -83,6 +84,26 @@ std::string brokenInvariant(const State& before, const State& after, Licence lic
         if (!broken.empty())
             return broken + " at " + vertexLabel(after, vertex) + ":" + textOf(was) + " became" +
                    textOf(after.weights[vertex]);
+    }
+    return "";
+}
+
+std::string brokenStack(const State& state) {
+    if (state.stack.isFlat()) return "";
+    State fresh = state;
+    fresh.recomposite();
+    if (!fresh.weights.sameValuesAs(state.weights)) return "the composite is stale";
+    for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
+        if (largestDifference(fresh.edited()[vertex], state.edited()[vertex]) > 1e-6f) return "the canvas is stale";
+        const VertexId point = state.topology->pointOf[vertex];
+        for (const Layer& layer : state.stack.layers) {
+            if (!isWellFormed(layer.weights[vertex], state.rules.bones.size()) ||
+                !(layer.coverage[vertex] >= 0 && layer.coverage[vertex] <= 1))
+                return layer.name + " is not within 0..1";
+            if (layer.coverage[vertex] != layer.coverage[point] ||
+                largestDifference(layer.weights[vertex], layer.weights[point]) > 2e-6f)
+                return "copies differ in " + layer.name;
+        }
     }
     return "";
 }

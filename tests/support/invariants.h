@@ -11,9 +11,13 @@ struct Licence {
     bool raisesLimit = false;
     bool passesMask = false;
     bool replacesWork = false;  ///< Takes weights or masks away whole, wherever the selection is.
+    bool uncovers = false;      ///< Changes how the layers mix, and so shows what lay below, as it is.
 };
 
 /// The first of the weight rules' invariants that an edit from `before` to `after` broke; empty if none.
 std::string brokenInvariant(const State& before, const State& after, Licence licence = {});
+
+/// The same for what holds of a stack of layers at all times.
+std::string brokenStack(const State& state);
 
 }  // namespace sinew::testing

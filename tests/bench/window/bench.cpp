@@ -96,9 +96,10 @@ void Bench::reset(const Painting& painting) {
     viewport().camera() = {.target = {0, 1.2f, 0}, .height = 2, .perspective = false};
     steps({painting.normalizes ? "options auto-normalize=on" : "options auto-normalize=off"});
     if (painting.multiPaint) steps({"lock bone=spine1"});
+    if (painting.layers > 1) addLayers(painting.layers);
     editor().choose({boneNamed(state(), "spine2"), boneNamed(state(), "chest")});
     set([&](ToolSettings& settings) {
-        settings = {.brush = {.kind = brushNamed(painting.brush)},
+        settings = {.brush = {.type = &brushNamed(painting.brush)},
                     .radiusPixels = kRadiusPixels,
                     .multiPaint = painting.multiPaint};
         settings.strength() = 0.5f;
@@ -249,6 +250,27 @@ void Bench::select(const std::string& shape) {
     record("select_" + shape + ".to_frame", milliseconds, state().selection.count());
 }
 
+/// As a rigger might stack them: a faded Smooth of everything, parts of the body, and the one to paint on top.
+void Bench::addLayers(size_t count) {
+    steps({"smooth new-layer=on", "layer opacity=0.5"});
+    for (const char* bone : {"thigh.L", "forearm.R", "head", "spine1", "chest"}) {
+        if (state().stack.layers.size() + 1 < count)
+            steps({std::string("select bone=") + bone, "smooth new-layer=on", "layer opacity=0.8"});
+    }
+    steps({"select none", "add-layer"});
+}
+
+void Bench::fadeLayer(const std::string& name, const std::string& layer) {
+    reset({.normalizes = true, .layers = 8});
+    steps({"use-layer name=" + inQuotes(layer)});
+    settle();
+    for (const char* opacity : {"0.1", "0.2", "0.3", "0.4", "0.6", "0.7", "0.9"}) {
+        const Weights before = state().weights;
+        const double milliseconds = toFrame([&] { steps({std::string("layer opacity=") + opacity}); });
+        record(name, milliseconds, changedSince(before));
+    }
+}
+
 void Bench::edit(const std::string& name, const std::vector<std::string>& spoil, const std::string& step) {
     reset({.normalizes = name != "normalize_all"});
     steps(spoil);
@@ -295,6 +317,9 @@ std::vector<Bench::Case> Bench::cases() {
     all.emplace_back("redraw", [this] { record("redraw", toFrame([&] { viewport().update(); }), 1); });
     stroke("draw", {}, true);
     stroke("draw_normalize", {.normalizes = true}, true);
+    stroke("draw_8_layers", {.normalizes = true, .layers = 8}, true);
+    all.emplace_back("opacity_part", [this] { fadeLayer("opacity_part", "smooth 6"); });
+    all.emplace_back("opacity_whole", [this] { fadeLayer("opacity_whole", "smooth"); });
     stroke("draw_multi", {.normalizes = true, .multiPaint = true}, true);
     stroke("blur", {"smooth"}, true);
     for (const char* brush : {"add", "subtract", "scale", "sharpen", "smear", "average"})

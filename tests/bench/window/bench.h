@@ -22,9 +22,12 @@ private:
         const char* brush = "draw";
         bool normalizes = false;
         bool multiPaint = false;
+        size_t layers = 1;
     };
 
     std::vector<Case> cases();
+    void addLayers(size_t count);
+    void fadeLayer(const std::string& name, const std::string& layer);
     void layOutWorkload();
     void reset(const Painting& painting);
     void steps(const std::vector<std::string>& texts);

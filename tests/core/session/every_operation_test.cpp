@@ -1,3 +1,9 @@
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <ranges>
+#include <set>
+
 #include "core/paint/brush.h"
 #include "core/paint/brush_type.h"
 #include "core/session/document.h"
@@ -9,7 +15,7 @@ namespace sinew::testing {
 namespace {
 
 /// Seams, a torn border between meshes, unweighted, unnormalized and crowded vertices, and a mesh with no skin.
-RigBuilder awkwardRig() {
+RigBuilder awkwardRig(int density = 1) {
     RigBuilder builder;
     const BoneId spine = builder.bone("spine", kNone, {0, 0, 0});
     for (const auto& [side, x] : {std::pair(".L", 1.0f), std::pair(".R", -1.0f)}) {
@@ -18,7 +24,7 @@ RigBuilder awkwardRig() {
     }
     builder.bone("head", spine, {0, 0.3f, 0});
     builder.tube(
-        "Body", {-1, 0, 0}, {1, 0, 0}, 0.15f, 16,
+        "Body", {-1, 0, 0}, {1, 0, 0}, 0.15f, 16 * density,
         [](glm::vec3 at) {
             const BoneId arm = at.x > 0 ? 1 : 3;
             const float out = std::abs(at.x);
@@ -30,10 +36,10 @@ RigBuilder awkwardRig() {
             dropZeros(row);
             return row;
         },
-        8);
+        8 * density);
     builder.tube(
         "Cuff", {1, 0, 0}, {1.2f, 0, 0}, 0.15f, 2,
-        [](glm::vec3 at) { return at.z > 0 ? Row{{2, 1}} : Row{{1, 0.5f}, {2, 0.5f}}; }, 8);
+        [](glm::vec3 at) { return at.z > 0 ? Row{{2, 1}} : Row{{1, 0.5f}, {2, 0.5f}}; }, 8 * density);
     builder.tube("Sleeve", {-0.8f, 0, 0}, {-0.4f, 0, 0}, 0.17f, 3, {}, 6);
     return builder;
 }
@@ -41,17 +47,26 @@ RigBuilder awkwardRig() {
 /// Makes up steps from the table's own descriptions, so a new operation needs no mention here.
 class StepMaker {
 public:
-    StepMaker(uint32_t seed, const TemporaryFolder& folder) : random_(seed), folder_(folder) {}
+    StepMaker(uint32_t seed, const TemporaryFolder& folder) : random_(seed), folder_(folder), layered_(seed % 2 == 0) {}
 
     Step next(const State& state) {
         // Selections, locks and options come often, since every edit is to be tried under them.
         static const std::array kSetUp{"select", "select", "lock", "unlock", "options", "stroke", "stroke"};
-        const Operation& operation = chance(0.4f) ? operationNamed(pick(kSetUp)) : pick(allOperations());
+        static const std::array kStacking{"add-layer", "use-layer", "layer", "layer", "move-layer", "add-layer-mask"};
+        const bool stacks = layered_ && chance(0.15f);
+        const Operation& operation =
+            stacks || chance(0.4f) ? operationNamed(stacks ? pick(kStacking) : pick(kSetUp)) : pick(allOperations());
+        if (!layered_ && operation.name.contains("layer")) return next(state);
+        return stepOf(operation, state);
+    }
+
+    Step stepOf(const Operation& operation, const State& state) {
         Step step{operation.name, {}};
         for (const Parameter& parameter : operation.parameters) {
             const bool matters = parameter.name == "brush" || parameter.name == "radius" ||
                                  (parameter.name == "bone" && operation.name != "select");
             if (!parameter.isRequired && !chance(matters ? 0.8f : 0.3f)) continue;
+            if (parameter.name == "new-layer" && !layered_) continue;
             const bool once = !parameter.repeats || parameter.type == Parameter::Type::Number;
             for (int count = once || chance(0.7f) ? 1 : 2; count > 0; --count)
                 step.with(parameter.name, valueFor(parameter, state));
@@ -98,10 +113,11 @@ private:
 
     std::mt19937 random_;
     const TemporaryFolder& folder_;
+    bool layered_;
 };
 
-void writeOtherFiles(const TemporaryFolder& folder) {
-    State other = awkwardRig().state();
+void writeOtherFiles(const TemporaryFolder& folder, int density = 1) {
+    State other = awkwardRig(density).state();
     run(other, {"heal", "smooth iterations=3", "add-range-of-motion bone=arm.L"});
     ASSERT_TRUE(exportModel(other, folder / "other.glb"));
     const Report exported =
@@ -112,6 +128,21 @@ void writeOtherFiles(const TemporaryFolder& folder) {
     save(kept, folder / "other.glb");
 }
 
+Licence licenceOf(const Step& step, const State& before, const State& after) {
+    const auto anyLayer = [&](auto test) { return std::ranges::any_of(before.stack.layers, test); };
+    const bool erases = std::ranges::contains(step.arguments, Step::Argument{"brush", "erase"});
+    const bool fades =
+        step.name.contains("layer") || erases ||
+        (anyLayer([](const Layer& layer) { return layer.mask != kNone; }) && before.masks != after.masks) ||
+        (!before.stack.isFlat() && before.rules.influenceLimit != after.rules.influenceLimit);
+    return {.switchesDeform = step.name == "deform",
+            .reachesAcross = step.name == "mirror" || anyLayer([](const Layer& layer) { return layer.mirrors; }),
+            .raisesLimit = step.name == "import-weights",
+            .passesMask = step.name == "repair" || anyLayer([](const Layer& layer) { return layer.mirrors; }),
+            .replacesWork = step.name == "unskin" || step.name == "restore-work",
+            .uncovers = fades || (step.name == "deform" && !before.stack.isFlat())};
+}
+
 /// Runs one random step, checks it and its undo, and returns whether it ran.
 bool tryStep(Document& document, const Step& step) {
     SCOPED_TRACE(step.text());
@@ -120,13 +151,8 @@ bool tryStep(Document& document, const Step& step) {
     const bool ran = bool(runStep(document.draft(), step, unwatched));
     const State after = document.state();
     EXPECT_TRUE(ran || sameState(before, after));
-    EXPECT_EQ(brokenInvariant(before, after,
-                              {.switchesDeform = step.name == "deform",
-                               .reachesAcross = step.name == "mirror",
-                               .raisesLimit = step.name == "import-weights",
-                               .passesMask = step.name == "repair",
-                               .replacesWork = step.name == "unskin" || step.name == "restore-work"}),
-              "");
+    EXPECT_EQ(brokenInvariant(before.withoutSolo(), after.withoutSolo(), licenceOf(step, before, after)), "");
+    EXPECT_EQ(brokenStack(after), "");
     if (!document.commit(step.name, Journal::just(step))) return ran;
     document.undo();
     EXPECT_TRUE(sameState(document.state(), before));
@@ -139,7 +165,7 @@ TEST(EveryOperation, KeepsTheInvariantsInRandomSequences) {
     const TemporaryFolder folder;
     writeOtherFiles(folder);
     std::map<std::string, int> successes;
-    for (uint32_t seed = 1; seed <= 150 && !HasFailure(); ++seed) {
+    for (uint32_t seed = 1; seed <= 240 && !HasFailure(); ++seed) {
         SCOPED_TRACE("seed " + std::to_string(seed));
         Document document(awkwardRig().state());
         StepMaker maker(seed, folder);
@@ -157,6 +183,25 @@ TEST(EveryOperation, KeepsTheInvariantsInRandomSequences) {
     for (const BrushType& brush : allBrushes()) EXPECT_GT(successes["brush " + brush.name], 0) << brush.name;
 }
 
+/// By name, since an added bone takes its place in the hierarchy.
+void expectSameWork(const State& reopened, const State& saved) {
+    ASSERT_EQ(reopened.stack.names(), saved.stack.names());
+    EXPECT_EQ(reopened.stack.active, saved.stack.active);
+    EXPECT_TRUE(reopened.masks == saved.masks);
+    for (const auto& [again, layer] : std::views::zip(reopened.stack.layers, saved.stack.layers))
+        EXPECT_TRUE(again.hasSettingsOf(layer) && again.mirrors == layer.mirrors && again.coverage == layer.coverage);
+    for (BoneId bone = 0; bone < saved.rules.bones.size(); ++bone) {
+        const BoneId same = boneNamed(reopened, saved.nameOf(bone));
+        EXPECT_EQ(reopened.rules.bones[same].locked, saved.rules.bones[bone].locked);
+        EXPECT_EQ(reopened.rules.bones[same].deforms, saved.rules.bones[bone].deforms);
+        for (VertexId vertex = 0; vertex < saved.weights.size(); ++vertex) {
+            ASSERT_NEAR(weightIn(reopened.weights[vertex], same), weightIn(saved.weights[vertex], bone), 3e-6f);
+            for (const auto& [again, layer] : std::views::zip(reopened.stack.layers, saved.stack.layers))
+                ASSERT_NEAR(weightIn(again.weights[vertex], same), weightIn(layer.weights[vertex], bone), 1e-6f);
+        }
+    }
+}
+
 TEST(EveryOperation, ReplaysFromTheRecordAndSurvivesSaving) {
     const TemporaryFolder folder;
     writeOtherFiles(folder);
@@ -172,19 +217,41 @@ TEST(EveryOperation, ReplaysFromTheRecordAndSurvivesSaving) {
         for (const auto& [step, place] : parseStepFile(document.stepFile(), "record")) run(model.state, {step.text()});
         EXPECT_TRUE(model.state.weights.sameValuesAs(document.state().weights));
 
+        model.state = model.state.withoutSolo();
         save(model, folder / "saved.glb");
         const OpenedModel reopened = open(folder / "saved.glb");
         EXPECT_THAT(reopened.notes, IsEmpty());
-        // By name, since an added bone takes its place in the hierarchy.
-        for (BoneId bone = 0; bone < model.state.rules.bones.size(); ++bone) {
-            const BoneId again = boneNamed(reopened.state, model.state.skeleton->bones[bone].name);
-            EXPECT_EQ(reopened.state.rules.bones[again].locked, model.state.rules.bones[bone].locked);
-            EXPECT_EQ(reopened.state.rules.bones[again].deforms, model.state.rules.bones[bone].deforms);
-            for (VertexId vertex = 0; vertex < model.state.weights.size(); ++vertex) {
-                ASSERT_NEAR(weightIn(reopened.state.weights[vertex], again),
-                            weightIn(model.state.weights[vertex], bone), 3e-6f)
-                    << document.stepFile();
-            }
+        expectSameWork(reopened.state, model.state);
+    }
+}
+
+TEST(EveryOperation, GivesTheSameBitsOnOneThreadAndOnMany) {
+    const TemporaryFolder folder;
+    writeOtherFiles(folder, 6);
+    const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, 8);
+    std::array arenas{tbb::task_arena(1), tbb::task_arena(8)};
+    // Each has its own rig, as that keeps what it has worked out. It is large enough for every loop to be split.
+    std::array<State, 2> states;
+    const auto onBoth = [&](const std::function<void(State&)>& job) {
+        for (const int i : {0, 1}) arenas[i].execute([&] { job(states[i]); });
+    };
+    std::set<std::string> untried(std::from_range, namesOf(allOperations()));
+    for (uint32_t seed = 1; !untried.empty() && !HasFailure(); ++seed) {
+        ASSERT_LT(seed, 60U) << *untried.begin() << " never ran";
+        onBoth([](State& state) { state = awkwardRig(6).state(); });
+        if (seed % 3 == 0) onBoth([](State& state) { run(state, {"select mesh=Sleeve", "bind"}); });
+        StepMaker maker(seed, folder);
+        for (int count = 0; count < 60 && !HasFailure(); ++count) {
+            const Operation& inTurn = allOperations()[(60 * seed + count) / 2 % allOperations().size()];
+            const Step step = count % 2 == 0 && untried.contains(inTurn.name) ? maker.stepOf(inTurn, states[0])
+                                                                              : maker.next(states[0]);
+            onBoth([&](State& state) {
+                if (Progress unwatched; runStep(state, step, unwatched)) untried.erase(step.name);
+            });
+            const auto& [one, many] = states;
+            EXPECT_TRUE(one.weights.sameValuesAs(many.weights) && one.stack.layers == many.stack.layers &&
+                        one.masks == many.masks && one.selection.sameAs(many.selection) && one.pose == many.pose)
+                << step.text();
         }
     }
 }
