@@ -4,7 +4,31 @@
 #include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <future>
+
 namespace sinew {
+
+#if defined(__has_feature) && __has_feature(thread_sanitizer)
+
+// ThreadSanitizer cannot see how a TBB that was built without it orders its tasks, and would report every one.
+void parallelRanges(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body) {
+    const size_t pieces =
+        std::min<size_t>(tbb::this_task_arena::max_concurrency() == 1 ? 1 : 3, 1 + count / (grain + 1));
+    std::vector<std::future<void>> others;
+    for (size_t piece = 1; piece < pieces; ++piece)
+        others.push_back(std::async(std::launch::async, body, count * piece / pieces, count * (piece + 1) / pieces));
+    body(0, count / pieces);
+    for (std::future<void>& other : others) other.get();
+}
+
+void parallelBoth(const std::function<void()>& first, const std::function<void()>& second) {
+    parallelRanges(2, 1, [&](size_t begin, size_t end) {
+        if (begin == 0) first();
+        if (end == 2) second();
+    });
+}
+
+#else
 
 // Isolation keeps a waiting thread from taking up unrelated work while it holds a lock or scratch space.
 
@@ -22,5 +46,7 @@ void parallelRanges(size_t count, size_t grain, const std::function<void(size_t,
 void parallelBoth(const std::function<void()>& first, const std::function<void()>& second) {
     tbb::this_task_arena::isolate([&] { tbb::parallel_invoke(first, second); });
 }
+
+#endif
 
 }  // namespace sinew
