@@ -213,7 +213,7 @@ void SkinBuffers::bind(Program& program) const {
     program.set("dualBlend", evaluated_->pose().skinning == SkinningMethod::AsInFile ? -forAll : forAll);
 }
 
-void SkinBuffers::chooseInstance(Program& program, uint32_t instance) const {
+void SkinBuffers::chooseInstance(Program& program, InstanceId instance) const {
     const Instance& placed = evaluated_->skeleton().instances[instance];
     program.set("firstJoint", placed.skinned() ? int(evaluated_->firstJoint(instance)) : -1);
     program.set("isProp", !placed.skinned());

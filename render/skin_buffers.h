@@ -18,7 +18,7 @@ public:
                                  const DisplayOptions& display, const State& opened);
     /// Sets the vertex array, and the program's samplers and skinning uniforms.
     void bind(Program& program) const;
-    void chooseInstance(Program& program, uint32_t instance) const;
+    void chooseInstance(Program& program, InstanceId instance) const;
 
     /// The pages on which the last update changed a value that is shown in place of the weights.
     std::span<const uint32_t> revaluedPages() const { return revalued_; }

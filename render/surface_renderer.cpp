@@ -100,7 +100,7 @@ void SurfaceRenderer::drawFaces(std::span<const Run> runs, const State& state, c
 
     const std::vector<Patch>& patches = rig_.surface.patches;
     const bool byMaterial = display.shading == Shading::Material;
-    uint32_t instance = kNone;
+    InstanceId instance = kNone;
     for (const Run& run : runs) {
         if (std::exchange(instance, run.instance) != run.instance) buffers_.chooseInstance(program, instance);
         for (uint32_t first = run.patches.begin, last = first; first < run.patches.end; first = last) {
@@ -186,7 +186,7 @@ void SurfaceRenderer::drawMarks(std::span<const Run> runs, const State& state, c
     gl_.glDisable(GL_BLEND);
 }
 
-std::vector<glm::vec3> SurfaceRenderer::readBackPositions(uint32_t instance) {
+std::vector<glm::vec3> SurfaceRenderer::readBackPositions(InstanceId instance) {
     std::vector<glm::vec3> positions(rig_.surface.corners.size());
     Buffer captured(gl_);
     captured.assign(positions);

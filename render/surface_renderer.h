@@ -12,7 +12,7 @@ class SurfaceRenderer {
 public:
     /// Consecutive patches of one instance.
     struct Run {
-        uint32_t instance;
+        InstanceId instance;
         Range patches;
     };
 
@@ -23,7 +23,7 @@ public:
     /// The buffers must be up to date.
     void draw(std::span<const Run> runs, const State& state, const DisplayOptions& display, const View& view);
     /// Where the vertex shader puts each corner of the surface, as part of `instance`.
-    std::vector<glm::vec3> readBackPositions(uint32_t instance);
+    std::vector<glm::vec3> readBackPositions(InstanceId instance);
 
     /// How far an edge or a vertex's dot may reach beyond its patch, in logical pixels.
     static constexpr float kMarkReach = 4;

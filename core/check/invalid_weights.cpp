@@ -32,7 +32,7 @@ void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
     std::vector<size_t> blends(state.surface().meshes.size());
     std::vector<size_t> blendsOff(blends.size());
     for (const auto& [point, amount] : scan.points) {
-        const uint32_t mesh = state.surface().meshOf(point);
+        const MeshId mesh = state.surface().meshOf(point);
         const uint32_t count = state.rules.deformingCount(state.weights[point]);
         const float sum = state.rules.deformingSum(state.weights[point]);
         blends[mesh] += count > 1 ? 1 : 0;
@@ -55,7 +55,7 @@ void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
         }
     }
     for (const Scan::Flag& flag : lone) {
-        const uint32_t mesh = state.surface().meshOf(flag.point);
+        const MeshId mesh = state.surface().meshOf(flag.point);
         // Where many blends are off too, the file relies on being normalized. Only a deep fade stands out there, and
         // as it may be meant, the mesh gets one entry that blames no bone.
         const bool neverNormalized = 4 * blendsOff[mesh] > blends[mesh];

@@ -74,7 +74,7 @@ std::optional<size_t> Scan::mostStrainedPose(VertexId point) const {
 }
 
 uint64_t Scan::areaOf(VertexId point) const {
-    const uint32_t mesh = state.surface().meshOf(point);
+    const MeshId mesh = state.surface().meshOf(point);
     return uint64_t(mesh) << 32 | strongestBone(state, mesh, point);
 }
 

@@ -32,7 +32,7 @@ struct Deformed {
 };
 
 Deformed deform(const State& state, const EvaluatedPose& evaluated, std::span<const float> volumes, VertexId point) {
-    const uint32_t mesh = state.surface().meshOf(point);
+    const MeshId mesh = state.surface().meshOf(point);
     const RowView row = state.weights[point];
     const float sum = state.rules.deformingSum(row);
     JointMatrix blend;

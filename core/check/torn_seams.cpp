@@ -39,8 +39,8 @@ void flagTornSeams(Scan& scan) {
             // Closed parts that merely touch have no open edge in common.
             const std::vector<VertexId> edgesOfB = alongOpenEdges(state, b);
             if (std::ranges::find_first_of(edgesOfA, edgesOfB) == edgesOfA.end()) continue;
-            const uint32_t meshA = state.surface().meshOf(a);
-            const uint32_t meshB = state.surface().meshOf(b);
+            const MeshId meshA = state.surface().meshOf(a);
+            const MeshId meshB = state.surface().meshOf(b);
             std::pair<float, size_t> widest(0, 0);
             for (size_t pose = 0; pose < scan.fit.poses().size(); ++pose) {
                 const EvaluatedPose& evaluated = *scan.fit.poses()[pose].evaluated;

@@ -128,7 +128,7 @@ glm::vec3 EvaluatedPose::skinByDuals(const JointDual* duals, glm::vec3 rest, Row
            2.0f * (real.w * glm::vec3(dual) - dual.w * axis + glm::cross(axis, glm::vec3(dual)));
 }
 
-glm::vec3 EvaluatedPose::skin(uint32_t instance, VertexId vertex, RowView row) const {
+glm::vec3 EvaluatedPose::skin(InstanceId instance, VertexId vertex, RowView row) const {
     const Instance& placed = skeleton_->instances[instance];
     const glm::vec3 rest = restPositions()[vertex];
     JointMatrix blend;
@@ -149,7 +149,7 @@ glm::vec3 EvaluatedPose::skin(uint32_t instance, VertexId vertex, RowView row) c
     return instance == placed.mesh ? world : transformPoint(placed.placement, world);
 }
 
-void EvaluatedPose::skin(uint32_t instance, Range vertices, const Weights& weights, glm::vec3* out) const {
+void EvaluatedPose::skin(InstanceId instance, Range vertices, const Weights& weights, glm::vec3* out) const {
     for (VertexId vertex = vertices.begin; vertex < vertices.end; ++vertex) {
         out[vertex - vertices.begin] = skin(instance, vertex, weights[vertex]);
     }

@@ -34,9 +34,9 @@ public:
     bool isOf(const std::shared_ptr<const Skeleton>& skeleton, const Rules& rules, const Pose& pose) const;
 
     /// Where `vertex` of `instance` is in the world, if `row` is its stored weights.
-    glm::vec3 skin(uint32_t instance, VertexId vertex, RowView row) const;
+    glm::vec3 skin(InstanceId instance, VertexId vertex, RowView row) const;
     /// The same for a run of vertices.
-    void skin(uint32_t instance, Range vertices, const Weights& weights, glm::vec3* out) const;
+    void skin(InstanceId instance, Range vertices, const Weights& weights, glm::vec3* out) const;
 
     glm::vec3 head(BoneId bone) const { return nodeWorld_[skeleton_->bones[bone].node][3]; }
     glm::vec3 tail(BoneId bone) const {
@@ -44,12 +44,12 @@ public:
     }
     const glm::mat4& nodeWorld(NodeId node) const { return nodeWorld_[node]; }
     /// For a prop, and for vertices with no weight.
-    const glm::mat4& rigidMatrix(uint32_t instance) const { return rigidMatrices_[instance]; }
+    const glm::mat4& rigidMatrix(InstanceId instance) const { return rigidMatrices_[instance]; }
     /// Skin by skin, one for each bone.
     std::span<const JointMatrix> matrices() const { return matrices_; }
     /// Empty if no vertex uses dual quaternions.
     std::span<const JointDual> duals() const { return duals_; }
-    size_t firstJoint(uint32_t instance) const { return skeleton_->instances[instance].skin * deforms_.size(); }
+    size_t firstJoint(InstanceId instance) const { return skeleton_->instances[instance].skin * deforms_.size(); }
     float dualQuaternionBlend(VertexId vertex) const;
 
     /// Before skinning, with morph targets applied.

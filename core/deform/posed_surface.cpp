@@ -20,7 +20,7 @@ void PosedSurface::layOut() {
 }
 
 void PosedSurface::skinPage(uint32_t page) {
-    for (uint32_t instance = 0; instance < placed_.size(); ++instance) {
+    for (InstanceId instance = 0; instance < placed_.size(); ++instance) {
         const Placed& placed = placed_[instance];
         const Range range{std::max(placed.vertices.begin, page * kPageSize),
                           std::min(placed.vertices.end, (page + 1) * kPageSize)};

@@ -7,13 +7,13 @@
 namespace sinew {
 
 struct SurfaceHit : SurfacePoint {
-    uint32_t instance = 0;
+    InstanceId instance = 0;
     glm::vec3 position{0};
 };
 
 /// One patch of one instance.
 struct PlacedPatch {
-    uint32_t instance;
+    InstanceId instance;
     uint32_t patch;
     Box bounds;
 };
@@ -31,11 +31,11 @@ public:
     /// In the vertex's first instance.
     glm::vec3 position(VertexId vertex) const { return positions_[vertex]; }
     /// In `instance` if that shows the vertex's mesh, and in its first instance otherwise.
-    glm::vec3 position(VertexId vertex, uint32_t instance) const { return positions_[placedIndex(vertex, instance)]; }
+    glm::vec3 position(VertexId vertex, InstanceId instance) const { return positions_[placedIndex(vertex, instance)]; }
     /// Numbers the vertices of all instances, from 0 to placedCount().
-    uint32_t placedIndex(VertexId vertex, uint32_t instance) const {
+    uint32_t placedIndex(VertexId vertex, InstanceId instance) const {
         const Placed& placed = placed_[instance];
-        return placed.shift != 0 && placed.vertices.contains(vertex) ? vertex + placed.shift : vertex;
+        return placed.shift != 0 && placed.vertices.contains(vertex) ? vertex + placed.shift : uint32_t(vertex);
     }
     size_t placedCount() const { return positions_.size(); }
     std::span<const glm::vec3> firstInstancePositions() const {

@@ -14,7 +14,7 @@ using Part = WeightTable::Part;
 
 /// True if neighbours on the mesh are neighbours by the table's positions too, as they stay when a mesh is moved,
 /// scaled, sculpted or posed.
-bool keepsEdges(const Surface& surface, uint32_t mesh, std::span<const glm::vec3> ours,
+bool keepsEdges(const Surface& surface, MeshId mesh, std::span<const glm::vec3> ours,
                 std::span<const glm::vec3> theirs) {
     const float ourSize = boundsOf(ours).diagonal();
     const float scale = ourSize / std::max(boundsOf(theirs).diagonal(), 1e-20f);
@@ -61,7 +61,7 @@ struct Fit {
     bool confirmed = false;  // By positions.
 };
 
-std::optional<Fit> fitOf(const State& state, uint32_t mesh, const Part& part) {
+std::optional<Fit> fitOf(const State& state, MeshId mesh, const Part& part) {
     const std::vector<glm::vec3> ours = state.surface().inFileOrder(mesh, state.surface().positions);
     const std::vector<glm::vec3> oursInWorld = state.surface().inFileOrder(mesh, state.rig->bindPositions);
     const bool sameCount =
@@ -133,7 +133,7 @@ std::vector<Row> rowsOf(const WeightTable& table, const Part& part, std::span<co
 }
 
 /// Closed lips have two vertices at one place. Each takes the row that is more like those of its own neighbours.
-uint32_t chooseAmong(const State& state, uint32_t mesh, uint32_t number, const Grouped<uint32_t>& candidates,
+uint32_t chooseAmong(const State& state, MeshId mesh, uint32_t number, const Grouped<uint32_t>& candidates,
                      std::span<const Row> rows) {
     if (candidates[number].size() == 1) return candidates[number].front();
     const VertexId vertex = state.surface().vertexOf(mesh, number);

@@ -53,7 +53,7 @@ void WeightTableBuilder::add(const std::string& mesh, const std::string& bone, s
 WeightTable weightTableOf(const State& state) {
     const Surface& surface = state.surface();
     WeightTable table{.bones = namesOf(state.skeleton->bones)};
-    for (uint32_t mesh = 0; mesh < surface.meshes.size(); ++mesh) {
+    for (MeshId mesh = 0; mesh < surface.meshes.size(); ++mesh) {
         if (!state.skeleton->instances[mesh].skinned()) continue;
         WeightTable::Part part{.name = state.skeleton->instances[mesh].name,
                                .vertexCount = surface.meshes[mesh].vertices.size()};

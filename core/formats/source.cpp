@@ -29,7 +29,7 @@ Changes::Changes(const State& state, const Weights& inFile, std::span<const uint
         changed_[vertex] |= std::ranges::binary_search(unmended, vertex) ? 0 : 1;
 }
 
-bool Changes::isMeshChanged(uint32_t mesh) const {
+bool Changes::isMeshChanged(MeshId mesh) const {
     const Range range = state_.surface().meshes[mesh].vertices;
     return std::find(changed_.begin() + range.begin, changed_.begin() + range.end, 1) != changed_.begin() + range.end;
 }

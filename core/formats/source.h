@@ -14,10 +14,10 @@ public:
     const State& state() const { return state_; }
     const Weights& inFile() const { return inFile_; }
     /// The number that the file's reader gave to one of the rig's meshes.
-    uint32_t sceneMesh(uint32_t mesh) const { return sceneMeshes_[mesh]; }
+    uint32_t sceneMesh(MeshId mesh) const { return sceneMeshes_[mesh]; }
 
     bool isChanged(VertexId vertex) const { return changed_[vertex] != 0; }
-    bool isMeshChanged(uint32_t mesh) const;
+    bool isMeshChanged(MeshId mesh) const;
     size_t count() const { return size_t(std::ranges::count(changed_, 1)); }
     /// Bones that were made in Sinew.
     std::vector<BoneId> addedBones() const;

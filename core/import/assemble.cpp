@@ -70,7 +70,7 @@ std::vector<uint32_t> orderMeshes(Scene& scene, uint32_t& bodyMeshes) {
 
     std::vector<SceneMesh> meshes;
     meshes.reserve(order.size());
-    for (const uint32_t mesh : order) meshes.push_back(std::move(scene.meshes[mesh]));
+    for (const MeshId mesh : order) meshes.push_back(std::move(scene.meshes[mesh]));
     scene.meshes = std::move(meshes);
     for (MorphTarget& morph : scene.morphs) morph.mesh = renumbered[morph.mesh];
     return order;
@@ -126,7 +126,7 @@ Weights readWeights(const Scene& scene, const Skeleton& skeleton, Rig& rig, std:
     parallelRanges(weights.pages.size(), 16, [&](size_t begin, size_t end) {
         Row row;
         for (auto vertex = VertexId(begin * kPageSize); vertex < std::min(end * kPageSize, weights.size()); ++vertex) {
-            const uint32_t mesh = surface.meshOf(vertex);
+            const MeshId mesh = surface.meshOf(vertex);
             if (!scene.instances[mesh].skinned()) continue;
             const RowView slots = scene.meshes[mesh].weights[surface.fileIndex[vertex]];
             if (!readRow(slots, boneOfSlot[scene.instances[mesh].skin], row, repairs)) {
@@ -151,7 +151,7 @@ Weights readWeights(const Scene& scene, const Skeleton& skeleton, Rig& rig, std:
 
 void placeBindPose(Rig& rig, const Skeleton& skeleton) {
     rig.bindPositions.resize(rig.surface.vertexCount());
-    for (uint32_t mesh = 0; mesh < rig.surface.meshes.size(); ++mesh) {
+    for (MeshId mesh = 0; mesh < rig.surface.meshes.size(); ++mesh) {
         const glm::mat4 toWorld = skeleton.meshBind(mesh);
         const Range range = rig.surface.meshes[mesh].vertices;
         for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
@@ -185,7 +185,7 @@ Assembled assemble(Scene scene) {
 
     placeBindPose(*rig, skeleton);
     rig->roles = findMeshRoles(*rig, skeleton, scene.clips);
-    for (uint32_t mesh = 0; mesh < rig->roles.size(); ++mesh) {
+    for (MeshId mesh = 0; mesh < rig->roles.size(); ++mesh) {
         if (rig->roles[mesh] == MeshRole::Part) rig->bindBounds.add(boundsOf(rig->bindPositionsOf(mesh)));
     }
 

@@ -66,8 +66,8 @@ std::vector<float> sortedGaps(const Points& from, const Points& to) {
 class Figure {
 public:
     Figure(const Rig& rig, const Points& limbs, std::span<const MeshRole> roles) : limbs_(limbs) {
-        std::vector<uint32_t> parts;
-        for (uint32_t mesh = 0; mesh < roles.size(); ++mesh) {
+        std::vector<MeshId> parts;
+        for (MeshId mesh = 0; mesh < roles.size(); ++mesh) {
             if (roles[mesh] == MeshRole::Part) parts.push_back(mesh);
         }
         points_ = positionsOf(sampleSurface(rig, parts, 4000));
@@ -97,8 +97,8 @@ private:
 
 std::vector<MeshRole> findMeshRoles(const Rig& rig, const Skeleton& skeleton, std::span<const Clip> clips) {
     std::vector<MeshRole> roles(rig.surface.meshes.size(), MeshRole::OnBone);
-    std::vector<uint32_t> undecided;
-    for (uint32_t mesh = 0; mesh < rig.bodyMeshes; ++mesh) {
+    std::vector<MeshId> undecided;
+    for (MeshId mesh = 0; mesh < rig.bodyMeshes; ++mesh) {
         roles[mesh] = skeleton.instances[mesh].skinned() ? MeshRole::Part : MeshRole::Scenery;
         if (roles[mesh] == MeshRole::Scenery) undecided.push_back(mesh);
     }
@@ -106,14 +106,14 @@ std::vector<MeshRole> findMeshRoles(const Rig& rig, const Skeleton& skeleton, st
 
     const std::vector<bool> animated = animatedNodes(skeleton, rig.surface.morphs.size(), clips);
     std::vector<Points> samples(roles.size());
-    for (const uint32_t mesh : undecided) {
+    for (const MeshId mesh : undecided) {
         if (animated[skeleton.instances[mesh].node]) roles[mesh] = MeshRole::Animated;
         samples[mesh] = positionsOf(sampleSurface(rig, {&mesh, 1}, 200));
     }
     const Points limbs = alongLimbs(skeleton);
     if (!std::ranges::contains(roles, MeshRole::Part)) {
         // The body is the mesh that keeps closest to the bones.
-        roles[std::ranges::min(undecided, {}, [&](uint32_t mesh) {
+        roles[std::ranges::min(undecided, {}, [&](MeshId mesh) {
             return std::pair(roles[mesh] == MeshRole::Animated, sortedGaps(limbs, samples[mesh])[limbs.size() / 2]);
         })] = MeshRole::Part;
     }
@@ -121,7 +121,7 @@ std::vector<MeshRole> findMeshRoles(const Rig& rig, const Skeleton& skeleton, st
     // Twice, as a hat lies on hair that lies on the head.
     for (int round = 0; round < 2; ++round) {
         const Figure figure(rig, limbs, roles);
-        for (const uint32_t mesh : undecided) {
+        for (const MeshId mesh : undecided) {
             if (roles[mesh] == MeshRole::Scenery && figure.wears(samples[mesh])) roles[mesh] = MeshRole::Part;
         }
     }

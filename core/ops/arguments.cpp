@@ -178,7 +178,16 @@ std::vector<std::pair<uint32_t, uint32_t>> Arguments::vertexRanges(std::string_v
     return rangesOf(joined(all(name), ","));
 }
 
-std::vector<uint32_t> Arguments::ids(std::string_view name, const State& state) const {
+std::vector<MeshId> Arguments::meshes(std::string_view name, const State& state) const {
+    std::vector<MeshId> found;
+    for (const InstanceId instance : ids<InstanceId>(name, state)) {
+        if (!std::ranges::contains(found, state.skeleton->instances[instance].mesh))
+            found.push_back(state.skeleton->instances[instance].mesh);
+    }
+    return found;
+}
+
+std::vector<uint32_t> Arguments::indices(std::string_view name, const State& state) const {
     const Parameter& named = parameter(name);
     const std::vector<std::string> names = namesFor(named.type, state);
     std::vector<uint32_t> found;

@@ -40,12 +40,18 @@ public:
     }
 
     /// What each value names: bones, instances, materials and so on. kNone for one of the parameter's own words.
-    std::vector<uint32_t> ids(std::string_view name, const State& state) const;
+    template <typename Id = uint32_t>
+    std::vector<Id> ids(std::string_view name, const State& state) const {
+        return {std::from_range, indices(name, state)};
+    }
+    /// Those that the named instances show.
+    std::vector<MeshId> meshes(std::string_view name, const State& state) const;
     Channels channels(std::string_view name, const State& state) const;
     /// kNone if it was left out.
     uint32_t id(std::string_view name, const State& state) const;
 
 private:
+    std::vector<uint32_t> indices(std::string_view name, const State& state) const;
     const Parameter& parameter(std::string_view name) const;
 
     std::span<const Parameter> parameters_;

@@ -8,7 +8,7 @@ namespace sinew {
 namespace {
 
 Report bind(State& state, const Arguments& arguments, Progress& progress) {
-    std::vector<BoneId> bones = arguments.ids("bone", state);
+    std::vector<BoneId> bones = arguments.ids<BoneId>("bone", state);
     if (bones.empty()) {
         // A finished rig has roots, targets and helpers that were never meant to carry skin.
         const std::vector<uint32_t> usage = countVerticesByBone(state.weights, state.rules.bones.size());

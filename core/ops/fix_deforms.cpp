@@ -24,7 +24,7 @@ bool isBent(const State& state) {
     const float noticeable = 1e-4f * state.rig->bindBounds.diagonal();
     for (VertexId vertex = 0; vertex < state.weights.size(); vertex += 1 + VertexId(state.weights.size() / 20000)) {
         const Row shares = state.rules.sharesOf(state.weights[vertex]);
-        const uint32_t mesh = state.surface().meshOf(vertex);
+        const MeshId mesh = state.surface().meshOf(vertex);
         if (shares.size() > 1 && glm::distance(evaluated->skin(mesh, vertex, shares),
                                                evaluated->skin(mesh, vertex, RowView(shares).first(1))) > noticeable)
             return true;

@@ -4,10 +4,10 @@
 
 namespace sinew {
 
-std::vector<uint32_t> meshesToSkin(const State& state, Report& report) {
-    std::vector<uint32_t> meshes;
+std::vector<MeshId> meshesToSkin(const State& state, Report& report) {
+    std::vector<MeshId> meshes;
     std::vector<std::string> passedOver;
-    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+    for (MeshId mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
         const Instance& instance = state.skeleton->instances[mesh];
         if (instance.skinned()) continue;
         const Range range = state.surface().meshes[mesh].vertices;
@@ -34,8 +34,8 @@ std::vector<uint32_t> meshesToSkin(const State& state, Report& report) {
     return meshes;
 }
 
-void addSkins(State& state, std::span<const uint32_t> meshes) {
-    for (const uint32_t mesh : meshes) state.editSkeleton([&](Skeleton& skeleton) { skeleton.addSkin(mesh); });
+void addSkins(State& state, std::span<const MeshId> meshes) {
+    for (const MeshId mesh : meshes) state.editSkeleton([&](Skeleton& skeleton) { skeleton.addSkin(mesh); });
 }
 
 }  // namespace sinew

@@ -13,7 +13,7 @@ Report addRangeOfMotion(State& state, const Arguments& arguments, Progress& /*pr
     const std::vector<uint32_t> usage = countVerticesByBone(state.weights, skeleton.bones.size());
     const bool anyWeights = std::ranges::max(usage) > 0;
     const std::vector<BoneId> partners = oppositeBones(state.skin(), state.rig->mirror(0));
-    std::vector<BoneId> bones = arguments.ids("bone", state);
+    std::vector<BoneId> bones = arguments.ids<BoneId>("bone", state);
     for (BoneId bone = 0; bone < usage.size() && !arguments.has("bone"); ++bone) {
         if (skeleton.bones[bone].parent != kNone && (usage[bone] > 0 || !anyWeights) && partners[bone] >= bone)
             bones.push_back(bone);

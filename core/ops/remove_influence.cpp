@@ -16,7 +16,7 @@ BoneId heirOf(const State& state, BoneId bone, std::span<const BoneId> leaving) 
 }
 
 Report removeInfluence(State& state, const Arguments& arguments, Progress& progress) {
-    const std::vector<BoneId> bones = arguments.ids("bone", state);
+    const std::vector<BoneId> bones = arguments.ids<BoneId>("bone", state);
     std::vector<BoneId> heirs;
     for (const BoneId bone : bones) {
         freeBone(state, bone);

@@ -40,7 +40,7 @@ void addByChannel(Vertices& found, const State& state, Channel channel, float ab
         return;
     }
     const BoneId bone = std::get<BoneId>(channel);
-    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+    for (MeshId mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
         const BoneId stored = state.skeleton->storedBone(mesh, bone);
         addWhere(found, state.surface().meshes[mesh].vertices,
                  [&](VertexId vertex) { return weightIn(state.weights[vertex], stored) > above; });
@@ -58,7 +58,7 @@ void addByMaterial(Vertices& found, const Surface& surface, uint32_t material) {
 uint32_t onlySkinnedMesh(const State& state) {
     std::vector<std::string> names;
     uint32_t only = 0;
-    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+    for (MeshId mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
         if (!state.skeleton->instances[mesh].skinned()) continue;
         names.push_back(inQuotes(state.skeleton->instances[mesh].name));
         only = mesh;
@@ -67,7 +67,7 @@ uint32_t onlySkinnedMesh(const State& state) {
     return only;
 }
 
-void addByNumber(Vertices& found, const State& state, const Arguments& arguments, uint32_t mesh) {
+void addByNumber(Vertices& found, const State& state, const Arguments& arguments, MeshId mesh) {
     const uint32_t count = state.surface().meshes[mesh].vertices.size();
     if (arguments.has("numbering") &&
         arguments.text("numbering") != std::to_string(state.surface().numberingChecksum(mesh))) {
@@ -92,11 +92,10 @@ Vertices byName(const State& state, const Arguments& arguments) {
         const Vertices& saved = *state.namedSelections.at(arguments.text("saved"));
         found.append_range(saved);
     }
-    std::vector<uint32_t> meshes = arguments.ids("mesh", state);
-    for (uint32_t& mesh : meshes) mesh = state.skeleton->instances[mesh].mesh;
+    std::vector<MeshId> meshes = arguments.meshes("mesh", state);
     if (arguments.has("vertices")) {
         if (meshes.empty()) meshes.push_back(onlySkinnedMesh(state));
-        for (const uint32_t mesh : meshes) addByNumber(found, state, arguments, mesh);
+        for (const MeshId mesh : meshes) addByNumber(found, state, arguments, mesh);
     } else if (arguments.has("bone") || arguments.has("material") || arguments.has("saved")) {
         std::erase_if(found, [&](VertexId vertex) {
             return !meshes.empty() && !std::ranges::contains(meshes, state.surface().meshOf(vertex));
@@ -104,7 +103,7 @@ Vertices byName(const State& state, const Arguments& arguments) {
     } else if (meshes.empty()) {
         throw Error(phrase("say what to select, such as all, bone=NAME or mesh=NAME"));
     } else {
-        for (const uint32_t mesh : meshes)
+        for (const MeshId mesh : meshes)
             addWhere(found, state.surface().meshes[mesh].vertices, [](VertexId) { return true; });
     }
     return found;

@@ -7,7 +7,7 @@ namespace {
 
 Report spreadTwist(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const Skeleton& skeleton = *state.skeleton;
-    std::vector<BoneId> chain = arguments.ids("bone", state);
+    std::vector<BoneId> chain = arguments.ids<BoneId>("bone", state);
     if (chain.size() < 2) throw Error(phrase("it needs the limb's bone and at least one twist bone; select them all"));
     for (const BoneId bone : chain) freeBone(state, bone);
     const BoneId limb = std::ranges::min(chain);

@@ -38,15 +38,13 @@ std::vector<BoneId> mapBones(const State& from, const State& state, const Argume
 }
 
 Donor donorOf(const State& state, const Arguments& arguments, Report& report, Progress& progress,
-              std::vector<uint32_t>& ownMeshes) {
+              std::vector<MeshId>& ownMeshes) {
     if (!arguments.has("from") && !arguments.has("mesh")) throw Error(phrase("it needs from=FILE or mesh=NAME"));
     State from =
         arguments.has("from") ? orThrow(openModel(pathFromUtf8(arguments.text("from")), progress)).state : state;
-    std::vector<uint32_t> meshes = arguments.ids("mesh", from);
-    for (uint32_t& mesh : meshes) mesh = from.skeleton->instances[mesh].mesh;
-    for (uint32_t mesh = 0; mesh < from.surface().meshes.size() && !arguments.has("mesh"); ++mesh)
-        meshes.push_back(mesh);
-    std::erase_if(meshes, [&](uint32_t mesh) { return !from.skeleton->instances[mesh].skinned(); });
+    std::vector<MeshId> meshes = arguments.meshes("mesh", from);
+    for (MeshId mesh = 0; mesh < from.surface().meshes.size() && !arguments.has("mesh"); ++mesh) meshes.push_back(mesh);
+    std::erase_if(meshes, [&](MeshId mesh) { return !from.skeleton->instances[mesh].skinned(); });
     if (meshes.empty()) throw Error(phrase("the source has no skin"));
     if (!arguments.has("from")) ownMeshes = meshes;
     std::vector<BoneId> bones = mapBones(from, state, arguments, report);
@@ -110,13 +108,13 @@ std::vector<VertexId> byClosestPoint(const State& state, const Donor& donor, std
     return doubtful;
 }
 
-bool hasWeights(const State& state, uint32_t mesh) {
+bool hasWeights(const State& state, MeshId mesh) {
     const Range range = state.surface().meshes[mesh].vertices;
     return std::ranges::any_of(std::views::iota(range.begin, range.end),
                                [&](VertexId vertex) { return !state.weights[vertex].empty(); });
 }
 
-std::vector<VertexId> reachedVertices(const State& state, uint32_t mesh) {
+std::vector<VertexId> reachedVertices(const State& state, MeshId mesh) {
     std::vector<VertexId> vertices;
     const Range range = state.surface().meshes[mesh].vertices;
     for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
@@ -127,17 +125,17 @@ std::vector<VertexId> reachedVertices(const State& state, uint32_t mesh) {
 }
 
 /// The meshes that get weights, each with its twin in the source or kNone. Those that have no skin get one.
-std::map<uint32_t, uint32_t> chooseTakers(State& state, const Donor& donor, std::span<const uint32_t> ownMeshes,
+std::map<uint32_t, uint32_t> chooseTakers(State& state, const Donor& donor, std::span<const MeshId> ownMeshes,
                                           const Arguments& arguments, Report& report) {
     const std::string method = arguments.text("method");
     const bool selected = state.selection.count() > 0;
     const Donor::Tolerance tolerance = toleranceOf(state, arguments);
-    std::vector<uint32_t> unskinned = meshesToSkin(state, report);
+    std::vector<MeshId> unskinned = meshesToSkin(state, report);
     std::map<uint32_t, uint32_t> twins;
     std::vector<std::string> unfit;
     size_t fitVertices = 0;
     size_t unfitVertices = 0;
-    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+    for (MeshId mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
         const std::string name = inQuotes(state.skeleton->instances[mesh].name);
         if (std::ranges::contains(ownMeshes, mesh) || (!ownMeshes.empty() && !selected && hasWeights(state, mesh)))
             continue;
@@ -162,14 +160,14 @@ std::map<uint32_t, uint32_t> chooseTakers(State& state, const Donor& donor, std:
                         : phrase("no other mesh is without weights. Select the one that is to get new ones."));
     }
     for (const std::string& sentence : unfit) report.warnings.push_back(phrase("%1 It was left as it is.", sentence));
-    std::erase_if(unskinned, [&](uint32_t mesh) { return !twins.contains(mesh); });
+    std::erase_if(unskinned, [&](MeshId mesh) { return !twins.contains(mesh); });
     addSkins(state, unskinned);
     return twins;
 }
 
 Report transfer(State& state, const Arguments& arguments, Progress& progress) {
     Report report;
-    std::vector<uint32_t> ownMeshes;
+    std::vector<MeshId> ownMeshes;
     const Donor donor = donorOf(state, arguments, report, progress, ownMeshes);
     const std::map<uint32_t, uint32_t> twins = chooseTakers(state, donor, ownMeshes, arguments, report);
     const Surface& surface = state.surface();

@@ -3,7 +3,7 @@
 namespace sinew {
 namespace {
 
-void requireNoLock(const State& state, uint32_t mesh) {
+void requireNoLock(const State& state, MeshId mesh) {
     const Range range = state.surface().meshes[mesh].vertices;
     for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
         Channels painted;
@@ -20,14 +20,13 @@ void requireNoLock(const State& state, uint32_t mesh) {
 }
 
 Report unskin(State& state, const Arguments& arguments, Progress& /*progress*/) {
-    std::vector<uint32_t> meshes = arguments.ids("mesh", state);
-    for (uint32_t& mesh : meshes) mesh = state.skeleton->instances[mesh].mesh;
+    std::vector<MeshId> meshes = arguments.meshes("mesh", state);
     for (const VertexId vertex : arguments.has("mesh") ? std::vector<VertexId>() : state.selection.selected()) {
         if (!std::ranges::contains(meshes, state.surface().meshOf(vertex)))
             meshes.push_back(state.surface().meshOf(vertex));
     }
     if (meshes.empty()) throw Error(phrase("select the mesh first, or name it"));
-    for (const uint32_t mesh : meshes) {
+    for (const MeshId mesh : meshes) {
         const Instance instance = state.skeleton->instances[mesh];
         if (!instance.skinned()) throw Error(phrase("%1 has no skin", inQuotes(instance.name)));
         if (!state.skeleton->skins[instance.skin].added)

@@ -7,15 +7,15 @@
 namespace sinew {
 
 /// Counts through all meshes, in an order that keeps neighbours close. Not the file's numbering.
-using VertexId = uint32_t;
-using NodeId = uint32_t;
-using BoneId = uint32_t;
+using VertexId = Id<struct VertexTag>;
+using MeshId = Id<struct MeshTag>;
+/// A mesh's id is that of its first instance too.
+using InstanceId = Id<struct InstanceTag, MeshId>;
+using NodeId = Id<struct NodeTag>;
+using BoneId = Id<struct BoneTag>;
 /// Counts from the bottom of the stack.
 using LayerId = Id<struct LayerTag>;
 using MaskId = Id<struct MaskTag>;
-
-/// No node, bone, skin or vertex.
-inline constexpr uint32_t kNone = UINT32_MAX;
 
 struct Range {
     uint32_t begin = 0;

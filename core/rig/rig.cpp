@@ -9,7 +9,7 @@ uint32_t Rig::bodyTriangles() const { return surface.trianglesOf(bodyMeshes - 1)
 const TriangleTree& Rig::bindTree() const {
     return bindTree_.get([&] {
         std::vector<uint32_t> used;
-        for (uint32_t mesh = 0; mesh < bodyMeshes; ++mesh) {
+        for (MeshId mesh = 0; mesh < bodyMeshes; ++mesh) {
             const Range triangles = surface.trianglesOf(mesh);
             if (roles[mesh] == MeshRole::Part) used.append_range(std::views::iota(triangles.begin, triangles.end));
         }

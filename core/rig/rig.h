@@ -45,7 +45,7 @@ public:
     uint32_t bodyMeshes = 0;
     uint32_t bodyVertices() const { return surface.meshes[bodyMeshes - 1].vertices.end; }
     uint32_t bodyTriangles() const;
-    std::span<const glm::vec3> bindPositionsOf(uint32_t mesh) const {
+    std::span<const glm::vec3> bindPositionsOf(MeshId mesh) const {
         return std::span(bindPositions)
             .subspan(surface.meshes[mesh].vertices.begin, surface.meshes[mesh].vertices.size());
     }

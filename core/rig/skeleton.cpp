@@ -10,7 +10,7 @@
 
 namespace sinew {
 
-BoneId Skeleton::storedBone(uint32_t mesh, BoneId bone) const {
+BoneId Skeleton::storedBone(MeshId mesh, BoneId bone) const {
     for (size_t i = mesh + 1; i < instances.size(); ++i) {
         if (instances[i].mesh != mesh || !instances[i].skinned()) continue;
         const std::vector<Joint>& joints = skins[instances[i].skin].joints;
@@ -22,7 +22,7 @@ BoneId Skeleton::storedBone(uint32_t mesh, BoneId bone) const {
     return bone;
 }
 
-BoneId Skeleton::movingBone(uint32_t instance, BoneId stored) const {
+BoneId Skeleton::movingBone(InstanceId instance, BoneId stored) const {
     const NodeId node = skins[instances[instance].skin].joints[stored].node;
     if (node == bones[stored].node) return stored;
     return BoneId(std::ranges::find(bones, node, &Bone::node) - bones.begin());
@@ -35,7 +35,7 @@ bool Skeleton::isAncestor(BoneId ancestor, BoneId bone) const {
     return false;
 }
 
-void Skeleton::addSkin(uint32_t mesh) {
+void Skeleton::addSkin(MeshId mesh) {
     if (std::ranges::count(instances, mesh, &Instance::mesh) > 1) {
         throw Error(phrase("%1 is shown in several places, which one skin cannot do", inQuotes(instances[mesh].name)));
     }
@@ -56,7 +56,7 @@ void Skeleton::addSkin(uint32_t mesh) {
     skins.push_back(std::move(skin));
 }
 
-void Skeleton::removeSkin(uint32_t mesh) {
+void Skeleton::removeSkin(MeshId mesh) {
     const uint32_t skin = std::exchange(instances[mesh].skin, kNone);
     assert(skins[skin].added);
     skins.erase(skins.begin() + skin);

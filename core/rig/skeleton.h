@@ -52,7 +52,7 @@ struct Skin {
 /// A mesh, placed in the scene.
 struct Instance {
     std::string name;  ///< Its node's, made unique.
-    uint32_t mesh = 0;
+    MeshId mesh = 0;
     NodeId node = kNone;
     uint32_t skin = kNone;  ///< A prop has none, and follows its node.
     glm::mat4 meshToNode{1};
@@ -75,15 +75,15 @@ struct Skeleton {
     Membership newJoints = Membership::Member;
 
     /// From a mesh to the world, in the bind pose of its first instance.
-    glm::mat4 meshBind(uint32_t mesh) const {
+    glm::mat4 meshBind(MeshId mesh) const {
         const Instance& first = instances[mesh];
         return first.skinned() ? skins[first.skin].meshBind : nodes[first.node].bindWorld * first.meshToNode;
     }
     /// The bone under which `mesh` stores the weights of `bone`: another one, if `bone` moves a second
     /// instance of the mesh.
-    BoneId storedBone(uint32_t mesh, BoneId bone) const;
+    BoneId storedBone(MeshId mesh, BoneId bone) const;
     /// The bone that moves `instance` by the weights stored under `stored`.
-    BoneId movingBone(uint32_t instance, BoneId stored) const;
+    BoneId movingBone(InstanceId instance, BoneId stored) const;
     bool isAncestor(BoneId ancestor, BoneId bone) const;
     glm::vec3 bindHead(BoneId bone) const { return nodes[bones[bone].node].bindWorld[3]; }
     glm::vec3 bindTail(BoneId bone) const { return nodes[bones[bone].node].bindWorld * glm::vec4(bones[bone].tail, 1); }
@@ -91,9 +91,9 @@ struct Skeleton {
     /// The new bone sits on `parent` and moves exactly as it does.
     BoneId addStillBone(const std::string& name, BoneId parent);
     /// Binds a mesh that has no skin, as it stands in the bind pose. Throws Error if it has several instances.
-    void addSkin(uint32_t mesh);
+    void addSkin(MeshId mesh);
     /// For a skin that was added.
-    void removeSkin(uint32_t mesh);
+    void removeSkin(MeshId mesh);
 };
 
 /// World matrices for the nodes at `locals`. Each of `offsets`, if any, is applied in its node's own space.

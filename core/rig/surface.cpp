@@ -110,7 +110,7 @@ void addPatches(Surface& surface, const Mesh& placed, std::span<const uint32_t> 
 
     const uint32_t firstCorner = surface.polygons.starts[placed.polygons.begin];
     Triangulator triangulator;
-    std::pair current(kNone, kNone);
+    std::pair<uint32_t, uint32_t> current(kNone, kNone);
     for (const uint32_t polygon : order) {
         const auto vertices = surface.polygons[polygon];
         const auto corners = polygonCorners.subspan(surface.polygons.starts[polygon] - firstCorner);

@@ -42,7 +42,7 @@ struct Mesh {
 
 struct MorphTarget {
     std::string name;
-    uint32_t mesh = 0;
+    MeshId mesh = 0;
     float savedWeight = 0;
     std::vector<VertexId> vertices;
     std::vector<glm::vec3> offsets;
@@ -71,20 +71,20 @@ struct Surface {
     Grouped<uint32_t> patchesOfPage;  ///< Those that use a page's vertices.
 
     size_t vertexCount() const { return positions.size(); }
-    VertexId vertexOf(uint32_t mesh, uint32_t indexInFile) const {
+    VertexId vertexOf(MeshId mesh, uint32_t indexInFile) const {
         return byFileIndex[meshes[mesh].vertices.begin + indexInFile];
     }
-    uint32_t meshOf(VertexId vertex) const {
+    MeshId meshOf(VertexId vertex) const {
         const auto endOf = [](const Mesh& mesh) { return mesh.vertices.end; };
         return uint32_t(std::ranges::upper_bound(meshes, vertex, {}, endOf) - meshes.begin());
     }
     /// A mesh's part of `values`, which has one for each vertex, by the file's numbers.
-    std::vector<glm::vec3> inFileOrder(uint32_t mesh, std::span<const glm::vec3> values) const {
+    std::vector<glm::vec3> inFileOrder(MeshId mesh, std::span<const glm::vec3> values) const {
         std::vector<glm::vec3> ordered(meshes[mesh].vertices.size());
         for (uint32_t number = 0; number < ordered.size(); ++number) ordered[number] = values[vertexOf(mesh, number)];
         return ordered;
     }
-    Range trianglesOf(uint32_t mesh) const {
+    Range trianglesOf(MeshId mesh) const {
         const auto startOf = [&](uint32_t patch) {
             return patch < patches.size() ? patches[patch].triangles.begin : uint32_t(triangles.size());
         };
@@ -92,7 +92,7 @@ struct Surface {
     }
     /// Of a mesh's polygons, by the file's vertex numbers and in any order. It stays the same while those
     /// numbers mean the same vertices, even if they are moved. Side files store it.
-    uint32_t numberingChecksum(uint32_t mesh) const { return meshes[mesh].numbering; }
+    uint32_t numberingChecksum(MeshId mesh) const { return meshes[mesh].numbering; }
     /// Sorted, each once.
     std::vector<uint32_t> patchesUsing(std::span<const uint32_t> pages) const;
 };

@@ -4,9 +4,9 @@
 
 namespace sinew {
 
-std::vector<SurfaceSample> sampleSurface(const Rig& rig, std::span<const uint32_t> meshes, size_t count) {
+std::vector<SurfaceSample> sampleSurface(const Rig& rig, std::span<const MeshId> meshes, size_t count) {
     const auto forEachTriangle = [&](auto visit) {
-        for (const uint32_t mesh : meshes) {
+        for (const MeshId mesh : meshes) {
             const Range range = rig.surface.trianglesOf(mesh);
             for (uint32_t triangle = range.begin; triangle < range.end; ++triangle) {
                 const auto [a, b, c] = rig.surface.triangles[triangle];

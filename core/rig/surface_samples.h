@@ -12,7 +12,7 @@ struct SurfaceSample {
 
 /// About `count` places, spread evenly by area over the meshes, and the same each time. They stand for a surface
 /// whatever its vertices: four on a floor, or thousands on a face.
-std::vector<SurfaceSample> sampleSurface(const Rig& rig, std::span<const uint32_t> meshes, size_t count);
+std::vector<SurfaceSample> sampleSurface(const Rig& rig, std::span<const MeshId> meshes, size_t count);
 
 std::vector<glm::vec3> positionsOf(std::span<const SurfaceSample> samples);
 

@@ -13,7 +13,7 @@ struct Candidate {
     glm::vec2 pixel;
     float depth;
     VertexId vertex;
-    uint32_t instance;
+    InstanceId instance;
 };
 
 /// Candidates, binned by where they are on the screen.
@@ -129,7 +129,7 @@ private:
         std::vector<std::pair<uint32_t, uint32_t>> pages;
         std::vector<uint8_t> inView(surface_.patches.size());
         for (size_t first = 0, last = 0; first < patches_.size(); first = last) {
-            const uint32_t instance = patches_[first]->instance;
+            const InstanceId instance = patches_[first]->instance;
             for (; last < patches_.size() && patches_[last]->instance == instance; ++last)
                 inView[patches_[last]->patch] = 1;
             const Range mesh = surface_.meshes[posed_.evaluatedPose().skeleton().instances[instance].mesh].vertices;
@@ -144,7 +144,7 @@ private:
         return pages;
     }
 
-    void cover(const Triangle& triangle, uint32_t instance, const CandidateGrid& grid, float clearance,
+    void cover(const Triangle& triangle, InstanceId instance, const CandidateGrid& grid, float clearance,
                std::vector<std::atomic<bool>>& covered) const {
         Box seen;
         for (const VertexId corner : triangle) seen.add(onScreen_[posed_.placedIndex(corner, instance)]);

@@ -7,7 +7,7 @@
 
 namespace sinew {
 
-uint32_t Donor::twinOf(const State& state, uint32_t mesh, bool byCountAlone) const {
+uint32_t Donor::twinOf(const State& state, MeshId mesh, bool byCountAlone) const {
     uint32_t twin = kNone;
     for (const uint32_t candidate : meshes_) {
         if (from_.surface().meshes[candidate].vertices.size() != state.surface().meshes[mesh].vertices.size()) continue;
@@ -76,7 +76,7 @@ std::optional<std::string> Donor::whyUnfit(const State& state, std::span<const V
 
     // Or it would match much better at another size or place.
     Box bounds;
-    for (const uint32_t mesh : meshes_) bounds.add(boundsOf(from_.rig->bindPositionsOf(mesh)));
+    for (const MeshId mesh : meshes_) bounds.add(boundsOf(from_.rig->bindPositionsOf(mesh)));
     std::vector<Misfit> guesses{{.offset = slideOnto(positions)},
                                 {bounds.diagonal() / std::max(boundsOf(positions).diagonal(), 1e-9f)}};
     for (const float unit : {10.0f, 39.37f, 100.0f, 1000.0f})
@@ -116,7 +116,7 @@ glm::vec3 Donor::slideOnto(std::span<const glm::vec3> positions) const {
 const TriangleTree& Donor::tree() const {
     return tree_.get([&] {
         std::vector<uint32_t> used;
-        for (const uint32_t mesh : meshes_) {
+        for (const MeshId mesh : meshes_) {
             const Range triangles = from_.surface().trianglesOf(mesh);
             used.append_range(std::views::iota(triangles.begin, triangles.end));
         }

@@ -9,12 +9,12 @@ namespace sinew {
 class Donor {
 public:
     /// `bones` has one of ours, or kNone, for each of `from`.
-    Donor(State from, std::vector<uint32_t> meshes, std::vector<BoneId> bones)
+    Donor(State from, std::vector<MeshId> meshes, std::vector<BoneId> bones)
         : from_(std::move(from)), meshes_(std::move(meshes)), bones_(std::move(bones)) {}
 
     /// The mesh with the same polygons and numbering as one of ours, or kNone.
-    uint32_t twinOf(const State& state, uint32_t mesh, bool byCountAlone) const;
-    void rowOf(uint32_t mesh, uint32_t fileIndex, Row& row) const {
+    uint32_t twinOf(const State& state, MeshId mesh, bool byCountAlone) const;
+    void rowOf(MeshId mesh, uint32_t fileIndex, Row& row) const {
         addMapped(from_.surface().vertexOf(mesh, fileIndex), 1, row);
     }
 
@@ -42,7 +42,7 @@ private:
     void addMapped(VertexId vertex, float factor, Row& row) const;
 
     State from_;
-    std::vector<uint32_t> meshes_;
+    std::vector<MeshId> meshes_;
     std::vector<BoneId> bones_;
     Lazy<TriangleTree> tree_;
 };

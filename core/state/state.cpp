@@ -43,7 +43,7 @@ std::vector<WeightedPoint> State::reached(Masking masking) const {
     if (selection.count() == 0) {
         const bool wholly = reachesEverything();
         points.reserve(weights.size());
-        for (uint32_t mesh = 0; mesh < surface().meshes.size(); ++mesh) {
+        for (MeshId mesh = 0; mesh < surface().meshes.size(); ++mesh) {
             if (!skeleton->instances[mesh].skinned()) continue;
             const Range range = surface().meshes[mesh].vertices;
             for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
@@ -196,7 +196,7 @@ State State::withoutSolo() const {
     return whole;
 }
 
-void State::unskin(uint32_t mesh) {
+void State::unskin(MeshId mesh) {
     const Range range = surface().meshes[mesh].vertices;
     for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
         weights.set(vertex, {});

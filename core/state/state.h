@@ -105,7 +105,7 @@ struct State {
     State withoutSolo() const;
 
     /// Takes an added skin off a mesh, with all that was painted on it.
-    void unskin(uint32_t mesh);
+    void unskin(MeshId mesh);
     /// Changes a copy of the skeleton. Bones that `change` adds get their switches.
     void editSkeleton(const std::function<void(Skeleton&)>& change);
 };

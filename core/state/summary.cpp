@@ -35,7 +35,7 @@ BoneId trunkBone(const State& state) {
     return best;
 }
 
-BoneId strongestBone(const State& state, uint32_t instance, VertexId vertex) {
+BoneId strongestBone(const State& state, InstanceId instance, VertexId vertex) {
     const Row shares = state.rules.sharesOf(state.weights[vertex]);
     if (shares.empty() || !state.skeleton->instances[instance].skinned()) return kNone;
     return state.skeleton->movingBone(instance, std::ranges::max(shares, {}, &Influence::weight).bone);

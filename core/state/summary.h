@@ -8,7 +8,7 @@ namespace sinew {
 BoneId trunkBone(const State& state);
 
 /// The deforming bone with the largest share of a vertex of an instance; kNone if it has none.
-BoneId strongestBone(const State& state, uint32_t instance, VertexId vertex);
+BoneId strongestBone(const State& state, InstanceId instance, VertexId vertex);
 
 /// The most deforming bones that any of `vertices` has.
 uint32_t mostInfluences(const State& state, Range vertices);

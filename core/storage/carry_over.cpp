@@ -196,7 +196,7 @@ private:
         match_.forEach([&](VertexId vertex, const OldPlace& source, bool) {
             counts[state_.surface().meshOf(vertex)] += isIn(rows, source) ? 1 : 0;
         });
-        for (uint32_t mesh = 0; mesh < counts.size(); ++mesh) {
+        for (MeshId mesh = 0; mesh < counts.size(); ++mesh) {
             if (state_.skeleton->instances[mesh].skinned() ||
                 counts[mesh] < state_.surface().meshes[mesh].vertices.size())
                 continue;

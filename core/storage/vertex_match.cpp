@@ -74,7 +74,7 @@ VertexMatch::VertexMatch(const Work& work, const State& state)
     matchOnShapes();
 }
 
-bool VertexMatch::fitsByOrder(const Work::Mesh& old, uint32_t mesh) const {
+bool VertexMatch::fitsByOrder(const Work::Mesh& old, MeshId mesh) const {
     const Surface& surface = state_.surface();
     if (old.vertices.size() != surface.meshes[mesh].vertices.size() || old.numbering != surface.numberingChecksum(mesh))
         return false;
@@ -83,24 +83,24 @@ bool VertexMatch::fitsByOrder(const Work::Mesh& old, uint32_t mesh) const {
 }
 
 void VertexMatch::pairByOrder() {
-    const auto pair = [&](const Work::Mesh& old, uint32_t mesh) { placed_.push_back(byOrder_[mesh] = &old); };
-    const auto namesakeOf = [&](uint32_t mesh) {
+    const auto pair = [&](const Work::Mesh& old, MeshId mesh) { placed_.push_back(byOrder_[mesh] = &old); };
+    const auto namesakeOf = [&](MeshId mesh) {
         return std::ranges::find(work_.meshes, state_.skeleton->instances[mesh].name, &Work::Mesh::name);
     };
-    for (uint32_t mesh = 0; mesh < byOrder_.size(); ++mesh) {
+    for (MeshId mesh = 0; mesh < byOrder_.size(); ++mesh) {
         if (const auto old = namesakeOf(mesh); old != work_.meshes.end() && fitsByOrder(*old, mesh)) pair(*old, mesh);
     }
 
     // The rest may have been renamed. Two eyes have the same polygons, and only their places tell them apart.
     for (const Work::Mesh& old : work_.meshes) {
         if (isPlaced(old)) continue;
-        std::vector<uint32_t> fitting;
-        for (uint32_t mesh = 0; mesh < byOrder_.size(); ++mesh) {
+        std::vector<MeshId> fitting;
+        for (MeshId mesh = 0; mesh < byOrder_.size(); ++mesh) {
             if (byOrder_[mesh] == nullptr && fitsByOrder(old, mesh)) fitting.push_back(mesh);
         }
         if (fitting.empty() || (fitting.size() > 1 && old.positions.empty())) continue;
         const glm::vec3 centre = boundsOf(old.positions).centre();
-        pair(old, std::ranges::min(fitting, {}, [&](uint32_t mesh) {
+        pair(old, std::ranges::min(fitting, {}, [&](MeshId mesh) {
                  return glm::distance(boundsOf(state_.rig->bindPositionsOf(mesh)).centre(), centre);
              }));
     }
@@ -112,12 +112,12 @@ void VertexMatch::matchOnShapes() {
         if (!isPlaced(old) && !old.triangles.empty())
             shapes.emplace_back(old, std::ranges::contains(state_.skeleton->instances, old.name, &Instance::name));
     }
-    for (uint32_t mesh = 0; mesh < byOrder_.size() && !shapes.empty(); ++mesh) {
+    for (MeshId mesh = 0; mesh < byOrder_.size() && !shapes.empty(); ++mesh) {
         if (byOrder_[mesh] == nullptr) matchOnShapes(mesh, shapes);
     }
 }
 
-void VertexMatch::matchOnShapes(uint32_t mesh, std::span<const OldShape> shapes) {
+void VertexMatch::matchOnShapes(MeshId mesh, std::span<const OldShape> shapes) {
     const std::string& name = state_.skeleton->instances[mesh].name;
     const std::span<const glm::vec3> positions = state_.rig->bindPositionsOf(mesh);
     const bool isNew = !std::ranges::contains(work_.meshes, name, &Work::Mesh::name);

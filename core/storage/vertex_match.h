@@ -34,7 +34,7 @@ public:
     template <typename Visit>
     void forEach(Visit visit) const {
         const Surface& surface = state_.surface();
-        for (uint32_t mesh = 0; mesh < surface.meshes.size(); ++mesh) {
+        for (MeshId mesh = 0; mesh < surface.meshes.size(); ++mesh) {
             const Range range = surface.meshes[mesh].vertices;
             if (byOrder_[mesh] != nullptr) {
                 const uint32_t first = byOrder_[mesh]->vertices.begin;
@@ -56,9 +56,9 @@ private:
     class OldShape;
 
     void pairByOrder();
-    bool fitsByOrder(const Work::Mesh& old, uint32_t mesh) const;
+    bool fitsByOrder(const Work::Mesh& old, MeshId mesh) const;
     void matchOnShapes();
-    void matchOnShapes(uint32_t mesh, std::span<const OldShape> shapes);
+    void matchOnShapes(MeshId mesh, std::span<const OldShape> shapes);
 
     const Work& work_;
     const State& state_;

@@ -63,7 +63,7 @@ struct Renumbering {
 void addShapes(Work& work, const Rig& rig) {
     const std::vector<uint8_t> worked = work.workedVertices();
     const Surface& surface = rig.surface;
-    for (uint32_t mesh = 0; mesh < work.meshes.size(); ++mesh) {
+    for (MeshId mesh = 0; mesh < work.meshes.size(); ++mesh) {
         Work::Mesh& kept = work.meshes[mesh];
         if (!std::ranges::contains(std::span(worked).subspan(kept.vertices.begin, kept.vertices.size()), 1)) continue;
         kept.positions = surface.inFileOrder(mesh, rig.bindPositions);
@@ -87,7 +87,7 @@ Work captureAllButShapes(const State& state, std::span<const VertexId> stored) {
               .unwelded = renumbered(*state.unwelded)};
     for (const auto& [bone, switches] : std::views::zip(state.skeleton->bones, rules.bones))
         work.bones.push_back({bone.name, switches.locked, switches.deforms, nameOf(switches.opposite)});
-    for (uint32_t mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
+    for (MeshId mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
         work.meshes.push_back({state.skeleton->instances[mesh].name, state.surface().meshes[mesh].vertices,
                                state.surface().numberingChecksum(mesh)});
     }

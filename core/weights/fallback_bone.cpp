@@ -10,7 +10,7 @@ BoneId closestWeightedDescendant(const Skeleton& skeleton, std::span<const Role>
                                  std::span<const uint32_t> verticesByBone) {
     std::vector<uint32_t> depth(skeleton.bones.size(), kNone);
     depth[top] = 0;
-    std::pair best(kNone, kInfinity);
+    std::pair<uint32_t, float> best(kNone, kInfinity);
     BoneId found = kNone;
     for (BoneId bone = top + 1; bone < depth.size(); ++bone) {
         const BoneId parent = skeleton.bones[bone].parent;

@@ -100,7 +100,7 @@ private:
     const Rules& rules_;
     /// The first table serves all meshes but those with several skins, which each have their own.
     std::vector<std::vector<Role>> roles_;
-    std::vector<uint32_t> meshOfTable_;
+    std::vector<MeshId> meshOfTable_;
     bool skinsAreOpen_ = true;
     bool newJointsAllowed_ = false;
 };

@@ -11,8 +11,9 @@ namespace sinew::testing {
 
 BoneId RigBuilder::bone(const std::string& name, BoneId parent, glm::vec3 head) {
     if (scene_.skins.empty()) scene_.skins.emplace_back();
-    scene_.nodes.push_back(
-        {.name = name, .parent = parent, .saved = {.translation = parent == kNone ? head : head - heads_[parent]}});
+    scene_.nodes.push_back({.name = name,
+                            .parent = uint32_t(parent),
+                            .saved = {.translation = parent == kNone ? head : head - heads_[parent]}});
     scene_.skins[0].joints.push_back(NodeId(heads_.size()));
     scene_.skins[0].inverseBinds.push_back(Transform{.translation = -head}.matrix());
     heads_.push_back(head);
@@ -39,7 +40,7 @@ void RigBuilder::sheet(const std::string& name, int columns, int rows, const Pla
     }
     scene_.materials.push_back({.name = name + " paint"});
     scene_.instances.push_back(
-        {.mesh = uint32_t(scene_.meshes.size()), .node = NodeId(scene_.nodes.size()), .skin = weigh ? 0 : kNone});
+        {.mesh = uint32_t(scene_.meshes.size()), .node = NodeId(scene_.nodes.size()), .skin = weigh ? 0U : kNone});
     scene_.nodes.push_back({.name = name});
     scene_.meshes.push_back(std::move(mesh));
 }
@@ -79,7 +80,7 @@ std::string RigBuilder::glb() const {
         setTransform(json["nodes"][index], node.saved);
         (node.parent == kNone ? json["scenes"][0]["nodes"] : json["nodes"][node.parent]["children"]).push_back(index);
     }
-    builder.add("skins", {{"joints", scene_.skins[0].joints},
+    builder.add("skins", {{"joints", std::vector<uint32_t>(std::from_range, scene_.skins[0].joints)},
                           {"inverseBindMatrices", builder.addMatrices(scene_.skins[0].inverseBinds)}});
     for (const Instance& instance : scene_.instances) {
         const auto& [geometry, weights] = scene_.meshes[instance.mesh];
@@ -180,7 +181,7 @@ double meanDistance(const State& a, const State& b, std::span<const VertexId> ve
     for (const Pose& pose : poses) {
         const auto evaluated = a.evaluate(pose);
         for (const VertexId vertex : vertices) {
-            const uint32_t mesh = a.surface().meshOf(vertex);
+            const MeshId mesh = a.surface().meshOf(vertex);
             sum += glm::distance(evaluated->skin(mesh, vertex, a.weights[vertex]),
                                  evaluated->skin(mesh, vertex, b.weights[vertex]));
         }

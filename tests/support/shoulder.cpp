@@ -61,7 +61,7 @@ std::vector<VertexId> plantBumps(State& state, BoneId bone) {
         const float bumped = own < 0.5f ? own + 0.3f : own - 0.3f;
         Row row = shares;
         for (auto& [other, share] : row) share = other == bone ? bumped : share * (1 - bumped) / (1 - own);
-        const uint32_t mesh = state.surface().meshOf(point);
+        const MeshId mesh = state.surface().meshOf(point);
         if (glm::distance(pose->skin(mesh, point, row), pose->skin(mesh, point, shares)) <
             1e-3f * state.rig->bindBounds.diagonal())
             continue;

@@ -14,7 +14,7 @@ protected:
         viewport().makeCurrent();
         const Surface& surface = state().surface();
         float worst = 0;
-        for (uint32_t instance = 0; instance < state().skeleton->instances.size(); ++instance) {
+        for (InstanceId instance = 0; instance < state().skeleton->instances.size(); ++instance) {
             const std::vector<glm::vec3> onGpu = viewport().renderer()->surface().readBackPositions(instance);
             for (size_t corner = 0; corner < onGpu.size(); ++corner) {
                 const VertexId vertex = surface.corners[corner].vertex;
@@ -62,7 +62,7 @@ TEST_F(Drawing, SoItDoesWithThousandsOfBonesPropsAndUnweightedVertices) {
         builder.bone("b" + std::to_string(bone), bone == 0 ? kNone : (bone - 1) / 2, {float(bone) / 2000, 0, 0});
     builder.tube("Tube", {0, 0, 0}, {1, 0, 0}, 0.1f, 50, [](glm::vec3 at) {
         Row row;
-        for (BoneId k = 0; k < 16 && at.x < 0.9f; ++k) row.push_back({BoneId(at.x * 1900) + 5 * k, 1.0f / 16});
+        for (BoneId k = 0; k < 16 && at.x < 0.9f; ++k) row.push_back({uint32_t(at.x * 1900) + 5 * k, 1.0f / 16});
         return row;
     });
     builder.tube("Prop", {0, 1, 0}, {1, 1, 0}, 0.1f, 2, {});

@@ -98,7 +98,7 @@ Readout::Readout(Editor& editor, QWidget* parent) : QWidget(parent), editor_(edi
     hide();
 }
 
-void Readout::showVertex(uint32_t instance, VertexId vertex) {
+void Readout::showVertex(InstanceId instance, VertexId vertex) {
     std::vector<Line> lines;
     if (vertex != kNone) {
         const State& state = editor_.state();

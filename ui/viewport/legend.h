@@ -33,7 +33,7 @@ class Readout final : public QWidget {
 public:
     Readout(Editor& editor, QWidget* parent);
     /// kNone hides it.
-    void showVertex(uint32_t instance, VertexId vertex);
+    void showVertex(InstanceId instance, VertexId vertex);
     QString text() const;
 
 protected:

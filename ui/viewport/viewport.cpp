@@ -226,7 +226,7 @@ void Viewport::refresh() {
 }
 
 void Viewport::refreshReadout() {
-    readout_->showVertex(hit_ ? hit_->instance : 0, hit_ ? editor_.surface().nearestVertex(*hit_) : kNone);
+    readout_->showVertex(hit_ ? hit_->instance : InstanceId(0), hit_ ? editor_.surface().nearestVertex(*hit_) : kNone);
 }
 
 void Viewport::noteModifiers(Qt::KeyboardModifiers modifiers) {

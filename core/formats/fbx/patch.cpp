@@ -15,7 +15,7 @@ namespace {
 /// One bone's weights on a mesh, by the file's vertex numbers, in order.
 using Column = std::vector<std::pair<int32_t, double>>;
 
-std::vector<Column> changedColumns(const Changes& changes, uint32_t mesh, std::vector<bool>& touched) {
+std::vector<Column> changedColumns(const Changes& changes, MeshId mesh, std::vector<bool>& touched) {
     const State& state = changes.state();
     std::vector<Column> columns(state.skeleton->bones.size());
     touched.assign(columns.size(), false);
@@ -58,7 +58,7 @@ public:
             addBone(skeleton_.bones[bone]);
             notes.push_back(phrase("The bone %1 was added to the file.", inQuotes(skeleton_.bones[bone].name)));
         }
-        for (uint32_t mesh = 0; mesh < changes_.state().surface().meshes.size(); ++mesh) {
+        for (MeshId mesh = 0; mesh < changes_.state().surface().meshes.size(); ++mesh) {
             if (changes_.isMeshChanged(mesh)) patchMesh(mesh, notes);
         }
         append("Objects", newObjects_);
@@ -111,7 +111,7 @@ private:
     }
 
     /// Keeps the cluster's own numbers for the vertices that did not change.
-    void rewriteCluster(const Object& cluster, uint32_t mesh, const Column& changed, bool touched) {
+    void rewriteCluster(const Object& cluster, MeshId mesh, const Column& changed, bool touched) {
         const Surface& surface = changes_.state().surface();
         const auto indexes = cluster.record->array<int32_t>("Indexes");
         const auto isKept = [&](int32_t index) {
@@ -131,7 +131,7 @@ private:
         setColumn(tree_.root.find("Objects")->children[cluster.position], column);
     }
 
-    void addCluster(int64_t skinId, uint32_t mesh, BoneId bone, const Column& column) {
+    void addCluster(int64_t skinId, MeshId mesh, BoneId bone, const Column& column) {
         const Instance& instance = skeleton_.instances[mesh];
         const Joint& joint = skeleton_.skins[instance.skin].joints[bone];
         const glm::dmat4 link =
@@ -154,7 +154,7 @@ private:
         return skin;
     }
 
-    void patchMesh(uint32_t mesh, std::vector<std::string>& notes) {
+    void patchMesh(MeshId mesh, std::vector<std::string>& notes) {
         const MeshObjects& objects = source_.meshes_[changes_.sceneMesh(mesh)];
         const std::string& name = skeleton_.instances[mesh].name;
         if (objects.sharesSkin())

@@ -81,12 +81,12 @@ size_t MotionExport::addNodes() {
 
     size_t helper = nodes.size();
     for (NodeId id = 0; id < nodes.size(); ++id) {
-        size_t parent = nodes[id].parent == kNone ? root : nodes[id].parent;
+        size_t parent = nodes[id].parent == kNone ? root : size_t(nodes[id].parent);
         if (std::ranges::binary_search(needHelpers_, id)) {
             json_["nodes"][parent]["children"].push_back(helper);
             parent = helper++;
         }
-        json_["nodes"][parent]["children"].push_back(id);
+        json_["nodes"][parent]["children"].push_back(uint32_t(id));
     }
     return root;
 }

@@ -26,7 +26,7 @@ private:
     std::shared_ptr<const Container> file_;
     // The file's index for each of the scene's.
     std::vector<uint32_t> nodes_;
-    std::vector<uint32_t> meshes_;
+    std::vector<MeshId> meshes_;
     std::vector<uint32_t> skins_;
 };
 

@@ -20,7 +20,7 @@ public:
 
     void patch(const Path& target) {
         for (const BoneId bone : changes_.addedBones()) addBone(bone);
-        for (uint32_t mesh = 0; mesh < state_.surface().meshes.size(); ++mesh) {
+        for (MeshId mesh = 0; mesh < state_.surface().meshes.size(); ++mesh) {
             if (changes_.isMeshChanged(mesh)) patchMesh(mesh);
         }
         editor_.setAttributes(attributes_);
@@ -44,7 +44,7 @@ private:
         size_t slotCount = 0;
     };
 
-    SkinTable& tableOf(uint32_t mesh) {
+    SkinTable& tableOf(MeshId mesh) {
         const Instance& instance = skeleton_.instances[mesh];
         const auto [entry, isNew] = tables_.try_emplace(instance.skin);
         SkinTable& table = entry->second;
@@ -68,7 +68,7 @@ private:
         return table;
     }
 
-    uint32_t slotFor(SkinTable& table, uint32_t mesh, BoneId bone) {
+    uint32_t slotFor(SkinTable& table, MeshId mesh, BoneId bone) {
         if (table.slots[bone] != kNone) return table.slots[bone];
         const uint32_t skin = skeleton_.instances[mesh].skin;
         table.added.push_back(skeleton_.skins[skin].joints[bone]);
@@ -85,7 +85,7 @@ private:
         nodes_.push_back(uint32_t(editor_.builder().add("nodes", {{"name", bone.name}})));
         editor_.json()["nodes"][nodes_[skeleton_.nodes[bone.node].parent]]["children"].push_back(nodes_.back());
         // In glTF, a node is a bone only by being in a skin.
-        for (uint32_t mesh = 0; mesh < state_.surface().meshes.size(); ++mesh) {
+        for (MeshId mesh = 0; mesh < state_.surface().meshes.size(); ++mesh) {
             const uint32_t skin = skeleton_.instances[mesh].skin;
             if (skin < source_.skins_.size() && skeleton_.skins[skin].joints[id].membership == Membership::Member)
                 slotFor(tableOf(mesh), mesh, id);
@@ -115,7 +115,7 @@ private:
         editor_.json()["skins"][table.index] = std::move(skin);
     }
 
-    void patchMesh(uint32_t mesh) {
+    void patchMesh(MeshId mesh) {
         const size_t index = source_.meshes_[changes_.sceneMesh(mesh)];
         const Json& primitives = file_.item("meshes", index)["primitives"];
         uint32_t first = 0;
@@ -146,7 +146,7 @@ private:
     }
 
     /// Edited weights are always stored as floats, so that an engine deforms them as the viewport did.
-    SkinSets newSets(uint32_t mesh, const Primitive& primitive, const Json& attributes,
+    SkinSets newSets(MeshId mesh, const Primitive& primitive, const Json& attributes,
                      std::span<const VertexId> vertices) {
         SkinSets sets;
         bool keepsBits = true;

@@ -136,7 +136,7 @@ glm::vec3 PoseFit::carriedBy(VertexId point, BoneId bone, size_t pose) const {
 
 namespace {
 
-glm::vec3 offsetBetween(const EvaluatedPose& evaluated, uint32_t mesh, VertexId point, RowView from, RowView to) {
+glm::vec3 offsetBetween(const EvaluatedPose& evaluated, MeshId mesh, VertexId point, RowView from, RowView to) {
     const JointMatrix* matrices = evaluated.matrices().data() + evaluated.firstJoint(mesh);
     const glm::vec3 rest = evaluated.restPositions()[point];
     // From one of the bones, so that rounding in the sums is not multiplied by the distance to the origin.
@@ -151,7 +151,7 @@ glm::vec3 offsetBetween(const EvaluatedPose& evaluated, uint32_t mesh, VertexId 
 }  // namespace
 
 PoseFit::Gap PoseFit::gap(VertexId point, RowView a, RowView b) const {
-    const uint32_t mesh = skin_.surface().meshOf(point);
+    const MeshId mesh = skin_.surface().meshOf(point);
     Gap gap;
     for (size_t pose = 0; pose < poses_.size(); ++pose) {
         const float distance = glm::length(offsetBetween(*poses_[pose].evaluated, mesh, point, a, b));
@@ -164,7 +164,7 @@ PoseFit::Gap PoseFit::gap(VertexId point, RowView a, RowView b) const {
 }
 
 Row PoseFit::follow(VertexId point, RowView shares, RowView target) const {
-    const uint32_t mesh = skin_.surface().meshOf(point);
+    const MeshId mesh = skin_.surface().meshOf(point);
     const Problem problem(*this, point, shares, poses_.size(), [&](size_t pose) {
         return offsetBetween(*poses_[pose].evaluated, mesh, point, shares, target);
     });

@@ -29,7 +29,7 @@ std::string glbOf(const Shape& shape) {
         const float along = 0.999f * at.x / length * float(shape.bones - shape.influences + 1);
         Row row;
         for (uint32_t k = 0; k < shape.influences; ++k)
-            row.push_back({BoneId(along) + k,
+            row.push_back({uint32_t(along) + k,
                            1e-3f + std::sin(3.14f * (float(k + 1) - glm::fract(along)) / float(shape.influences))});
         normalize(row);
         return row;

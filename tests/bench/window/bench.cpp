@@ -129,7 +129,7 @@ void Bench::save() {
                    .with("weight", weight)
                    .text()});
     }
-    const auto skinned = std::ranges::count_if(std::views::iota(VertexId(0), VertexId(state().weights.size())),
+    const auto skinned = std::ranges::count_if(std::views::iota(0U, uint32_t(state().weights.size())),
                                                [&](VertexId vertex) { return state().isSkinned(vertex); });
     const TemporaryFolder folder;
     const Clock::time_point start = Clock::now();
