@@ -1,5 +1,7 @@
 #include "core/solve/bind/bone_heat.h"
 
+#include <map>
+
 #include "core/base/parallel.h"
 #include "core/solve/bind/bone_segments.h"
 #include "core/solve/diffusion.h"
