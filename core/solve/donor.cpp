@@ -52,7 +52,8 @@ std::optional<std::string> Donor::whyUnfit(const State& state, std::span<const V
     const auto partMatched = [&](const Misfit& undone, float cosine) {
         size_t count = 0;
         for (const auto& [position, normal] : std::views::zip(positions, normals)) {
-            const Match match = closest(position * undone.sizeRatio + undone.offset, normal, tolerance.distance);
+            // The search counts a surface that faces the other way as over twice as far.
+            const Match match = closest(position * undone.sizeRatio + undone.offset, normal, 3 * tolerance.distance);
             count += match.distance <= tolerance.distance && std::abs(match.cosine) >= cosine ? 1 : 0;
         }
         return float(count) / float(positions.size());
@@ -74,9 +75,12 @@ std::optional<std::string> Donor::whyUnfit(const State& state, std::span<const V
         return because(*cause);
     if (matched >= 0.5f) return std::nullopt;
 
-    // Or it would match much better at another size or place.
+    // A buckle or a pouch stands off the body and faces every way, and would match better if it were sunk into it.
     Box bounds;
     for (const MeshId mesh : meshes_) bounds.add(boundsOf(from_.rig->bindPositionsOf(mesh)));
+    if (near > 0 && boundsOf(positions).diagonal() < 0.25f * bounds.diagonal()) return std::nullopt;
+
+    // Or it would match much better at another size or place.
     std::vector<Misfit> guesses{{.offset = slideOnto(positions)},
                                 {bounds.diagonal() / std::max(boundsOf(positions).diagonal(), 1e-9f)}};
     for (const float unit : {10.0f, 39.37f, 100.0f, 1000.0f})

@@ -95,7 +95,7 @@ TEST_F(Job, DressACharacter) {
     openBytes("dressed.glb", builder.glb());
     chooseInDialog("Arm");
     command("weights.transfer-from-mesh");
-    EXPECT_GT(state().selection.count(), 0U);
+    EXPECT_GT(state().selection.count(), 0U) << lastWarning().toStdString();
     chooseInDialog("Buckle");
     command("select.by-mesh");
     command("weights.make-rigid");
@@ -107,6 +107,7 @@ TEST_F(Job, DressACharacter) {
     const State result = saved();
     EXPECT_NEAR(shareOf(result, vertexNear(result, {0.5f, 0, 0.1f}), "lower"), 0.5f, 0.02f);
     const Range buckle = result.surface().meshes[2].vertices;
+    EXPECT_GT(shareOf(result, buckle.begin, "lower"), 0.3f);
     EXPECT_EQ(largestDifference(result.weights[buckle.begin], result.weights[buckle.end - 1]), 0);
     for (const float z : {0.08f, 0.1f}) EXPECT_GT(shareOf(result, vertexNear(result, {0.2f, 0, z}), "hand"), 0.3f);
 }

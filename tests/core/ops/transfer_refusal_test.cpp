@@ -1,3 +1,4 @@
+#include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
 #include "tests/core/testing.h"
@@ -41,6 +42,14 @@ TEST(Transfer, RefusesAGarmentThatStandsBesideItsBody) {
     RigBuilder builder = arm();
     builder.tube("Sleeve", {0, 0.4f, 0}, {0.6f, 0.4f, 0}, 0.09f, 10, {});
     EXPECT_THAT(refusalOf(builder.state(), {"select mesh=Sleeve", "transfer mesh=Arm"}), HasSubstr("the place"));
+}
+
+TEST(Transfer, TakesABuckleThatStandsOffItsBody) {
+    RigBuilder builder = arm();
+    builder.tube("Buckle", {0.1f, 0.13f, 0}, {0.2f, 0.13f, 0}, 0.02f, 4, {}, 6);
+    State state = builder.state();
+    run(state, {"transfer mesh=Arm"});
+    EXPECT_NEAR(shareOf(state, state.surface().vertexOf(1, 0), "upper"), 1, 1e-4f);
 }
 
 TEST(Transfer, WithinAFileReachesOnlyMeshesThatHaveNoWeightsUnlessSelected) {
