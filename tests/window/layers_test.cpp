@@ -23,7 +23,7 @@ protected:
 };
 
 TEST_F(LayersTab, PaintsIntoTheActiveLayerWhichATickSwitchesAndEraseEmpties) {
-    clickButton("Add");
+    command("layers.add");
     chooseBone("head");
     const glm::vec2 pixel = pixelOfBone("spine2");
     click(pixel);

@@ -163,7 +163,8 @@ void MainWindow::addPanels(QMenu& menu) {
     tabifyDockWidget(pose, dock("vertices", tr("Vertices"), new VertexTable(editor_)));
     tabifyDockWidget(pose, dock("problems", tr("Problems"), new ProblemsPanel(editor_, *viewport_)));
     tabifyDockWidget(pose, dock("weight-tools", tr("Weight Tools"), new WeightTools(editor_)));
-    tabifyDockWidget(pose, dock("history", tr("History"), new HistoryPanel(editor_)));
+    tabifyDockWidget(bones, dock("history", tr("History"), new HistoryPanel(editor_)));
+    bones->raise();
     pose->raise();
     resizeDocks({bones}, {fontMetrics().averageCharWidth() * 59}, Qt::Horizontal);
     resizeDocks({bones, pose}, {580, 420}, Qt::Vertical);
@@ -188,8 +189,11 @@ void MainWindow::addPanels(QMenu& menu) {
 }
 
 void MainWindow::showWorkbench() {
-    if (pages_->currentWidget() != viewport_ && !restoreState(QSettings().value("window/layout").toByteArray()))
+    if (pages_->currentWidget() != viewport_) {
+        // The default first, for the panels that a saved layout does not mention.
         restoreState(defaultLayout_);
+        restoreState(QSettings().value("window/layout").toByteArray());
+    }
     pages_->setCurrentWidget(viewport_);
     viewport_->setFocus();
 }
