@@ -30,8 +30,9 @@ void takePictures(const Path& folder) {
     driver.chooseBone("upper_arm.R");
     driver.command("view.wireframe");
     driver.viewport().frameSelected();
-    driver.viewport().camera() = {
+    const Camera wholeTrunk{
         .target = headOf("spine2") + glm::vec3(0, 0.17f, 0), .yawDegrees = -8, .pitchDegrees = 8, .height = 1.25f};
+    driver.viewport().camera() = wholeTrunk;
     driver.move(driver.pixelOf(glm::mix(headOf("upper_arm.R"), headOf("chest"), 0.35f)));
     take("painting.png");
 
@@ -46,6 +47,16 @@ void takePictures(const Path& folder) {
     driver.command("window.weight-tools");
     driver.clickButton("Keep Shape");
     take("fix-deforms.png");
+
+    for (const auto& [layer, bone] : {std::pair("Spine", "spine2"), {"Head", "head"}, {"Right arm", "upper_arm.R"}}) {
+        driver.editor().perform(
+            layer, {Step{"add-layer"}.with("name", layer), Step{"select"}.with("bone", bone), Step{"smooth"}});
+    }
+    driver.command("select.none");
+    driver.chooseBone("upper_arm.R");
+    driver.command("window.layers");
+    driver.viewport().camera() = wholeTrunk;
+    take("layers.png");
 }
 
 /// The manual's table of keys, from the commands themselves.
