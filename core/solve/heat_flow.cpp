@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "core/base/parallel.h"
+
 namespace sinew {
 namespace {
 
@@ -108,12 +110,14 @@ std::vector<glm::vec4> HeatFlow::flow(std::vector<glm::vec4> values) const {
     for (size_t i = 0; i < links_.size(); ++i) result[i] *= coefficients_[0];
     for (size_t degree = 1; degree < coefficients_.size(); ++degree) {
         const float coefficient = coefficients_[degree];
-        for (size_t i = 0; i < links_.size(); ++i) {
-            glm::vec4 stepped(0);
-            for (const auto& [slot, weight] : links_[i]) stepped += values[slot] * weight;
-            earlier[i] = degree == 1 ? stepped : 2.0f * stepped - earlier[i];
-            result[i] += earlier[i] * coefficient;
-        }
+        parallelFor(links_.size(), 4096,
+                    [&, now = values.data(), next = earlier.data(), sum = result.data()](size_t i) {
+                        glm::vec4 stepped(0);
+                        for (const auto& [slot, weight] : links_[i]) stepped += now[slot] * weight;
+                        if (degree > 1) stepped = 2.0f * stepped - next[i];
+                        next[i] = stepped;
+                        sum[i] += stepped * coefficient;
+                    });
         std::swap(values, earlier);
     }
     return result;
