@@ -7,7 +7,15 @@
 namespace sinew {
 
 bool Compositor::mixIn(RowView row, float amount, Row& shares) const {
-    const float sum = amount > 0 ? rules_.deformingSum(row) : 0;
+    if (!(amount > 0)) return false;
+    // Layers mostly have the same bones as what lies under them.
+    if (amount < 1 && std::ranges::equal(row, shares, {}, &Influence::bone, &Influence::bone)) {
+        const float factor = amount / sumOf(row);
+        for (size_t i = 0; i < row.size(); ++i)
+            shares[i].weight = shares[i].weight * (1 - amount) + row[i].weight * factor;
+        return !row.empty();
+    }
+    const float sum = rules_.deformingSum(row);
     if (sum == 0) return false;
     if (amount == 1 || shares.empty()) {
         rules_.sharesOf(row, shares);

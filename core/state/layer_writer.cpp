@@ -35,7 +35,8 @@ LayerWriter::LayerWriter(State& state, const WriteRule& rule)
       compositor_(state.compositor()),
       active_(state.stack.active),
       layer_(state.stack.layers[active_]),
-      original_(layer_) {
+      original_(layer_),
+      onTop_(state.stack.paintsComposite() && std::ranges::all_of(state.rules.bones, &BoneSwitches::deforms)) {
     if (active_ != kBaseLayer && !state.stack.isShown(active_))
         throw Error(phrase("the layer %1 is not shown. Switch it on, or choose another.", inQuotes(layer_.name)));
     if (std::ranges::any_of(state.rules.bones, [](const BoneSwitches& bone) { return bone.locked && bone.deforms; })) {
@@ -131,7 +132,8 @@ BlockReason LayerWriter::store(VertexId point, float strength, bool fromOriginal
         compositor_.addInert(row, stored);
     }
     if (!place(point, stored, coverage, below, mixedBelow, true)) return heldBack();
-    compositor_.canvasOver(below, stored, coverage, row);
+    const bool showsComposite = onTop_ && coverage < 1 && std::abs(sumOf(stored) - 1) <= 1e-6f;
+    showsComposite ? copyRow(state_.weights[point], row) : compositor_.canvasOver(below, stored, coverage, row);
     return BlockReason::None;
 }
 

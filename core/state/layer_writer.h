@@ -37,6 +37,8 @@ private:
     LayerId active_;
     Layer& layer_;
     Layer original_;
+    /// The canvas is then the composite, which need not be mixed twice.
+    bool onTop_;
     /// Only while there are locks. They hold on the composite as it is saved, whatever layer is shown alone.
     std::optional<LayerStack> savedStack_;
     std::vector<BoneId> opposites_;

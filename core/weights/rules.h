@@ -42,10 +42,12 @@ struct Rules {
     /// What moves the vertex: its deforming weights, divided by their sum.
     void sharesOf(RowView row, Row& shares) const {
         const float sum = deformingSum(row);
-        shares.clear();
+        shares.resize(row.size());
+        size_t count = 0;
         for (const auto& [bone, weight] : row) {
-            if (bones[bone].deforms) shares.push_back({bone, weight / sum});
+            if (bones[bone].deforms) shares[count++] = {bone, weight / sum};
         }
+        shares.resize(count);
     }
     Row sharesOf(RowView row) const {
         Row shares;
