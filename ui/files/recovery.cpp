@@ -13,7 +13,7 @@ Recovery::Recovery(Editor& editor) : editor_(editor), file_(folder()) {
     connect(&timer_, &QTimer::timeout, this, &Recovery::write);
     // Not restarted by later edits, or steady painting would put it off for ever.
     connect(&editor, &Editor::edited, this, [this] {
-        if (!timer_.isActive()) timer_.start(400ms);
+        if (!timer_.isActive()) timer_.start(std::max(400ms, 3 * lastDuration_.load()));
     });
 }
 
@@ -64,7 +64,9 @@ void Recovery::write() {
     if (written_ && sameSavedParts(*written_, document.committed())) return;
     written_ = document.committed();
     writer_.start([this, work = editor_.session().unsavedWork(modelPath_.toStdString())] {
+        const auto start = std::chrono::steady_clock::now();
         const Result<> result = attempt("", [&] { file_.write(work()); });
+        lastDuration_ = std::chrono::round<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
         if (result) return;
         failed_ = true;
         QMetaObject::invokeMethod(this, [this, cause = qt(result.error())] {

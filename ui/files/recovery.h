@@ -38,6 +38,8 @@ private:
     QTimer timer_;
     std::optional<State> written_;
     std::atomic<bool> failed_ = false;
+    /// Large work is written less often, or it would keep a core from the brush.
+    std::atomic<std::chrono::milliseconds> lastDuration_{};
     QThreadPool writer_;
 };
 
