@@ -75,10 +75,10 @@ void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuff
                           surface_.buffers().showsValues(),
                           state.selection.count() > 0,
                           state.selection.count() <= SurfaceRenderer::kFewSelected};
-    // Finding the part takes skinning on the CPU, which does not pay when most of the mesh has changed.
-    const bool mostChanged = pages.size() > 64 + state.weights.pages.size() / 3;
+    // Finding the part takes skinning on the CPU, which pays only for about as much as a dab changes.
+    const bool muchChanged = pages.size() > 96 + state.weights.pages.size() / 12;
 
-    if (std::exchange(setting_, setting) != setting || mostChanged) {
+    if (std::exchange(setting_, setting) != setting || muchChanged) {
         std::vector<Run> runs;
         for (const Instance& instance : state.skeleton->instances)
             runs.push_back({uint32_t(runs.size()), rig_->surface.meshes[instance.mesh].patches});
