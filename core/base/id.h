@@ -37,7 +37,9 @@ private:
 }  // namespace sinew
 
 /// So that the standard algorithms compare an id with a number.
+// NOLINTBEGIN(bugprone-std-namespace-modification): std::common_type is there to be specialized.
 template <typename Tag, typename Narrower, std::integral Number>
 struct std::common_type<sinew::Id<Tag, Narrower>, Number> : std::common_type<uint32_t, Number> {};
 template <typename Tag, typename Narrower, std::integral Number>
 struct std::common_type<Number, sinew::Id<Tag, Narrower>> : std::common_type<uint32_t, Number> {};
+// NOLINTEND(bugprone-std-namespace-modification)

@@ -94,7 +94,7 @@ Vertices byName(const State& state, const Arguments& arguments) {
     }
     std::vector<MeshId> meshes = arguments.meshes("mesh", state);
     if (arguments.has("vertices")) {
-        if (meshes.empty()) meshes.push_back(onlySkinnedMesh(state));
+        if (meshes.empty()) meshes.emplace_back(onlySkinnedMesh(state));
         for (const MeshId mesh : meshes) addByNumber(found, state, arguments, mesh);
     } else if (arguments.has("bone") || arguments.has("material") || arguments.has("saved")) {
         std::erase_if(found, [&](VertexId vertex) {

@@ -28,9 +28,10 @@ struct DabContext {
     /// An edit that asks `change(point, amount)` of the painted weight.
     template <typename ChangeAt>
     RowEdit changing(ChangeAt change) const {
-        return [&rule = target.rule(), &group = *painted, change](const WeightedPoint& at, Row& row) {
-            return rule.paint(at.point, row, group, change(at.point, at.amount));
-        };
+        return
+            [&rule = target.rule(), &group = *painted, change = std::move(change)](const WeightedPoint& at, Row& row) {
+                return rule.paint(at.point, row, group, change(at.point, at.amount));
+            };
     }
 };
 

@@ -52,7 +52,7 @@ WriteRule::Painted EditTarget::painted(const Channels& channels) const {
     for (const Channel channel : channels) {
         if (state_.isLocked(channel))
             throw Error(phrase("%1 is locked. Unlock it to paint it.", inQuotes(state_.nameOf(channel))));
-        columns.push_back(std::visit([](uint32_t index) { return index; }, channel));
+        columns.emplace_back(std::visit([](uint32_t index) { return index; }, channel));
         const std::vector<BoneSwitches>& switches = rule_.rules().bones;
         if (isMask(channel) != editsMasks_ || switches[columns.back()].deforms != switches[columns.front()].deforms)
             throw Error(phrase("Multi-Paint cannot mix deforming bones, masks, and bones whose Deform is off"));

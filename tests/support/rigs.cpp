@@ -14,7 +14,7 @@ BoneId RigBuilder::bone(const std::string& name, BoneId parent, glm::vec3 head) 
     scene_.nodes.push_back({.name = name,
                             .parent = uint32_t(parent),
                             .saved = {.translation = parent == kNone ? head : head - heads_[parent]}});
-    scene_.skins[0].joints.push_back(NodeId(heads_.size()));
+    scene_.skins[0].joints.emplace_back(heads_.size());
     scene_.skins[0].inverseBinds.push_back(Transform{.translation = -head}.matrix());
     heads_.push_back(head);
     return BoneId(heads_.size() - 1);

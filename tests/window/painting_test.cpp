@@ -98,7 +98,7 @@ TEST_F(Painting, EveryWorkedExampleHoldsUnderAStroke) {
             for (const std::string& step : example.setUp) perform(step);
             if (!normalizes) clickButton("Auto Normalize");
             std::vector<BoneId> bones;
-            for (const char bone : example.painted) bones.push_back(BoneId(bone - 'A'));
+            for (const char bone : example.painted) bones.emplace_back(bone - 'A');
             editor().choose(bones);
             set([&](ToolSettings& settings) {
                 settings.brush = {.type = &brushNamed(example.adds ? "add" : "draw"),

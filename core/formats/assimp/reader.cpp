@@ -108,7 +108,7 @@ void addMorphs(const aiMesh& source, uint32_t firstVertex, Scene& scene) {
         MorphTarget morph{.name = target->mName.C_Str(), .mesh = uint32_t(scene.meshes.size())};
         for (unsigned i = 0; i < source.mNumVertices; ++i) {
             if (target->mVertices[i] == source.mVertices[i]) continue;
-            morph.vertices.push_back(firstVertex + i);
+            morph.vertices.emplace_back(firstVertex + i);
             morph.offsets.push_back(toGlm(target->mVertices[i] - source.mVertices[i]));
         }
         scene.morphs.push_back(std::move(morph));

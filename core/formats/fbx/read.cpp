@@ -94,7 +94,7 @@ private:
             numbers_[&model] = NodeId(scene_.nodes.size());
             // A "Root" is a bone only if a skin says so: Blender makes it the armature, and drops any weight on it.
             if (model.is("Model", "LimbNode") || model.is("Model", "Limb")) {
-                scene_.limbs.push_back(numbers_[&model]);
+                scene_.limbs.emplace_back(numbers_[&model]);
             }
             scene_.nodes.push_back({.name = model.name(),
                                     .parent = parents[i] == kNone ? kNone : numbers_[models[parents[i]]],
@@ -138,7 +138,7 @@ private:
                 const Object* bone = cluster->firstChild("Model");
                 if (bone == nullptr) continue;
                 const glm::dmat4 meshToBone = cluster->matrix("Transform").value_or(glm::dmat4(1)) * geometric;
-                skin.joints.push_back(numbers_.at(bone));
+                skin.joints.emplace_back(numbers_.at(bone));
                 skin.inverseBinds.emplace_back(meshToBone);
                 if (!skin.meshBind)
                     skin.meshBind = cluster->matrix("TransformLink").value_or(glm::dmat4(1)) * meshToBone;
@@ -189,7 +189,7 @@ private:
                         float(channel->properties.number("DeformPercent", percent.empty() ? 0 : percent[0]) / 100),
                     .offsets = pointsOf(*shapes.back()->record)};
                 for (const int32_t vertex : shapes.back()->record->array<int32_t>("Indexes"))
-                    morph.vertices.push_back(uint32_t(vertex));
+                    morph.vertices.emplace_back(vertex);
                 if (morph.vertices.size() != morph.offsets.size() ||
                     std::ranges::any_of(morph.vertices, [&](uint32_t vertex) { return vertex >= vertices; })) {
                     scene_.notes.push_back(phrase("The morph target %1 does not fit its mesh, and is not shown.",

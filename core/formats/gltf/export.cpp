@@ -76,7 +76,7 @@ private:
             if (joints[bone].node != kNone && (used[bone] || joints[bone].membership == Membership::Member))
                 bones.push_back(bone);
         }
-        if (anyUnweighted) bones.push_back(kNone);
+        if (anyUnweighted) bones.emplace_back(kNone);
         return bones;
     }
 

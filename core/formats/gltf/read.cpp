@@ -171,7 +171,7 @@ private:
         nameMorphs(json, node, firstMorph);
         morphsOf_[index] = {uint32_t(firstMorph), uint32_t(scene_.morphs.size())};
         scene_.meshes.push_back(std::move(mesh));
-        source_.meshes_.push_back(index);
+        source_.meshes_.emplace_back(index);
         return number;
     }
 
@@ -187,7 +187,7 @@ private:
                 throw Error(phrase("a morph target does not have one element for each vertex"));
             for (uint32_t i = 0; i < offsets.size(); ++i) {
                 if (offsets[i] == glm::vec3(0)) continue;
-                morph.vertices.push_back(vertices.begin + i);
+                morph.vertices.emplace_back(vertices.begin + i);
                 morph.offsets.push_back(offsets[i]);
             }
         }

@@ -58,7 +58,7 @@ void measure(const Shape& shape) {
     const TemporaryFolder folder;
     writeFile(folder / "rig.glb", glbOf(shape));
     std::cout << "| " << shape.name << " |";
-    Model model;
+    OpenedModel model;
     time([&] { model = open(folder / "rig.glb"); });
     time([&] { model.state.posedSurface(); });
 
