@@ -90,11 +90,12 @@ TEST_F(Painting, CtrlInvertsShiftSmoothsAndThePenHasPressureAndAnEraser) {
 }
 
 TEST_F(Painting, EveryWorkedExampleHoldsUnderAStroke) {
+    int opened = 0;
     for (const WorkedExample& example : workedExamples()) {
         for (const bool normalizes : {false, true}) {
             SCOPED_TRACE("row " + std::to_string(&example - workedExamples().data() + 1) +
                          (normalizes ? ", on" : ", off"));
-            openBytes("square.glb", example.rig().glb());
+            openBytes(std::to_string(++opened) + ".glb", example.rig().glb());
             for (const std::string& step : example.setUp) perform(step);
             if (!normalizes) clickButton("Auto Normalize");
             std::vector<BoneId> bones;
