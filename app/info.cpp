@@ -58,6 +58,38 @@ void printLayers(const Json& layers) {
     }
 }
 
+Json describeCharacters(const State& state) {
+    const Assembly& assembly = *state.assembly;
+    Json list = Json::array();
+    for (const auto& [character, plane] : std::views::zip(assembly.characters(), assembly.mirror().planes())) {
+        Json entry{
+            {"name", character.name}, {"plane", Json()}, {"lods", character.lods}, {"outfits", character.groups}};
+        if (plane)
+            entry["plane"] = {{"left", {plane->normal.x, plane->normal.y, plane->normal.z}}, {"offset", plane->offset}};
+        for (const MeshId mesh : character.meshes) entry["meshes"].push_back(state.skeleton->instances[mesh].name);
+        list.push_back(std::move(entry));
+    }
+    return list;
+}
+
+void printCharacters(const Json& characters) {
+    std::println("\nCharacters ({})", characters.size());
+    for (const Json& character : characters) {
+        const auto number = [](const Json& value) {
+            return fixedText(std::round(value.get<double>() * 1e3) / 1e3 + 0.0, 3);
+        };
+        const Json& plane = character["plane"];
+        std::println("  {}: {}, {}", textOf(character, "name"), counted(character["meshes"].size(), "mesh", "meshes"),
+                     plane.is_null()
+                         ? "no plane of symmetry"
+                         : std::format("left is toward {},{},{}, from a plane at {} m", number(plane["left"][0]),
+                                       number(plane["left"][1]), number(plane["left"][2]), number(plane["offset"])));
+        if (!character["lods"].empty()) std::println("    LODs: {}", character["lods"].get<std::vector<uint32_t>>());
+        for (const auto& [group, outfits] : character["outfits"].items())
+            std::println("    {}, one at a time: {}", group, joined(outfits.get<std::vector<std::string>>(), ", "));
+    }
+}
+
 Json describe(const Model& model) {
     const State& state = model.state;
     Json json{{"file", utf8Of(model.origin.path)},
@@ -65,6 +97,7 @@ Json describe(const Model& model) {
               {"vertices", state.weights.size()},
               {"max_influences", mostInfluences(state, {0, uint32_t(state.weights.size())})},
               {"influence_limit", state.rules.influenceLimit},
+              {"characters", describeCharacters(state)},
               {"meshes", Json::array()},
               {"bones", describeBones(state)},
               {"layers", describeLayers(state)},
@@ -74,7 +107,13 @@ Json describe(const Model& model) {
               {"notes", model.notes}};
     for (const Instance& instance : state.skeleton->instances) {
         const Mesh& mesh = state.surface().meshes[instance.mesh];
+        const MeshPlace& place = state.assembly->places()[instance.mesh];
         json["meshes"].push_back({{"name", instance.name},
+                                  {"character", place.character},
+                                  {"lod", place.lod == kNone ? Json() : Json(place.lod)},
+                                  {"group", place.group.empty() ? Json() : Json(place.group)},
+                                  {"outfit", place.group.empty() ? Json() : Json(place.outfit)},
+                                  {"locked", state.lockedMeshes.contains(instance.mesh)},
                                   {"vertices", mesh.vertices.size()},
                                   {"polygons", mesh.polygons.size()},
                                   {"skinned", instance.skinned()},
@@ -95,11 +134,14 @@ void print(const Json& json) {
     };
     std::println("{}: {}, {}, {} each", textOf(json, "file"), textOf(json, "format"), countedVertices(json["vertices"]),
                  influences(json));
+    printCharacters(json["characters"]);
     std::println("\nMeshes ({})", json["meshes"].size());
     for (const Json& mesh : json["meshes"]) {
-        std::println("  {}: {}, {}, {}", textOf(mesh, "name"), countedVertices(mesh["vertices"]),
-                     counted(mesh["polygons"], "polygon", "polygons"),
-                     mesh["skinned"] == true ? influences(mesh) : "no skin");
+        std::println(
+            "  {}: {}, {}, {}{}{}{}", textOf(mesh, "name"), countedVertices(mesh["vertices"]),
+            counted(mesh["polygons"], "polygon", "polygons"), mesh["skinned"] == true ? influences(mesh) : "no skin",
+            mesh["lod"].is_null() ? "" : ", LOD " + mesh["lod"].dump(),
+            mesh["group"].is_null() ? "" : ", in " + textOf(mesh, "group"), mesh["locked"] == true ? ", locked" : "");
     }
     std::println("\nBones ({})", json["bones"].size());
     std::map<std::string, size_t> depths;

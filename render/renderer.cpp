@@ -80,8 +80,10 @@ void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuff
 
     if (std::exchange(setting_, setting) != setting || muchChanged) {
         std::vector<Run> runs;
-        for (const Instance& instance : state.skeleton->instances)
-            runs.push_back({uint32_t(runs.size()), rig_->surface.meshes[instance.mesh].patches});
+        for (InstanceId instance = 0; instance < state.skeleton->instances.size(); ++instance) {
+            const MeshId mesh = state.skeleton->instances[instance].mesh;
+            if (state.isShown(mesh)) runs.push_back({instance, rig_->surface.meshes[mesh].patches});
+        }
         drawScene(frame, runs, frame.view.projection().screen());
     } else if (!pages.empty()) {
         drawChanges(frame, pages);

@@ -105,7 +105,7 @@ void SkinBuffers::uploadMarks(std::span<const uint32_t> pages, const ValueAt& va
         for (uint32_t row = 0; row < kPageSize; ++row) {
             const VertexId vertex = pages[i] * kPageSize + row;
             glm::u16vec4& mark = marks[i][row];
-            mark = {page.strengths[row] * 257, page.hidden[row] * 65535, 0, 0};
+            mark = {page.strengths[row] * 257, page.hidden[row] == 0 ? 0 : 65535, 0, 0};
             if (vertex < surface_.dualQuaternionBlend.size()) mark.w = unit16(surface_.dualQuaternionBlend[vertex]);
             if (valueAt) mark.z = unit16(valueAt(vertex));
         }

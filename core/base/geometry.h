@@ -41,6 +41,25 @@ struct Box {
     float distanceTo(glm::vec3 point) const { return glm::distance(point, glm::clamp(point, low, high)); }
     /// How far along the ray the box starts; infinite if the ray misses.
     float entry(const Ray& ray) const;
+    /// From 1 for the same box to 0 for one that lies apart: the diagonal of what they share, over that of both.
+    float likenessTo(const Box& other) const {
+        const Box both{glm::min(low, other.low), glm::max(high, other.high)};
+        const float slack = 0.01f * both.diagonal();  // For flat ones.
+        const glm::vec3 shared = glm::min(high, other.high) - glm::max(low, other.low);
+        if (!glm::all(glm::greaterThan(shared, glm::vec3(-slack)))) return 0;
+        return glm::length(shared) / both.diagonal();
+    }
+};
+
+struct Plane {
+    glm::vec3 normal{1, 0, 0};  ///< Of length 1.
+    float offset = 0;           ///< From the origin, along the normal.
+
+    /// Positive on the side that the normal points to.
+    float heightOf(glm::vec3 point) const { return glm::dot(point, normal) - offset; }
+    glm::vec3 reflect(glm::vec3 point) const { return point - 2 * heightOf(point) * normal; }
+    glm::vec3 reflectDirection(glm::vec3 direction) const { return glm::reflect(direction, normal); }
+    Plane reversed() const { return {-normal, -offset}; }
 };
 
 inline Box boundsOf(std::span<const glm::vec3> points) {

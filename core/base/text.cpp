@@ -58,6 +58,14 @@ std::string joined(std::span<const std::string> parts, std::string_view separato
     return parts | std::views::join_with(separator) | std::ranges::to<std::string>();
 }
 
+std::string someNames(std::vector<std::string> names) {
+    constexpr size_t kMaxNamed = 6;
+    const size_t more = names.size() - std::min(names.size(), kMaxNamed);
+    names.resize(names.size() - more);
+    for (std::string& name : names) name = inQuotes(name);
+    return joined(names, ", ") + (more > 0 ? phrase(" and %1 more", std::to_string(more)) : "");
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> parts;
     for (size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {

@@ -24,6 +24,8 @@ std::string counted(size_t count, std::string_view one, std::string_view many);
 inline std::string countedVertices(size_t count) { return counted(count, "vertex", "vertices"); }
 
 std::string joined(std::span<const std::string> parts, std::string_view separator);
+/// "a", "b" and 3 more.
+std::string someNames(std::vector<std::string> names);
 std::vector<std::string_view> split(std::string_view text, char separator);
 /// Whether they end in LF, CRLF or CR.
 std::vector<std::string_view> linesOf(std::string_view text);

@@ -31,7 +31,13 @@ void flagInvalidWeights(Scan& scan, uint32_t mostInfluences) {
     // By mesh.
     std::vector<size_t> blends(state.surface().meshes.size());
     std::vector<size_t> blendsOff(blends.size());
+    std::vector<VertexId> checked;
     for (const auto& [point, amount] : scan.points) {
+        state.topology->forEachCopy(point, [&](VertexId copy) {
+            if (copy == point || !passTheSameChecks(state.weights[point], state.weights[copy])) checked.push_back(copy);
+        });
+    }
+    for (const VertexId point : checked) {
         const MeshId mesh = state.surface().meshOf(point);
         const uint32_t count = state.rules.deformingCount(state.weights[point]);
         const float sum = state.rules.deformingSum(state.weights[point]);

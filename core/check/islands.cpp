@@ -47,14 +47,18 @@ void flagIslandsOf(const Scan& scan, BoneId bone, std::span<const VertexId> supp
     const auto shareAt = [&](VertexId point) {
         return weightIn(state.weights[point], bone) / state.rules.deformingSum(state.weights[point]);
     };
-    // The bone's home is the piece that comes nearest to it.
-    std::pair home(kInfinity, size_t(0));
+    // In each look, the bone's home is the piece that comes nearest to it.
+    const auto lookOf = [&](size_t piece) {
+        return state.assembly->lookOf(state.surface().meshOf(support[pieces[piece].front()]));
+    };
+    std::map<uint32_t, std::pair<float, size_t>> homes;
     for (size_t piece = 0; piece < pieces.size(); ++piece) {
+        auto& home = homes.try_emplace(lookOf(piece), kInfinity, piece).first->second;
         for (const uint32_t i : pieces[piece])
             home = std::min(home, {distanceToBone(*state.skeleton, bone, state.rig->bindPositions[support[i]]), piece});
     }
     for (size_t piece = 0; piece < pieces.size(); ++piece) {
-        if (piece == home.second) continue;
+        if (piece == homes[lookOf(piece)].second) continue;
         std::vector<VertexId> island;
         for (const uint32_t i : pieces[piece]) island.push_back(support[i]);
         const VertexId peak = std::ranges::max(island, {}, shareAt);

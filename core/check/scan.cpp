@@ -10,6 +10,7 @@ namespace {
 State withNothingSetAside(State state) {
     state.selection = Selection(state.weights.size());
     state.rules.mask = kNone;
+    state.lockedMeshes.clear();
     for (BoneSwitches& bone : state.rules.bones) bone.locked = false;
     return state;
 }
@@ -111,7 +112,11 @@ Problem Scan::gather(std::span<const Flag> flags, uint32_t mostInfluences) const
 
 std::vector<Problem> Scan::problems(uint32_t mostInfluences) const {
     std::vector<Flag> flags = flags_;
-    const auto groupOf = [](const Flag& flag) { return std::pair(flag.kind, flag.group); };
+    const auto groupOf = [&](const Flag& flag) {
+        // The two sides of a seam make one problem, whichever looks they are of.
+        const MeshId mesh = state.surface().meshOf(flag.point);
+        return std::tuple(flag.kind, flag.group, flag.kind == ProblemKind::TornSeam ? 0 : state.assembly->lookOf(mesh));
+    };
     std::ranges::stable_sort(flags, {}, groupOf);
     std::vector<Problem> found;
     for (auto first = flags.begin(); first != flags.end();) {

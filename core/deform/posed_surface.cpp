@@ -20,13 +20,18 @@ void PosedSurface::layOut() {
 }
 
 void PosedSurface::skinPage(uint32_t page) {
-    for (InstanceId instance = 0; instance < placed_.size(); ++instance) {
+    const auto skinInstance = [&](InstanceId instance) {
         const Placed& placed = placed_[instance];
         const Range range{std::max(placed.vertices.begin, page * kPageSize),
                           std::min(placed.vertices.end, (page + 1) * kPageSize)};
         if (range.begin < range.end)
             evaluated_->skin(instance, range, weights_, &positions_[range.begin + placed.shift]);
-    }
+    };
+    const auto meshes = uint32_t(surface_->meshes.size());
+    for (uint32_t mesh = surface_->meshOf(page * kPageSize);
+         mesh < meshes && placed_[mesh].vertices.begin < (page + 1) * kPageSize; ++mesh)
+        skinInstance(mesh);
+    for (InstanceId further = meshes; further < placed_.size(); ++further) skinInstance(further);
 }
 
 void PosedSurface::measure(PlacedPatch& patch) const {
@@ -89,7 +94,8 @@ VertexId PosedSurface::nearestVertex(const SurfaceHit& hit) const {
 }
 
 template <typename BoxDistance, typename Test>
-std::optional<SurfaceHit> PosedSurface::nearest(BoxDistance boxDistance, Test test, const Filter& accepts) const {
+std::optional<SurfaceHit> PosedSurface::nearest(BoxDistance boxDistance, Test test, const Filter& accepts,
+                                                float within) const {
     std::vector<std::pair<float, uint32_t>> candidates;
     for (uint32_t index = 0; index < patches_.size(); ++index) {
         const float distance = boxDistance(patches_[index].bounds);
@@ -98,6 +104,7 @@ std::optional<SurfaceHit> PosedSurface::nearest(BoxDistance boxDistance, Test te
     std::ranges::make_heap(candidates, std::greater());
 
     SurfaceHit best;
+    best.distance = within;
     while (!candidates.empty() && candidates.front().first <= best.distance) {
         const PlacedPatch& patch = patches_[candidates.front().second];
         std::ranges::pop_heap(candidates, std::greater());
@@ -117,12 +124,13 @@ std::optional<SurfaceHit> PosedSurface::nearest(BoxDistance boxDistance, Test te
 
 std::optional<SurfaceHit> PosedSurface::raycast(const Ray& ray, const Filter& accepts) const {
     return nearest([&](const Box& box) { return box.entry(ray); },
-                   [&](glm::vec3 a, glm::vec3 b, glm::vec3 c) { return intersect(ray, a, b, c); }, accepts);
+                   [&](glm::vec3 a, glm::vec3 b, glm::vec3 c) { return intersect(ray, a, b, c); }, accepts, kInfinity);
 }
 
-std::optional<SurfaceHit> PosedSurface::closest(glm::vec3 point, const Filter& accepts) const {
+std::optional<SurfaceHit> PosedSurface::closest(glm::vec3 point, const Filter& accepts, float within) const {
     return nearest([&](const Box& box) { return box.distanceTo(point); },
-                   [&](glm::vec3 a, glm::vec3 b, glm::vec3 c) { return closestOnTriangle(point, a, b, c); }, accepts);
+                   [&](glm::vec3 a, glm::vec3 b, glm::vec3 c) { return closestOnTriangle(point, a, b, c); }, accepts,
+                   within);
 }
 
 }  // namespace sinew

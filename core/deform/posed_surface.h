@@ -53,7 +53,7 @@ public:
     /// Says whether a triangle may be hit.
     using Filter = std::function<bool(const Triangle&)>;
     std::optional<SurfaceHit> raycast(const Ray& ray, const Filter& accepts) const;
-    std::optional<SurfaceHit> closest(glm::vec3 point, const Filter& accepts) const;
+    std::optional<SurfaceHit> closest(glm::vec3 point, const Filter& accepts, float within = kInfinity) const;
 
     const Surface& surface() const { return *surface_; }
     const EvaluatedPose& evaluatedPose() const { return *evaluated_; }
@@ -71,7 +71,7 @@ private:
     void skinPage(uint32_t page);
     void measure(PlacedPatch& patch) const;
     template <typename BoxDistance, typename Test>
-    std::optional<SurfaceHit> nearest(BoxDistance boxDistance, Test test, const Filter& accepts) const;
+    std::optional<SurfaceHit> nearest(BoxDistance boxDistance, Test test, const Filter& accepts, float within) const;
 
     const Surface* surface_;
     std::shared_ptr<const EvaluatedPose> evaluated_;

@@ -1,6 +1,7 @@
 #include "core/import/assemble.h"
 
 #include <atomic>
+#include <map>
 #include <mutex>
 
 #include "core/base/files.h"
@@ -8,7 +9,10 @@
 #include "core/base/parallel.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
+#include "core/import/characters.h"
+#include "core/import/lods.h"
 #include "core/import/mesh_roles.h"
+#include "core/import/outfits.h"
 #include "core/import/skeleton_builder.h"
 
 namespace sinew {
@@ -157,9 +161,32 @@ void placeBindPose(Rig& rig, const Skeleton& skeleton) {
         for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
             rig.bindPositions[vertex] = transformPoint(toWorld, rig.surface.positions[vertex]);
         }
+        rig.meshBounds.push_back(boundsOf(rig.bindPositionsOf(mesh)));
+        rig.reflected.push_back(glm::determinant(glm::mat3(toWorld)) < 0);
     }
     if (!std::ranges::all_of(rig.bindPositions, isSane))
         throw Error(phrase("its bind pose is not made of finite numbers"));
+}
+
+void measureParts(Rig& rig) {
+    for (MeshId mesh = 0; mesh < rig.roles.size(); ++mesh) {
+        if (rig.roles[mesh] != MeshRole::Part) continue;
+        const Box& bounds = rig.meshBounds[mesh];
+        rig.bindBounds.add(bounds);
+        // Far from the origin, a float has fewer digits left.
+        rig.samePlace = std::max({rig.samePlace, 1e-5f * bounds.diagonal(), 3e-7f * glm::length(bounds.centre())});
+    }
+}
+
+void findPlaces(Rig& rig, const Skeleton& skeleton, const Weights& weights) {
+    findCharacters(rig, skeleton, weights);
+    std::map<std::string, std::vector<MeshId>> characters;
+    for (MeshId mesh = 0; mesh < rig.places.size(); ++mesh) characters[rig.places[mesh].character].push_back(mesh);
+    for (const auto& [name, meshes] : characters) {
+        if (meshes.size() < 2) continue;
+        findLods(rig, skeleton, meshes);
+        findOutfits(rig, skeleton, meshes);
+    }
 }
 
 template <typename Items>
@@ -185,13 +212,14 @@ Assembled assemble(Scene scene) {
 
     placeBindPose(*rig, skeleton);
     rig->roles = findMeshRoles(*rig, skeleton, scene.clips);
-    for (MeshId mesh = 0; mesh < rig->roles.size(); ++mesh) {
-        if (rig->roles[mesh] == MeshRole::Part) rig->bindBounds.add(boundsOf(rig->bindPositionsOf(mesh)));
-    }
+    measureParts(*rig);
 
     Weights weights;
-    parallelBoth([&] { weights = readWeights(scene, skeleton, *rig, scene.notes); },
-                 [&] { rig->coincident = findCoincident(rig->bindPositions); });
+    parallelBoth([&] { rig->coincident = findCoincident(rig->bindPositions, rig->samePlace); },
+                 [&] {
+                     weights = readWeights(scene, skeleton, *rig, scene.notes);
+                     findPlaces(*rig, skeleton, weights);
+                 });
     placeBoneTails(skeleton, *rig, weights);
     skeleton.newJoints = scene.newJoints;
     return {initialState(std::move(rig), std::move(skeleton), withCleanNames(std::move(scene.clips), "clip"),

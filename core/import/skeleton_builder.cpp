@@ -4,6 +4,7 @@
 #include "core/base/limits.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
+#include "core/import/bind_pose.h"
 
 namespace sinew {
 namespace {
@@ -26,64 +27,6 @@ void findBones(Skeleton& skeleton, const Scene& scene) {
     requireAtMost(skeleton.bones.size(), kMaxBones, "bones");
     requireAtMost(skeleton.bones.size() * scene.skins.size(), kMaxSkinJoints, "skins times bones");
     makeNamesUnique(skeleton.bones, "bone");
-}
-
-float scaleOf(const glm::mat4& matrix) { return std::cbrt(std::abs(glm::determinant(glm::mat3(matrix)))); }
-
-bool nearlyEqual(const glm::mat4& a, const glm::mat4& b) {
-    return std::ranges::all_of(std::array{0, 1, 2},
-                               [&](int axis) { return glm::distance(a[axis], b[axis]) <= 0.01f * scaleOf(a); });
-}
-
-/// glTF does not say where a mesh stood at binding. This finds a place that keeps it upright.
-glm::mat4 guessMeshBind(const SceneSkin& skin, std::span<const glm::mat4> savedWorld, const glm::mat4& meshWorld) {
-    const auto seenFrom = [&](size_t slot) { return savedWorld[skin.joints[slot]] * skin.inverseBinds[slot]; };
-    const glm::mat4 fromRoot = seenFrom(std::ranges::min_element(skin.joints) - skin.joints.begin());
-    size_t agreeing = 0;
-    for (size_t slot = 0; slot < skin.joints.size(); ++slot) agreeing += nearlyEqual(fromRoot, seenFrom(slot)) ? 1 : 0;
-    if (2 * agreeing > skin.joints.size()) return fromRoot;
-    // The file was saved in a pose. Exporters mostly leave the mesh's node where it was bound.
-    const bool sameSize = std::abs(scaleOf(meshWorld) / scaleOf(fromRoot) - 1) < 0.05f;
-    const bool sameWayUp = glm::dot(glm::transpose(glm::mat3(meshWorld))[1], glm::transpose(glm::mat3(fromRoot))[1]) >
-                           0.5f * scaleOf(meshWorld) * scaleOf(fromRoot);
-    return sameSize && sameWayUp ? meshWorld : fromRoot;
-}
-
-void findBindPose(Skeleton& skeleton, const Scene& scene) {
-    const std::vector<glm::mat4> saved = worldMatrices(skeleton, savedLocals(skeleton));
-    if (!std::ranges::all_of(saved, isFinite)) throw Error(phrase("a node's transform is not a finite number"));
-    std::vector<bool> known(scene.nodes.size());
-    skeleton.skins.resize(scene.skins.size());
-    std::vector<bool> done(scene.skins.size());
-    for (const Instance& instance : scene.instances) {
-        if (!instance.skinned() || done[instance.skin]) continue;
-        done[instance.skin] = true;
-        const SceneSkin& skin = scene.skins[instance.skin];
-        if (!std::ranges::all_of(skin.inverseBinds, isFinite))
-            throw Error(phrase("a bind matrix is not a finite number"));
-        glm::mat4& meshBind = skeleton.skins[instance.skin].meshBind;
-        const size_t shared =
-            std::ranges::find_if(skin.joints, [&](NodeId node) { return known[node]; }) - skin.joints.begin();
-        if (shared < skin.joints.size()) {
-            meshBind = skeleton.nodes[skin.joints[shared]].bindWorld * skin.inverseBinds[shared];
-        } else {
-            meshBind =
-                skin.meshBind ? scene.fileToWorld * *skin.meshBind : guessMeshBind(skin, saved, saved[instance.node]);
-        }
-        for (size_t slot = 0; slot < skin.joints.size(); ++slot) {
-            if (known[skin.joints[slot]]) continue;
-            known[skin.joints[slot]] = true;
-            skeleton.nodes[skin.joints[slot]].bindWorld = meshBind * inverseOrIdentity(skin.inverseBinds[slot]);
-        }
-    }
-    // A node that no skin binds keeps its saved place on its parent.
-    for (NodeId id = 0; id < skeleton.nodes.size(); ++id) {
-        Node& node = skeleton.nodes[id];
-        if (known[id]) continue;
-        node.bindWorld = node.parent == kNone ? saved[id]
-                                              : skeleton.nodes[node.parent].bindWorld *
-                                                    inverseOrIdentity(saved[node.parent]) * saved[id];
-    }
 }
 
 std::vector<NodeId> rootsOf(const Skeleton& skeleton) {

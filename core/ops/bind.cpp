@@ -7,25 +7,48 @@
 namespace sinew {
 namespace {
 
-Report bind(State& state, const Arguments& arguments, Progress& progress) {
-    std::vector<BoneId> bones = arguments.ids<BoneId>("bone", state);
-    if (bones.empty()) {
+/// The bones to bind to, by character.
+Grouped<BoneId> bonesToBind(const State& state, const Arguments& arguments) {
+    const Assembly& assembly = *state.assembly;
+    const auto all = Grouped<BoneId>::collect(assembly.characters().size(), [&](auto emit) {
+        for (BoneId bone = 0; bone < state.rules.bones.size(); ++bone)
+            emit(assembly.characterOf(*state.skeleton, bone), bone);
+    });
+    const std::vector<BoneId> named = arguments.ids<BoneId>("bone", state);
+    const std::vector<uint32_t> usage = countVerticesByBone(state.weights, state.rules.bones.size());
+    const auto isUsed = [&](BoneId bone) { return usage[bone] > 0; };
+    Grouped<BoneId> chosen;
+    for (CharacterId character = 0; character < all.size(); ++character) {
         // A finished rig has roots, targets and helpers that were never meant to carry skin.
-        const std::vector<uint32_t> usage = countVerticesByBone(state.weights, state.rules.bones.size());
-        const bool usedOnly = arguments.text("bones") == "weighted" &&
-                              std::ranges::count_if(usage, [](uint32_t count) { return count > 0; }) > 1;
-        for (BoneId bone = 0; bone < usage.size(); ++bone) {
-            if ((!usedOnly || usage[bone] > 0) && !state.skeleton->bones[bone].added) bones.push_back(bone);
-        }
+        const bool usedOnly =
+            arguments.text("bones") == "weighted" && std::ranges::count_if(all[character], isUsed) > 1;
+        std::vector<BoneId> bones(std::from_range, all[character]);
+        std::erase_if(bones, [&](BoneId bone) {
+            return named.empty() ? (usedOnly && !isUsed(bone)) || state.skeleton->bones[bone].added
+                                 : !std::ranges::contains(named, bone);
+        });
+        // What is selected may be meant for another character.
+        if (bones.empty() && state.selection.count() > 0) bones = named;
+        std::erase_if(bones, [&](BoneId bone) { return !state.rules.bones[bone].deforms; });
+        chosen.items.append_range(bones);
+        chosen.closeGroup();
     }
-    std::erase_if(bones, [&](BoneId bone) { return !state.rules.bones[bone].deforms; });
-    if (bones.empty()) throw Error(phrase("none of those bones deforms"));
+    if (chosen.items.empty()) throw Error(phrase("none of those bones deforms"));
+    return chosen;
+}
+
+Report bind(State& state, const Arguments& arguments, Progress& progress) {
+    const Grouped<BoneId> bones = bonesToBind(state, arguments);
+    const auto hasNoBones = [&](MeshId mesh) { return bones[state.assembly->characterOf(mesh)].empty(); };
     Report skinning;
-    addSkins(state, meshesToSkin(state, skinning));
-    const std::vector<WeightedPoint> points = state.reached();
+    std::vector<MeshId> unskinned = meshesToSkin(state, skinning);
+    std::erase_if(unskinned, hasNoBones);
+    addSkins(state, unskinned);
+    std::vector<WeightedPoint> points = state.reached();
+    std::erase_if(points, [&](const WeightedPoint& at) { return hasNoBones(state.surface().meshOf(at.point)); });
     Report report = Report::of(proposeRows(state, points, NewJoints::Allowed,
                                            boneHeat(state.editedSkin(), pointsIn(points), bones, progress)));
-    report.summary += phrase(", on %1", counted(bones.size(), "bone", "bones"));
+    report.summary += phrase(", on %1", counted(std::set(std::from_range, bones.items).size(), "bone", "bones"));
     report.warnings.append_range(skinning.warnings);
     return report;
 }

@@ -23,12 +23,4 @@ std::vector<BoneId> matchBones(std::span<const std::string> names, const State& 
     return bones;
 }
 
-std::string someNames(std::vector<std::string> names) {
-    constexpr size_t kMaxNamed = 6;
-    const size_t more = names.size() - std::min(names.size(), kMaxNamed);
-    names.resize(names.size() - more);
-    for (std::string& name : names) name = inQuotes(name);
-    return joined(names, ", ") + (more > 0 ? phrase(" and %1 more", std::to_string(more)) : "");
-}
-
 }  // namespace sinew

@@ -9,7 +9,4 @@ namespace sinew {
 std::vector<Parameter> withRenaming(std::vector<Parameter> parameters);
 std::vector<BoneId> matchBones(std::span<const std::string> names, const State& state, const Arguments& arguments);
 
-/// "a", "b" and 3 more.
-std::string someNames(std::vector<std::string> names);
-
 }  // namespace sinew

@@ -9,6 +9,8 @@ Operations selectOperations();
 Operations savedSelectionsOperations();
 Operations softEdgeOperations();
 Operations hideOperations();
+Operations showOperations();
+Operations arrangeOperations();
 Operations poseOperations();
 Operations savedPosesOperations();
 Operations lockOperations();

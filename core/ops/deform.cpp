@@ -16,9 +16,10 @@ EditStats stopDeforming(State& state, BoneId bone) {
     EditTarget target(state);
     const WriteRule& rule = target.rule();
     const auto leaving = rule.painted({&bone, 1}, countVerticesByBone(state.weights, state.rules.bones.size()));
-    const EditStats stats = target.rewrite(pointsOf(state, bone), [&](const WeightedPoint& reached, Row& row) {
-        return rule.inherit(reached.point, row, leaving);
-    });
+    const EditStats stats = target.rewrite(
+        pointsOf(state, bone),
+        [&](const WeightedPoint& reached, Row& row) { return rule.inherit(reached.point, row, leaving); },
+        {.bySwitch = true});
     if (const size_t stranded = stats.blockedBy(BlockReason::NoFallbackBone); stranded > 0) {
         throw Error(phrase(
             "%1 is the only bone of %2, and no other can take them. Unlock a neighbouring bone or choose a sink.",
@@ -50,10 +51,12 @@ EditStats startDeforming(State& state, BoneId bone) {
     state.rules.bones[bone].deforms = true;
     EditTarget target(state);
     const WriteRule& rule = target.rule();
-    const EditStats stats = target.rewrite(pointsOf(state, bone), [&](const WeightedPoint& reached, Row& row) {
-        dismissStandIns(state.rules, bone, state.standIns[reached.point], row);
-        return rule.admit(reached.point, row, bone);
-    });
+    const EditStats stats = target.rewrite(pointsOf(state, bone),
+                                           [&](const WeightedPoint& reached, Row& row) {
+                                               dismissStandIns(state.rules, bone, state.standIns[reached.point], row);
+                                               return rule.admit(reached.point, row, bone);
+                                           },
+                                           {.bySwitch = true});
     for (const VertexId vertex : state.standIns.weighted()) {
         const RowView row = target.weights()[vertex];
         if (weightIn(row, bone) == 0) continue;

@@ -10,10 +10,12 @@ auto hiding(bool needsSelection, bool (*hides)(bool, bool)) {
         Selection& selection = state.selection;
         if (needsSelection && selection.count() == 0) throw Error(phrase("nothing is selected"));
         for (VertexId vertex = 0; vertex < selection.size(); ++vertex) {
-            selection.setHidden(vertex, hides(selection.isSelected(vertex), selection.isHidden(vertex)));
+            if (needsSelection && selection.isHidden(vertex, Hiding::OutOfView)) continue;
+            selection.setHidden(vertex, Hiding::ByHand,
+                                hides(selection.isSelected(vertex), selection.isHidden(vertex)));
         }
         state.select({}, needsSelection ? SelectMode::Replace : SelectMode::Add);
-        return Report{phrase("%1 hidden", countedVertices(selection.hiddenCount())), {}};
+        return Report{phrase("%1 hidden", countedVertices(selection.hiddenByHandCount())), {}};
     };
 }
 

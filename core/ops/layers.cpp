@@ -84,15 +84,16 @@ Report addLayerMask(State& state, const Arguments& arguments, Progress& /*progre
 
 /// Makes the layer symmetric, from the side on which it covers more.
 void mirrorLayer(State& state, LayerId layer) {
-    const Mirror& mirror = state.rig->mirror(0);
-    const auto sideOf = [&](VertexId vertex) { return state.rig->bindPositions[vertex][mirror.axis] - mirror.plane; };
+    const Mirror& mirror = state.assembly->mirror();
+    requireAPlane(mirror);
+    const auto sideOf = [&](VertexId vertex) { return mirror.sideOf(vertex, *state.topology); };
     double lead = 0;
     state.stack.layers[layer].coverage.forEachNonZero(
-        [&](VertexId vertex, float coverage) { lead += glm::sign(sideOf(vertex)) * coverage; });
+        [&](VertexId vertex, float coverage) { lead += float(sideOf(vertex)) * coverage; });
     std::vector<WeightedPoint> source;
     for (VertexId point = 0; point < state.weights.size(); ++point) {
-        const float inward = lead < -0.5 ? -sideOf(point) : sideOf(point);
-        if (state.topology->isPoint(point) && inward >= -1e-5f * state.rig->bindBounds.diagonal())
+        if (state.topology->isPoint(point) && sideOf(point) != (lead < -0.5 ? 1 : -1) &&
+            state.holdOn(point) == BlockReason::None)
             source.push_back({point, 1});
     }
     const LayerStack shown = state.stack;

@@ -17,7 +17,11 @@ Report limit(State& state, const Arguments& arguments, Progress& /*progress*/) {
             points, [&](const WeightedPoint& reached, Row& row) { return rule.drop(reached.point, row, 0, most); }));
     } else {
         std::erase_if(points, [&](const WeightedPoint& reached) {
-            return state.rules.deformingCount(state.weights[reached.point]) <= most;
+            bool over = false;
+            state.topology->forEachCopy(reached.point, [&](VertexId copy) {
+                over = over || state.rules.deformingCount(state.weights[copy]) > most;
+            });
+            return !over;
         });
         // Choosing among bones would learn the accidents of a few bends.
         const PoseFit fit(state.skin(), rule, testPoses(state, 12, true, 16));

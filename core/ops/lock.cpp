@@ -4,8 +4,16 @@
 namespace sinew {
 namespace {
 
+Report lockMeshes(State& state, const Arguments& arguments, bool locked) {
+    if (arguments.has("") || arguments.has("bone")) throw Error(phrase("lock meshes and bones in separate steps"));
+    for (const MeshId mesh : arguments.meshes("mesh", state))
+        locked ? void(state.lockedMeshes.insert(mesh)) : void(state.lockedMeshes.erase(mesh));
+    return {phrase("%1 locked", counted(state.lockedMeshes.size(), "mesh", "meshes"))};
+}
+
 auto locking(bool locked) {
     return [locked](State& state, const Arguments& arguments, Progress&) {
+        if (arguments.has("mesh")) return lockMeshes(state, arguments, locked);
         const std::string word = arguments.word();
         const Channels named = arguments.channels("bone", state);
         if (named.empty() != (word == "all" || word == "invert")) {
@@ -41,16 +49,17 @@ auto locking(bool locked) {
 
 Operations lockOperations() {
     const Parameter bones = Parameter::channel("bone", "A bone or mask").repeated();
+    const Parameter meshes = Parameter::of(Parameter::Type::Mesh, "mesh", "A mesh").repeated();
     return {
         {"lock",
-         "Lock bones. No brush or operation changes a locked bone's share.",
+         "Lock bones or meshes. No brush or operation changes a locked bone's share, or a locked mesh.",
          {Parameter::word({"all", "invert", "others", "branch"},
                           "others locks all but the named bones and unlocks those; branch takes in their descendants"),
-          bones},
+          bones, meshes},
          locking(true)},
         {"unlock",
-         "Unlock bones.",
-         {Parameter::word({"all", "branch"}, "branch takes in the named bones' descendants"), bones},
+         "Unlock bones or meshes.",
+         {Parameter::word({"all", "branch"}, "branch takes in the named bones' descendants"), bones, meshes},
          locking(false)},
     };
 }

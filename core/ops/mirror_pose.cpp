@@ -1,4 +1,5 @@
 #include <glm/gtc/quaternion.hpp>
+#include <glm/matrix.hpp>
 
 #include "core/ops/catalogue.h"
 
@@ -7,14 +8,17 @@ namespace {
 
 Report mirrorPose(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const Skeleton& skeleton = *state.skeleton;
-    const std::vector<BoneId> partners = oppositeBones(state.skin(), state.rig->mirror(0));
+    const Mirror& mirror = state.assembly->mirror();
+    if (std::ranges::none_of(mirror.planes(), [](const std::optional<Plane>& plane) { return plane.has_value(); }))
+        throw Error(phrase("the skeleton has no plane of symmetry"));
+    const std::vector<BoneId> partners = oppositeBones(state.skin(), mirror);
     const Pose before = state.pose;
     const bool flips = arguments.text("mode") == "flip";
-    glm::mat4 reflection(1);
-    reflection[0][0] = -1;
     for (BoneId bone = 0; bone < partners.size(); ++bone) {
         const NodeId node = skeleton.bones[bone].node;
-
+        const std::optional<Plane>& plane = mirror.planeOf(skeleton, bone);
+        if (!plane) continue;
+        const glm::mat4 reflection(glm::mat3(1) - 2.0f * glm::outerProduct(plane->normal, plane->normal));
         const NodeId source = skeleton.bones[partners[bone]].node;
         // Copying fills in the side that was not posed.
         if (!flips && (before.offsets.contains(node) || !before.offsets.contains(source))) continue;

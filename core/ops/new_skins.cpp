@@ -1,7 +1,5 @@
 #include "core/ops/new_skins.h"
 
-#include "core/ops/bone_map.h"
-
 namespace sinew {
 
 std::vector<MeshId> meshesToSkin(const State& state, Report& report) {
@@ -9,7 +7,7 @@ std::vector<MeshId> meshesToSkin(const State& state, Report& report) {
     std::vector<std::string> passedOver;
     for (MeshId mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
         const Instance& instance = state.skeleton->instances[mesh];
-        if (instance.skinned()) continue;
+        if (instance.skinned() || state.lockedMeshes.contains(mesh)) continue;
         const Range range = state.surface().meshes[mesh].vertices;
         const MeshRole role = state.rig->roles[mesh];
         const bool unselected = state.selection.count() == 0;
@@ -35,7 +33,12 @@ std::vector<MeshId> meshesToSkin(const State& state, Report& report) {
 }
 
 void addSkins(State& state, std::span<const MeshId> meshes) {
-    for (const MeshId mesh : meshes) state.editSkeleton([&](Skeleton& skeleton) { skeleton.addSkin(mesh); });
+    if (meshes.empty()) return;
+    state.editSkeleton([&](Skeleton& skeleton) {
+        for (const MeshId mesh : meshes) skeleton.addSkin(mesh);
+    });
+    // The borders between them are seams now.
+    if (meshes.size() > 1) state.weldAlike();
 }
 
 }  // namespace sinew

@@ -12,7 +12,7 @@ Report addRangeOfMotion(State& state, const Arguments& arguments, Progress& /*pr
     const Skeleton& skeleton = *state.skeleton;
     const std::vector<uint32_t> usage = countVerticesByBone(state.weights, skeleton.bones.size());
     const bool anyWeights = std::ranges::max(usage) > 0;
-    const std::vector<BoneId> partners = oppositeBones(state.skin(), state.rig->mirror(0));
+    const std::vector<BoneId> partners = oppositeBones(state.skin(), state.assembly->mirror());
     std::vector<BoneId> bones = arguments.ids<BoneId>("bone", state);
     for (BoneId bone = 0; bone < usage.size() && !arguments.has("bone"); ++bone) {
         if (skeleton.bones[bone].parent != kNone && (usage[bone] > 0 || !anyWeights) && partners[bone] >= bone)

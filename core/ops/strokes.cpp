@@ -81,7 +81,7 @@ Report stroke(State& state, const Arguments& arguments, Progress& progress) {
         dab.direction = unitOr(directions[i], dab.direction);
         painting.dab(dab);
     }
-    return Report::of(painting.stats());
+    return reportOf(painting);
 }
 
 Report gradient(State& state, const Arguments& arguments, Progress& /*progress*/) {
@@ -89,7 +89,7 @@ Report gradient(State& state, const Arguments& arguments, Progress& /*progress*/
     Stroke painting(state, &posed, shapedBrushOf(arguments), arguments.channels("bone", state));
     painting.gradient({arguments.vector("from"), arguments.vector("to"), arguments.text("shape") == "radial",
                        arguments.vector("direction")});
-    return Report::of(painting.stats());
+    return reportOf(painting);
 }
 
 Report flood(State& state, const Arguments& arguments, Progress& /*progress*/) {
@@ -98,10 +98,16 @@ Report flood(State& state, const Arguments& arguments, Progress& /*progress*/) {
         throw Error(phrase("%1 follows a drag, so it cannot flood", phrase(brush.type->label.c_str())));
     Stroke painting(state, nullptr, brush, arguments.channels("bone", state));
     painting.flood();
-    return Report::of(painting.stats());
+    return reportOf(painting);
 }
 
 }  // namespace
+
+Report reportOf(const Stroke& stroke) {
+    Report report = Report::of(stroke.stats(), stroke.obstacles());
+    report.warnings.append_range(stroke.warnings());
+    return report;
+}
 
 Step strokeStep(const State& state, const Brush& brush, const Channels& channels, std::span<const Dab> dabs) {
     Step step = shapedBrushStep("stroke", state, brush, channels);
@@ -127,8 +133,8 @@ Step floodStep(const State& state, const Brush& brush, const Channels& channels)
 
 Operations strokeOperations() {
     const Parameter falloff = Parameter::choice("falloff", kFalloffNames, "How the effect fades with distance");
-    const Parameter symmetry =
-        Parameter::choice("symmetry", kSymmetryNames, "Also paint the opposite bone, across this axis");
+    const Parameter symmetry = Parameter::choice(
+        "symmetry", kSymmetryNames, "Also paint the opposite bone, across the character's own plane or along an axis");
     return {
         {"stroke", "Paint a brush stroke on the posed surface. Places are in metres, with Y up.",
          brushParameters(

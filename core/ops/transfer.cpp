@@ -37,19 +37,54 @@ std::vector<BoneId> mapBones(const State& from, const State& state, const Argume
     return mapped;
 }
 
-Donor donorOf(const State& state, const Arguments& arguments, Report& report, Progress& progress,
-              std::vector<MeshId>& ownMeshes) {
-    if (!arguments.has("from") && !arguments.has("mesh")) throw Error(phrase("it needs from=FILE or mesh=NAME"));
-    State from =
-        arguments.has("from") ? orThrow(openModel(pathFromUtf8(arguments.text("from")), progress)).state : state;
-    std::vector<MeshId> meshes = arguments.meshes("mesh", from);
-    for (MeshId mesh = 0; mesh < from.surface().meshes.size() && !arguments.has("mesh"); ++mesh) meshes.push_back(mesh);
-    std::erase_if(meshes, [&](MeshId mesh) { return !from.skeleton->instances[mesh].skinned(); });
-    if (meshes.empty()) throw Error(phrase("the source has no skin"));
-    if (!arguments.has("from")) ownMeshes = meshes;
-    std::vector<BoneId> bones = mapBones(from, state, arguments, report);
-    return {std::move(from), std::move(meshes), std::move(bones)};
-}
+/// Who gives each of our meshes its weights: the meshes that are named, or else one look of the other file.
+class Donors {
+public:
+    Donors(const State& state, const Arguments& arguments, Report& report, Progress& progress)
+        : from_(sourceOf(state, arguments, progress)), named_(arguments.meshes("mesh", from_)) {
+        const auto hasNoSkin = [&](MeshId mesh) { return !from_.skeleton->instances[mesh].skinned(); };
+        std::erase_if(named_, hasNoSkin);
+        if (arguments.has("mesh") ? named_.empty() : hasNoSkin(0)) throw Error(phrase("the source has no skin"));
+        bones_ = mapBones(from_, state, arguments, report);
+        for (MeshId mesh = 0; mesh < from_.surface().meshes.size() && named_.empty(); ++mesh) {
+            if (!hasNoSkin(mesh)) meshNamed_[from_.skeleton->instances[mesh].name] = mesh;
+        }
+    }
+
+    const std::vector<MeshId>& named() const { return named_; }
+
+    /// The look that has a mesh of this name, or else the first of every character.
+    const Donor& forMesh(const std::string& name) {
+        const Assembly& assembly = *from_.assembly;
+        const auto namesake = meshNamed_.find(name);
+        const uint32_t look = namesake == meshNamed_.end() ? uint32_t(kNone) : assembly.lookOf(namesake->second);
+        if (const auto known = donors_.find(look); known != donors_.end()) return known->second;
+        std::vector<MeshId> meshes = named_;
+        if (look != kNone) meshes = assembly.partsOf(look);
+        for (uint32_t first = 0; first < assembly.characters().size() && named_.empty() && look == kNone; ++first)
+            meshes.append_range(assembly.partsOf(first));
+        std::erase_if(meshes, [&](MeshId mesh) { return !from_.skeleton->instances[mesh].skinned(); });
+        return donors_.try_emplace(look, from_, std::move(meshes), bones_).first->second;
+    }
+
+private:
+    static State sourceOf(const State& state, const Arguments& arguments, Progress& progress) {
+        if (!arguments.has("from") && !arguments.has("mesh")) throw Error(phrase("it needs from=FILE or mesh=NAME"));
+        return arguments.has("from") ? orThrow(openModel(pathFromUtf8(arguments.text("from")), progress)).state : state;
+    }
+
+    State from_;
+    std::vector<MeshId> named_;
+    std::vector<BoneId> bones_;
+    std::map<std::string, MeshId> meshNamed_;
+    std::map<uint32_t, Donor> donors_;
+};
+
+/// A mesh that gets weights.
+struct Taker {
+    const Donor* donor;
+    uint32_t twin;  // The donor's mesh that has the same vertices, or kNone.
+};
 
 Donor::Tolerance toleranceOf(const State& state, const Arguments& arguments) {
     return {arguments.number("within") / 100 * state.rig->bindBounds.diagonal(),
@@ -57,13 +92,16 @@ Donor::Tolerance toleranceOf(const State& state, const Arguments& arguments) {
 }
 
 /// Fills `rows` for the points, and returns those whose match could not be trusted and were inpainted.
-std::vector<VertexId> byClosestPoint(const State& state, const Donor& donor, std::span<const VertexId> points,
-                                     const Arguments& arguments, std::vector<Row>& rows, Progress& progress) {
+std::vector<VertexId> byClosestPoint(const State& state, const std::map<MeshId, Taker>& takers,
+                                     std::span<const VertexId> points, const Arguments& arguments,
+                                     std::vector<Row>& rows, Progress& progress) {
     const auto [nearby, agrees] = toleranceOf(state, arguments);
     const std::vector<glm::vec3>& normals = state.rig->bindNormals();
     std::vector<Donor::Match> matches(points.size());
-    parallelFor(points.size(), 256,
-                [&](size_t i) { matches[i] = donor.closest(state.rig->bindPositions[points[i]], normals[points[i]]); });
+    parallelFor(points.size(), 256, [&](size_t i) {
+        const Donor& donor = *takers.at(state.surface().meshOf(points[i])).donor;
+        matches[i] = donor.closest(state.rig->bindPositions[points[i]], normals[points[i]]);
+    });
     progress.reach(0.2f);
 
     // The inner wall of thick cloth faces the body, and is trusted with its normal flipped. But so does a
@@ -124,14 +162,14 @@ std::vector<VertexId> reachedVertices(const State& state, MeshId mesh) {
     return vertices;
 }
 
-/// The meshes that get weights, each with its twin in the source or kNone. Those that have no skin get one.
-std::map<uint32_t, uint32_t> chooseTakers(State& state, const Donor& donor, std::span<const MeshId> ownMeshes,
-                                          const Arguments& arguments, Report& report) {
+/// Those that have no skin get one.
+std::map<MeshId, Taker> chooseTakers(State& state, Donors& donors, std::span<const MeshId> ownMeshes,
+                                     const Arguments& arguments, Report& report) {
     const std::string method = arguments.text("method");
     const bool selected = state.selection.count() > 0;
     const Donor::Tolerance tolerance = toleranceOf(state, arguments);
     std::vector<MeshId> unskinned = meshesToSkin(state, report);
-    std::map<uint32_t, uint32_t> twins;
+    std::map<MeshId, Taker> takers;
     std::vector<std::string> unfit;
     size_t fitVertices = 0;
     size_t unfitVertices = 0;
@@ -141,7 +179,8 @@ std::map<uint32_t, uint32_t> chooseTakers(State& state, const Donor& donor, std:
             continue;
         if (!state.skeleton->instances[mesh].skinned() && !std::ranges::contains(unskinned, mesh)) continue;
         const std::vector<VertexId> vertices = reachedVertices(state, mesh);
-        if (vertices.empty()) continue;
+        if (vertices.empty() || (!selected && state.lockedMeshes.contains(mesh))) continue;
+        const Donor& donor = donors.forMesh(state.skeleton->instances[mesh].name);
         const uint32_t twin = method == "closest" ? kNone : donor.twinOf(state, mesh, method == "order");
         if (twin == kNone && method == "order")
             throw Error(phrase("the source has no mesh with as many vertices as %1", name));
@@ -150,26 +189,26 @@ std::map<uint32_t, uint32_t> chooseTakers(State& state, const Donor& donor, std:
         if (why) {
             unfit.push_back(phrase("%1 does not match: %2.", name, *why));
         } else {
-            twins[mesh] = twin;
+            takers[mesh] = {&donor, twin};
         }
     }
     if (!unfit.empty() && (selected || unfitVertices >= fitVertices)) throw Error(unfit.front());
-    if (twins.empty()) {
+    if (takers.empty()) {
         throw Error(selected || ownMeshes.empty()
                         ? phrase("there is no other mesh to give the weights to")
                         : phrase("no other mesh is without weights. Select the one that is to get new ones."));
     }
     for (const std::string& sentence : unfit) report.warnings.push_back(phrase("%1 It was left as it is.", sentence));
-    std::erase_if(unskinned, [&](MeshId mesh) { return !twins.contains(mesh); });
+    std::erase_if(unskinned, [&](MeshId mesh) { return !takers.contains(mesh); });
     addSkins(state, unskinned);
-    return twins;
+    return takers;
 }
 
 Report transfer(State& state, const Arguments& arguments, Progress& progress) {
     Report report;
-    std::vector<MeshId> ownMeshes;
-    const Donor donor = donorOf(state, arguments, report, progress, ownMeshes);
-    const std::map<uint32_t, uint32_t> twins = chooseTakers(state, donor, ownMeshes, arguments, report);
+    Donors donors(state, arguments, report, progress);
+    const std::vector<MeshId> ownMeshes = arguments.has("from") ? std::vector<MeshId>() : donors.named();
+    const std::map<MeshId, Taker> takers = chooseTakers(state, donors, ownMeshes, arguments, report);
     const Surface& surface = state.surface();
     std::vector<WeightedPoint> ordered;
     std::vector<WeightedPoint> searched;
@@ -178,19 +217,20 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
         state.topology->forEachCopy(reached.point, [&](VertexId copy) {
             isSource = isSource || std::ranges::contains(ownMeshes, surface.meshOf(copy));
         });
-        const auto twin = twins.find(surface.meshOf(reached.point));
-        if (!isSource && twin != twins.end()) (twin->second == kNone ? searched : ordered).push_back(reached);
+        const auto taker = takers.find(surface.meshOf(reached.point));
+        if (!isSource && taker != takers.end()) (taker->second.twin == kNone ? searched : ordered).push_back(reached);
     }
 
     EditStats stats = proposeRows(state, ordered, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
-        donor.rowOf(twins.at(surface.meshOf(ordered[index].point)), surface.fileIndex[ordered[index].point], proposal);
+        const auto [donor, twin] = takers.at(surface.meshOf(ordered[index].point));
+        donor->rowOf(twin, surface.fileIndex[ordered[index].point], proposal);
     });
     const size_t byOrder = stats.reached;
     std::vector<VertexId> filled;
     if (!searched.empty()) {
         std::vector<Row> rows;
         filled =
-            state.expander().withCopies(byClosestPoint(state, donor, pointsIn(searched), arguments, rows, progress));
+            state.expander().withCopies(byClosestPoint(state, takers, pointsIn(searched), arguments, rows, progress));
         stats.add(proposeRows(state, searched, NewJoints::Allowed, rows));
     }
     if (arguments.isOn("select-filled") && !filled.empty()) state.select(filled, SelectMode::Replace);

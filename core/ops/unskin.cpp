@@ -31,6 +31,7 @@ Report unskin(State& state, const Arguments& arguments, Progress& /*progress*/) 
         if (!instance.skinned()) throw Error(phrase("%1 has no skin", inQuotes(instance.name)));
         if (!state.skeleton->skins[instance.skin].added)
             throw Error(phrase("%1 had its skin when the file was opened", inQuotes(instance.name)));
+        if (state.lockedMeshes.contains(mesh)) throw Error(phrase("%1 is locked", inQuotes(instance.name)));
         requireNoLock(state, mesh);
         state.unskin(mesh);
     }

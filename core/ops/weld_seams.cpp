@@ -1,14 +1,18 @@
+#include "core/base/disjoint_sets.h"
 #include "core/base/phrase.h"
+#include "core/check/open_seams.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/whole_rows.h"
 
 namespace sinew {
 namespace {
 
-/// For each point, a name for the place that it shares with others: exactly, or on open borders within `distance`.
-std::vector<VertexId> placesOf(const State& state, std::span<const WeightedPoint> points, float distance) {
-    std::vector<VertexId> places = state.rig->coincident;
-    if (distance <= 0) return places;
+bool areWornTogether(const State& state, VertexId a, VertexId b) {
+    return state.assembly->areWornTogether(state.surface().meshOf(a), state.surface().meshOf(b));
+}
+
+/// Joins open borders that lie within `distance` of each other.
+void joinNearBorders(const State& state, std::span<const WeightedPoint> points, float distance, DisjointSets& sets) {
     const std::vector<glm::vec3>& positions = state.rig->bindPositions;
     std::vector<VertexId> border = pointsIn(points);
     std::erase_if(border, [&](VertexId point) { return !state.topology->onOpenBorder(state.surface(), point); });
@@ -20,7 +24,7 @@ std::vector<VertexId> placesOf(const State& state, std::span<const WeightedPoint
         for (auto other = std::ranges::lower_bound(border, xOf(border[i]) - distance, {}, xOf);
              other != border.end() && xOf(*other) <= xOf(border[i]) + distance; ++other) {
             const float gap = glm::distance(positions[*other], positions[border[i]]);
-            if (gap > best || *other == border[i] ||
+            if (gap > best || *other == border[i] || !areWornTogether(state, *other, border[i]) ||
                 std::ranges::contains(state.topology->neighbours[border[i]], *other))
                 continue;
             best = gap;
@@ -28,10 +32,55 @@ std::vector<VertexId> placesOf(const State& state, std::span<const WeightedPoint
         }
     }
     for (size_t i = 0; i < border.size(); ++i) {
-        if (nearest[i] != kNone && nearest[i] < i && nearest[nearest[i]] == i)
-            places[border[i]] = places[border[nearest[i]]];
+        if (nearest[i] != kNone && nearest[i] < i && nearest[nearest[i]] == i) sets.join(border[i], border[nearest[i]]);
     }
-    return places;
+}
+
+/// For each of `points` that is to be welded, the lowest of those that it is welded with.
+std::map<VertexId, VertexId> weldsAmong(const State& state, std::span<const WeightedPoint> points, float distance) {
+    const auto isReached = [&](VertexId point) {
+        return std::ranges::binary_search(points, point, {}, &WeightedPoint::point);
+    };
+    DisjointSets sets(state.weights.size());
+    for (const auto& [a, b] : findOpenSeams(state)) {
+        if (isReached(a) && isReached(b)) sets.join(a, b);
+    }
+    // What merely touches is welded only where it is selected.
+    std::map<VertexId, std::vector<VertexId>> byPlace;
+    for (const WeightedPoint& at : state.selection.count() > 0 ? points : std::span<const WeightedPoint>()) {
+        const VertexId place = state.rig->coincident[at.point];
+        if (place == at.point) continue;
+        std::vector<VertexId>& here = byPlace[place];
+        if (here.empty() && isReached(place)) here.push_back(place);
+        const auto mate =
+            std::ranges::find_if(here, [&](VertexId other) { return areWornTogether(state, other, at.point); });
+        mate == here.end() ? here.push_back(at.point) : sets.join(*mate, at.point);
+    }
+    if (distance > 0) joinNearBorders(state, points, distance, sets);
+
+    std::map<VertexId, VertexId> firstOf;
+    for (const WeightedPoint& at : points) {
+        if (const VertexId first = sets.find(at.point); first != at.point) firstOf[at.point] = firstOf[first] = first;
+    }
+    return firstOf;
+}
+
+/// Makes copies of the points whose weights now agree, also where no seam runs between them.
+void keepTogether(State& state, const std::map<VertexId, VertexId>& firstOf) {
+    std::vector<VertexId> unwelded = *state.unwelded;
+    std::erase_if(unwelded, [&](VertexId vertex) { return firstOf.contains(vertex); });
+    state.unwelded = std::make_shared<const std::vector<VertexId>>(std::move(unwelded));
+    state.weldAlike();
+    std::set<VertexId> welded(std::from_range, *state.welded);
+    for (const auto& [point, first] : firstOf) {
+        const bool apart = state.topology->pointOf[point] != state.topology->pointOf[first];
+        if (apart && state.rig->coincident[point] == state.rig->coincident[first] &&
+            largestDifference(state.weights[point], state.weights[first]) == 0)
+            welded.insert({point, first});
+    }
+    if (welded.size() == state.welded->size()) return;
+    state.welded = std::make_shared<const std::vector<VertexId>>(std::from_range, welded);
+    state.weldAlike();
 }
 
 /// Copies have to agree in everything, so each group takes the unlocked masks of its first point.
@@ -47,23 +96,15 @@ void shareMasks(State& state, std::span<const WeightedPoint> group) {
 
 Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*/) {
     std::vector<WeightedPoint> points = state.reached();
-    const std::vector<VertexId> places = placesOf(state, points, arguments.metres("distance"));
+    std::erase_if(points, [&](const WeightedPoint& at) { return state.holdOn(at.point) != BlockReason::None; });
+    const std::map<VertexId, VertexId> firstOf = weldsAmong(state, points, arguments.metres("distance"));
     std::map<VertexId, std::vector<WeightedPoint>> groups;
-    for (const WeightedPoint& reached : points) {
-        if (places[reached.point] != reached.point) groups[places[reached.point]];
-    }
-    // With nothing selected, closed parts that merely touch are left apart.
-    std::erase_if(points, [&](const WeightedPoint& reached) {
-        return !groups.contains(places[reached.point]) ||
-               (state.selection.count() == 0 && !state.topology->onOpenBorder(state.surface(), reached.point));
-    });
-    for (const WeightedPoint& reached : points) groups[places[reached.point]].push_back(reached);
-    std::erase_if(points, [&](const WeightedPoint& reached) { return groups[places[reached.point]].size() < 2; });
-    for (WeightedPoint& reached : points) reached.amount = 1;
+    points.clear();
+    for (const auto& [point, first] : firstOf) groups[first].push_back(points.emplace_back(point, 1));
 
     const Weights before = state.weights;
     const EditStats stats = proposeRows(state, points, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
-        for (const WeightedPoint& member : groups.at(places[points[index].point]))
+        for (const WeightedPoint& member : groups.at(firstOf.at(points[index].point)))
             addScaled(proposal, state.rules.sharesOf(before[member.point]), 1);
         normalize(proposal);
         // Or only the side that has such a bone already would keep it.
@@ -73,24 +114,17 @@ Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*
     // The sides may still differ by rounding, and in bones whose Deform is off.
     EditTarget target(state);
     target.rewrite(points, [&](const WeightedPoint& reached, Row& row) {
-        return target.rule().adopt(row, target.original()[groups.at(places[reached.point]).front().point]);
+        return target.rule().adopt(row, target.original()[firstOf.at(reached.point)]);
     });
     size_t apart = 0;
     for (const auto& [place, group] : groups) {
-        if (group.size() < 2) continue;
         shareMasks(state, group);
         const auto differs = [&, first = group.front().point](const WeightedPoint& member) {
             return largestDifference(state.weights[first], state.weights[member.point]) > 0;
         };
         apart += std::ranges::any_of(group, differs) ? 1 : 0;
     }
-    std::vector<VertexId> unwelded = *state.unwelded;
-    const std::vector<VertexId> welded = pointsIn(points);
-    std::erase_if(unwelded, [&](VertexId vertex) { return std::ranges::binary_search(welded, vertex); });
-    if (!points.empty()) {
-        state.unwelded = std::make_shared<const std::vector<VertexId>>(std::move(unwelded));
-        state.weldAlike();
-    }
+    if (!points.empty()) keepTogether(state, firstOf);
     Report report{phrase("%1 on seams; %2 changed", countedVertices(stats.reached), std::to_string(stats.changed)),
                   stats.explanations()};
     if (apart > 0) {
@@ -108,8 +142,8 @@ Report weldSeams(State& state, const Arguments& arguments, Progress& /*progress*
 Operations weldSeamsOperations() {
     return {
         {"weld-seams",
-         "Give vertices at one place the mean of their weights, within and between meshes, and keep them equal from "
-         "then on.",
+         "Give the two sides of a torn seam the mean of their weights, and keep them equal from then on. Surfaces that "
+         "merely touch are welded only where they are selected.",
          {Parameter::millimetres(
               "distance", 0, 100000,
               "Also match open borders this far apart; those get equal weights, but do not become copies")

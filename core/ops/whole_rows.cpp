@@ -37,20 +37,24 @@ Row blendAt(const Weights& weights, const Triangle& corners, glm::vec3 barycentr
 }
 
 std::function<Row(VertexId)> nearestShares(const State& state, std::span<const VertexId> excluded) {
-    // Most calls never need the tree.
-    const auto tree = std::make_shared<Lazy<TriangleTree>>();
-    return [&state, excluded, tree](VertexId point) {
+    // Most calls never need a tree.
+    const auto trees = std::make_shared<std::vector<Lazy<TriangleTree>>>(state.assembly->lookCount());
+    return [&state, excluded, trees](VertexId point) {
         const std::vector<Triangle>& triangles = state.surface().triangles;
-        const TriangleTree& known = tree->get([&] {
+        const uint32_t look = state.assembly->lookOf(state.surface().meshOf(point));
+        const TriangleTree& known = (*trees)[look].get([&] {
             const auto isKnown = [&](VertexId at) {
                 return state.rules.deformingSum(state.edited()[at]) > 0 && !std::ranges::binary_search(excluded, at);
             };
             std::vector<uint32_t> used;
-            for (uint32_t triangle = 0; triangle < triangles.size(); ++triangle) {
-                if (std::ranges::all_of(state.topology->pointsOf(triangles[triangle]), isKnown))
-                    used.push_back(triangle);
+            for (const MeshId mesh : state.assembly->partsOf(look)) {
+                const Range range = state.surface().trianglesOf(mesh);
+                for (uint32_t triangle = range.begin; triangle < range.end; ++triangle) {
+                    if (std::ranges::all_of(state.topology->pointsOf(triangles[triangle]), isKnown))
+                        used.push_back(triangle);
+                }
             }
-            return TriangleTree(state.rig->bindPositions, triangles, std::move(used));
+            return state.rig->treeOfTriangles(std::move(used));
         });
         const SurfacePoint nearest = known.closest(state.rig->bindPositions[point], {}, kInfinity);
         return nearest.found()

@@ -16,7 +16,8 @@ EditStats proposeRows(State& state, std::span<const WeightedPoint> points, NewJo
 
 std::vector<VertexId> pointsIn(std::span<const WeightedPoint> points);
 
-/// Reads shares at the nearest place of the bind surface that has any, passing over `excluded`, which is sorted.
+/// Reads shares at the nearest place that has any, among what is worn with the point. It passes over `excluded`,
+/// which is sorted.
 std::function<Row(VertexId)> nearestShares(const State& state, std::span<const VertexId> excluded);
 
 /// The rows of a triangle's corners, blended.

@@ -19,8 +19,8 @@ inline constexpr std::array<std::string_view, 3> kReachNames{"surface", "volume"
 enum class Falloff : uint8_t { Smooth, Linear, Sharp, Round, Constant };
 inline constexpr std::array<std::string_view, 5> kFalloffNames{"smooth", "linear", "sharp", "round", "constant"};
 
-enum class Symmetry : uint8_t { Off, X, Y, Z };
-inline constexpr std::array<std::string_view, 4> kSymmetryNames{"off", "x", "y", "z"};
+enum class Symmetry : uint8_t { Off, Own, X, Y, Z };  ///< After Off, as MirrorAxis.
+inline constexpr std::array<std::string_view, 5> kSymmetryNames{"off", "on", "x", "y", "z"};
 
 /// From 1 at `distance` 0 to nothing at 1.
 inline float falloffAt(Falloff falloff, float distance) {

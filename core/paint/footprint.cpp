@@ -8,11 +8,8 @@ glm::vec3 seenAlong(glm::vec3 offset, glm::vec3 direction) { return offset - dir
 }  // namespace
 
 Dab dabAt(const PosedSurface& posed, const Selection& selection, glm::vec3 centre, float radius) {
-    Dab dab{.centre = centre, .radius = radius, .hit = posed.closest(centre, [&](const Triangle& triangle) {
-                return selection.shows(triangle);
-            })};
-    if (dab.hit && dab.hit->distance > radius) dab.hit.reset();
-    return dab;
+    const auto isShown = [&](const Triangle& triangle) { return selection.shows(triangle); };
+    return {.centre = centre, .radius = radius, .hit = posed.closest(centre, isShown, radius)};
 }
 
 std::vector<WeightedPoint> Footprints::ofNudge(const Dab& dab) {
@@ -44,20 +41,38 @@ std::vector<PointDistance> Footprints::inVolume(const Dab& dab, bool projected) 
     return found;
 }
 
+std::vector<PointDistance> Footprints::onEachAlternative(const Dab& dab) {
+    std::vector<PointDistance> found;
+    std::vector<bool> left = state_.shownMeshes();
+    const auto isLeft = [&](const Triangle& triangle) {
+        return left[state_.surface().meshOf(triangle[0])] && state_.selection.shows(triangle);
+    };
+    for (std::optional<SurfaceHit> hit = dab.hit; hit;) {
+        found.append_range(geodesic_.value().around(posed_, *hit, dab.radius));
+        const MeshId touched = state_.skeleton->instances[hit->instance].mesh;
+        for (MeshId mesh = 0; mesh < left.size(); ++mesh)
+            left[mesh] = left[mesh] && state_.assembly->areAlternatives(touched, mesh);
+        hit = std::ranges::contains(left, true) ? posed_.closest(dab.centre, isLeft, dab.radius) : std::nullopt;
+    }
+    return found;
+}
+
 std::vector<WeightedPoint> Footprints::of(const Dab& dab, Reach reach, Falloff falloff) {
     std::vector<WeightedPoint> footprint;
     const auto amountAt = [&](float distance) { return falloffAt(falloff, distance / dab.radius) * dab.pressure; };
     if (reach == Reach::Surface) {
         if (!dab.hit) return {};
         if (!geodesic_) geodesic_.emplace(state_.surface(), *state_.topology, state_.selection);
-        for (const auto& [point, distance] : geodesic_->around(posed_, *dab.hit, dab.radius)) {
-            footprint.push_back({point, amountAt(distance)});
+        if (!state_.assembly->hasAlternatives()) {
+            for (const auto& [point, distance] : geodesic_->around(posed_, *dab.hit, dab.radius))
+                footprint.push_back({point, amountAt(distance)});
+            return footprint;
         }
-        return footprint;
     }
-    // A point is met once for each triangle and instance that uses it.
+    // A point is met once for each triangle, instance or alternative that uses it.
     amounts_.resize(state_.weights.size());
-    for (const auto& [point, distance] : inVolume(dab, reach == Reach::Projected)) {
+    for (const auto& [point, distance] :
+         reach == Reach::Surface ? onEachAlternative(dab) : inVolume(dab, reach == Reach::Projected)) {
         const float amount = amountAt(distance);
         if (amounts_[point] == 0 && amount > 0) footprint.push_back({point, 0});
         amounts_[point] = std::max(amounts_[point], amount);

@@ -39,6 +39,8 @@ public:
 
 private:
     std::vector<PointDistance> inVolume(const Dab& dab, bool projected) const;
+    /// Where several LODs or outfits are shown, the dab touches each of them.
+    std::vector<PointDistance> onEachAlternative(const Dab& dab);
 
     const State& state_;
     const PosedSurface& posed_;

@@ -1,5 +1,9 @@
 #include "core/paint/stroke.h"
 
+#include <ranges>
+
+#include "core/base/phrase.h"
+#include "core/base/text.h"
 #include "core/rig/bone_pairs.h"
 #include "core/weights/mirrored_points.h"
 
@@ -35,13 +39,25 @@ Stroke::Stroke(State& state, const PosedSurface* posed, const Brush& brush, cons
       target_(state, brush.type->writerFor ? Channels() : channels),
       visits_(state.weights.pages.size()) {
     if (posed != nullptr) footprints_.emplace(state, *posed);
-    if (posed != nullptr && brush.symmetry != Symmetry::Off) mirror_ = &state.rig->mirror(int(brush.symmetry) - 1);
+    if (posed != nullptr && brush.symmetry != Symmetry::Off) {
+        mirror_ = &state.assembly->mirror(MirrorAxis(int(brush.symmetry) - 1));
+        requireAPlane(*mirror_);
+    }
     if (brush.type->writerFor) writer_ = brush.type->writerFor(target_);
     if (writer_ || (brush.type->allBones && deforms(state, channels))) return;
 
     painted_.assign(2, target_.painted(channels));
     if (mirror_ == nullptr) return;
     const Channels opposite = oppositeChannels(state, channels, *mirror_);
+    const std::vector<BoneId> mirrored = mirroredBones(state.skin(), *mirror_);
+    for (const auto& [channel, partner] : std::views::zip(channels, opposite)) {
+        const auto* bone = std::get_if<BoneId>(&channel);
+        if (bone == nullptr || Channel(mirrored[*bone]) == partner) continue;
+        warnings_ = {
+            phrase("%1 has no opposite bone, so only this side was painted.", inQuotes(state.nameOf(channel)))};
+        mirror_ = nullptr;
+        return;
+    }
     sidesDiffer_ = !std::ranges::is_permutation(opposite, channels);
     if (sidesDiffer_) painted_[Opposite] = target_.painted(opposite);
 }
@@ -96,7 +112,7 @@ void Stroke::apply(std::span<const WeightedPoint> footprint, float radius, glm::
     std::vector<WeightedPoint> mirrored;
     if (mirror_ != nullptr) {
         mirrored = mirroredPoints(footprint, *mirror_, *target_.state().topology);
-        travel[mirror_->axis] = -travel[mirror_->axis];
+        if (!mirrored.empty()) travel = mirror_->planeAt(mirrored.front().point).value().reflectDirection(travel);
         addSide(Opposite, mirrored);
         for (WeightedPoint& reached : pending) reached.amount = std::ranges::max(visit(reached.point).amounts);
     }
@@ -138,9 +154,10 @@ EditStats Stroke::stats() const {
         for (VertexId point = page * kPageSize; visits_[page] && point < (page + 1) * kPageSize; ++point) {
             if (!visit(point).reached) continue;
             const bool changed = !std::ranges::equal(target_.weights()[point], target_.original()[point]);
+            const BlockReason held = target_.state().holdOn(point);
             target_.state().topology->forEachCopy(point, [&](VertexId) {
                 ++stats.reached;
-                ++stats.blocked[size_t(visit(point).blocked)];
+                ++stats.blocked[size_t(held == BlockReason::None ? visit(point).blocked : held)];
                 stats.changed += changed ? 1 : 0;
             });
         }

@@ -25,6 +25,8 @@ public:
     EditStats stats() const;
     /// Why the brush could not help, where it last was.
     const std::vector<std::string>& obstacles() const { return obstacles_; }
+    /// What the rigger should know, however well it went.
+    const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
     enum Side : uint8_t { Own, Opposite };
@@ -52,6 +54,7 @@ private:
     bool sidesDiffer_ = false;
     DabWriter writer_;
     std::vector<std::string> obstacles_;
+    std::vector<std::string> warnings_;
     std::optional<glm::vec3> lastBindPosition_;
     std::vector<std::unique_ptr<VisitPage>> visits_;
 };

@@ -1,6 +1,9 @@
 #include "core/rig/bone_pairs.h"
 
+#include <ranges>
 #include <unordered_map>
+
+#include "core/rig/assembly.h"
 
 namespace sinew {
 namespace {
@@ -18,7 +21,23 @@ bool isWordBoundary(std::string_view name, size_t at) {
     return isUpper(after) ? at + 1 < name.size() && isLower(name[at + 1]) : !isLower(after);
 }
 
-void pairByPosition(const Skeleton& skeleton, const Mirror& mirror, float tolerance, std::vector<BoneId>& partner) {
+constexpr std::array<std::string_view, 14> kSides{"Left", "Right", "left", "right", "LEFT", "RIGHT", "Lf",
+                                                  "Rt",   "lf",    "rt",   "L",     "R",    "l",     "r"};
+
+/// Calls `visit(position in the name, index into kSides)`, for the longer words first.
+template <typename Visit>
+void forEachSideWord(const std::string& name, Visit visit) {
+    for (size_t side = 0; side < kSides.size(); ++side) {
+        const std::string_view word = kSides[side];
+        for (size_t at = name.find(word); at != std::string::npos; at = name.find(word, at + 1)) {
+            if (word.size() > 2 || (isWordBoundary(name, at) && isWordBoundary(name, at + word.size())))
+                visit(at, side);
+        }
+    }
+}
+
+void pairByPosition(const Skeleton& skeleton, std::span<const BoneId> bones, const Plane& mirror, float tolerance,
+                    std::vector<BoneId>& partner) {
     const auto isFree = [&](BoneId bone) { return partner[bone] == bone; };
     const auto gap = [&](BoneId a, BoneId b) {
         return glm::distance(mirror.reflect(skeleton.bindHead(a)), skeleton.bindHead(b));
@@ -27,14 +46,14 @@ void pairByPosition(const Skeleton& skeleton, const Mirror& mirror, float tolera
     const auto mismatch = [&](BoneId a, BoneId b) {
         return gap(a, b) + 0.25f * glm::distance(mirror.reflect(skeleton.bindTail(a)), skeleton.bindTail(b));
     };
-    for (BoneId bone = 0; bone < partner.size(); ++bone) {
+    for (const auto [index, bone] : std::views::enumerate(bones)) {
         if (!isFree(bone)) continue;
         const BoneId parent = skeleton.bones[bone].parent;
         const BoneId oppositeParent = parent == kNone ? kNone : partner[parent];
         // A bone on the centre line is its own best match.
         float best = 0.5f * mismatch(bone, bone);
         BoneId found = bone;
-        for (BoneId other = bone + 1; other < partner.size(); ++other) {
+        for (const BoneId other : bones | std::views::drop(index + 1)) {
             if (!isFree(other) || skeleton.bones[other].parent != oppositeParent || gap(bone, other) > tolerance)
                 continue;
             if (const float distance = mismatch(bone, other); distance < best) {
@@ -49,35 +68,46 @@ void pairByPosition(const Skeleton& skeleton, const Mirror& mirror, float tolera
 }  // namespace
 
 std::vector<std::string> oppositeNames(const std::string& name) {
-    static constexpr std::array<std::string_view, 14> kSides{"Left", "Right", "left", "right", "LEFT", "RIGHT", "Lf",
-                                                             "Rt",   "lf",    "rt",   "L",     "R",    "l",     "r"};
     std::vector<std::string> names;
-    for (size_t side = 0; side < kSides.size(); ++side) {
-        const std::string_view word = kSides[side];
-        for (size_t at = name.find(word); at != std::string::npos; at = name.find(word, at + 1)) {
-            const bool spelledOut = word.size() > 2;
-            if (!spelledOut && !(isWordBoundary(name, at) && isWordBoundary(name, at + word.size()))) continue;
-            names.push_back(std::string(name).replace(at, word.size(), kSides[side ^ 1]));
-        }
-    }
+    forEachSideWord(name, [&](size_t at, size_t side) {
+        names.push_back(std::string(name).replace(at, kSides[side].size(), kSides[side ^ 1]));
+    });
     return names;
 }
 
-std::vector<BoneId> pairBones(const Skeleton& skeleton, const Mirror& mirror, float modelSize) {
-    std::unordered_map<std::string_view, BoneId> byName;
-    for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) byName[skeleton.bones[bone].name] = bone;
+int sideInName(const std::string& name) {
+    int found = 0;
+    forEachSideWord(name, [&](size_t, size_t side) {
+        if (found == 0) found = side % 2 == 0 ? 1 : -1;
+    });
+    return found;
+}
 
-    std::vector<BoneId> partner(skeleton.bones.size());
-    std::ranges::iota(partner, 0);
-    for (BoneId bone = 0; bone < partner.size(); ++bone) {
+std::vector<std::pair<BoneId, BoneId>> pairsByName(const Skeleton& skeleton, std::span<const BoneId> bones) {
+    std::unordered_map<std::string_view, BoneId> unpaired;
+    for (const BoneId bone : bones) unpaired[skeleton.bones[bone].name] = bone;
+    std::vector<std::pair<BoneId, BoneId>> pairs;
+    for (const BoneId bone : bones) {
         for (const std::string& name : oppositeNames(skeleton.bones[bone].name)) {
-            const auto found = byName.find(name);
-            if (found == byName.end()) continue;
-            const BoneId other = found->second;
-            if (partner[bone] == bone && partner[other] == other) std::swap(partner[bone], partner[other]);
+            if (!unpaired.contains(name) || unpaired.erase(skeleton.bones[bone].name) == 0) continue;
+            pairs.emplace_back(bone, unpaired.extract(name).mapped());
         }
     }
-    pairByPosition(skeleton, mirror, 0.02f * modelSize, partner);
+    return pairs;
+}
+
+std::vector<BoneId> pairBones(const Skeleton& skeleton, const Assembly& assembly, const Mirror& mirror) {
+    std::vector<BoneId> partner(skeleton.bones.size());
+    std::ranges::iota(partner, 0);
+    const auto bonesOf = Grouped<BoneId>::collect(assembly.characters().size(), [&](auto emit) {
+        for (BoneId bone = 0; bone < partner.size(); ++bone) emit(assembly.characterOf(skeleton, bone), bone);
+    });
+    for (CharacterId character = 0; character < bonesOf.size(); ++character) {
+        for (const auto& [one, other] : pairsByName(skeleton, bonesOf[character]))
+            std::swap(partner[one], partner[other]);
+        if (const std::optional<Plane>& plane = mirror.planes()[character])
+            pairByPosition(skeleton, bonesOf[character], *plane, 0.02f * mirror.sizeOf(character), partner);
+    }
     return partner;
 }
 

@@ -1,13 +1,20 @@
 #pragma once
 
-#include "core/rig/rig.h"
+#include "core/rig/skeleton.h"
 
 namespace sinew {
 
-/// The names that the same bone would have on the other side: "arm.L" gives "arm.R". None for "spine".
-std::vector<std::string> oppositeNames(const std::string& name);
+class Assembly;
+class Mirror;
 
-/// Each bone's partner across the mirror, or itself: by name, and failing that by position.
-std::vector<BoneId> pairBones(const Skeleton& skeleton, const Mirror& mirror, float modelSize);
+/// The names that the other side may have: `hand.R` for `hand.L`, and so on.
+std::vector<std::string> oppositeNames(const std::string& name);
+/// 1 if a name says left, -1 if it says right, and otherwise 0.
+int sideInName(const std::string& name);
+/// Those of `bones` whose names differ only in their side.
+std::vector<std::pair<BoneId, BoneId>> pairsByName(const Skeleton& skeleton, std::span<const BoneId> bones);
+
+/// Each bone's partner within its character, or itself: by name, and then by position.
+std::vector<BoneId> pairBones(const Skeleton& skeleton, const Assembly& assembly, const Mirror& mirror);
 
 }  // namespace sinew

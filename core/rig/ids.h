@@ -12,6 +12,7 @@ using MeshId = Id<struct MeshTag>;
 /// A mesh's id is that of its first instance too.
 using InstanceId = Id<struct InstanceTag, MeshId>;
 using NodeId = Id<struct NodeTag>;
+using CharacterId = Id<struct CharacterTag>;
 using BoneId = Id<struct BoneTag>;
 /// Counts from the bottom of the stack.
 using LayerId = Id<struct LayerTag>;

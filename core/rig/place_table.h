@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <span>
 #include <vector>
@@ -12,11 +13,11 @@ namespace sinew {
 /// Finds vertices by their place, to within a tolerance, by hashing the grid cell that each lies in.
 class PlaceTable {
 public:
-    /// Starts empty. `positions` must outlive it. `tolerance` is a fraction of their extent.
+    /// Starts empty. `positions` must outlive it. `tolerance` is in metres.
     PlaceTable(std::span<const glm::vec3> positions, float tolerance)
         : positions_(positions), slots_(std::bit_ceil(2 * positions.size() + 1), kNone) {
         for (const glm::vec3& position : positions) box_.add(position);
-        tolerance_ = std::max(box_.diagonal() * tolerance, 1e-20f);
+        tolerance_ = std::max({tolerance, 1e-9f * box_.diagonal(), 1e-20f});
         cellsPerMetre_ = 1 / (32 * tolerance_);
         // Off the grid by an odd amount, because models are full of round coordinates.
         origin_ = box_.low - 47.3f * tolerance_;

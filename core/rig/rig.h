@@ -5,7 +5,7 @@
 #include "core/base/geometry.h"
 #include "core/base/lazy.h"
 #include "core/rig/clip.h"
-#include "core/rig/mirror.h"
+#include "core/rig/mesh_place.h"
 #include "core/rig/skeleton.h"
 #include "core/rig/surface.h"
 #include "core/rig/triangle_tree.h"
@@ -35,9 +35,18 @@ public:
 
     /// Each vertex in the world, in the bind pose of its mesh's first instance.
     std::vector<glm::vec3> bindPositions;
-    std::vector<MeshRole> roles;       ///< By mesh.
     Box bindBounds;                    ///< Of the parts.
-    std::vector<VertexId> coincident;  ///< See findCoincident().
+    float samePlace = 0;               ///< Vertices this close in the bind pose differ only by rounding.
+    std::vector<VertexId> coincident;  ///< For each vertex, the lowest one that is so close.
+
+    // By mesh.
+    std::vector<MeshRole> roles;
+    std::vector<Box> meshBounds;
+    std::vector<bool> reflected;    ///< A negative scale has turned its triangles over in the bind pose.
+    std::vector<MeshPlace> places;  ///< As they were found. State::assembly has the rigger's corrections.
+
+    /// By bone of the file: a mesh of the character that it belongs to.
+    std::vector<MeshId> meshOfBone;
 
     /// Sorted. The file gives these a weight that is negative or over 1, or a joint twice or out of range.
     std::vector<VertexId> malformed;
@@ -50,17 +59,14 @@ public:
             .subspan(surface.meshes[mesh].vertices.begin, surface.meshes[mesh].vertices.size());
     }
 
-    /// The parts in the bind pose.
-    const TriangleTree& bindTree() const;
+    /// In the bind pose.
+    TriangleTree treeOfMeshes(std::span<const MeshId> meshes) const;
+    TriangleTree treeOfTriangles(std::vector<uint32_t> triangles) const;
     /// Points out of the surface in the bind pose; zero for a vertex that no polygon uses.
     const std::vector<glm::vec3>& bindNormals() const;
 
-    const Mirror& mirror(int axis) const;
-
 private:
-    Lazy<TriangleTree> bindTree_;
     Lazy<std::vector<glm::vec3>> bindNormals_;
-    std::array<Lazy<Mirror>, 3> mirrors_;
 };
 
 }  // namespace sinew

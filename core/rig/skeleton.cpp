@@ -11,7 +11,8 @@
 namespace sinew {
 
 BoneId Skeleton::storedBone(MeshId mesh, BoneId bone) const {
-    for (size_t i = mesh + 1; i < instances.size(); ++i) {
+    // From the back, where the further instances are.
+    for (size_t i = instances.size() - 1; instances[i].mesh != i; --i) {
         if (instances[i].mesh != mesh || !instances[i].skinned()) continue;
         const std::vector<Joint>& joints = skins[instances[i].skin].joints;
         for (BoneId stored = 0; stored < joints.size(); ++stored) {

@@ -18,6 +18,7 @@ struct Node {
     Transform saved;        ///< Relative to the parent, as the file has it.
     ScaleInheritance inheritance = ScaleInheritance::Full;
     glm::mat4 bindWorld{1};
+    uint32_t lod = kNone;  ///< If the file says that this node and all under it are one level of detail.
 };
 
 struct Bone {

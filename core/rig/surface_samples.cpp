@@ -11,7 +11,8 @@ std::vector<SurfaceSample> sampleSurface(const Rig& rig, std::span<const MeshId>
             for (uint32_t triangle = range.begin; triangle < range.end; ++triangle) {
                 const auto [a, b, c] = rig.surface.triangles[triangle];
                 const glm::dmat3 corners(rig.bindPositions[a], rig.bindPositions[b], rig.bindPositions[c]);
-                visit(triangle, corners, glm::cross(corners[1] - corners[0], corners[2] - corners[0]));
+                const glm::dvec3 normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
+                visit(triangle, corners, rig.reflected[mesh] ? -normal : normal);
             }
         }
     };

@@ -1,28 +1,9 @@
 #include "core/rig/topology.h"
 
 #include "core/base/parallel.h"
-#include "core/rig/place_table.h"
 
 namespace sinew {
 namespace {
-
-void weldCopies(Topology& topology, std::span<const VertexId> coincident,
-                const std::function<bool(VertexId, VertexId)>& alike) {
-    constexpr int kMaxPointsAtOnePlace = 256;  // Keeps a collapsed mesh from taking quadratic time.
-    topology.pointOf.resize(coincident.size());
-    topology.nextCopy.resize(coincident.size());
-    std::vector<VertexId> nextPointHere(coincident.size(), kNone);
-    for (VertexId vertex = 0; vertex < coincident.size(); ++vertex) {
-        VertexId point = coincident[vertex];
-        for (int tries = 0; point != vertex && !alike(point, vertex); ++tries) {
-            if (nextPointHere[point] == kNone && tries < kMaxPointsAtOnePlace) nextPointHere[point] = vertex;
-            point = nextPointHere[point] == kNone ? vertex : nextPointHere[point];
-        }
-        topology.pointOf[vertex] = point;
-        topology.nextCopy[vertex] = vertex;
-        std::swap(topology.nextCopy[vertex], topology.nextCopy[point]);
-    }
-}
 
 Grouped<VertexId> findNeighbours(const Surface& surface, const Topology& topology) {
     auto result = Grouped<VertexId>::collect(surface.vertexCount(), [&](auto emit) {
@@ -63,20 +44,12 @@ bool Topology::onOpenBorder(const Surface& surface, VertexId point) const {
     return std::ranges::any_of(neighbours[point], [&](VertexId other) { return isOpenEdge(surface, point, other); });
 }
 
-std::vector<VertexId> findCoincident(std::span<const glm::vec3> positions) {
-    PlaceTable places(positions, 1e-6f);
-    std::vector<VertexId> first(positions.size());
-    for (VertexId vertex = 0; vertex < positions.size(); ++vertex) {
-        first[vertex] = std::min(places.find(positions[vertex]), vertex);
-        if (first[vertex] == vertex) places.add(vertex);
+Topology buildTopology(const Surface& surface, std::vector<VertexId> pointOf) {
+    Topology topology{.pointOf = std::move(pointOf), .nextCopy = std::vector<VertexId>(surface.vertexCount())};
+    for (VertexId vertex = 0; vertex < surface.vertexCount(); ++vertex) {
+        topology.nextCopy[vertex] = vertex;
+        std::swap(topology.nextCopy[vertex], topology.nextCopy[topology.pointOf[vertex]]);
     }
-    return first;
-}
-
-Topology buildTopology(const Surface& surface, std::span<const VertexId> coincident,
-                       const std::function<bool(VertexId, VertexId)>& alike) {
-    Topology topology;
-    weldCopies(topology, coincident, alike);
     const auto emitTriangles = [&](auto emit) {
         for (uint32_t triangle = 0; triangle < surface.triangles.size(); ++triangle) {
             const auto [a, b, c] = topology.pointsOf(surface.triangles[triangle]);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "core/rig/surface.h"
 
 namespace sinew {
@@ -32,11 +30,7 @@ struct Topology {
     bool onOpenBorder(const Surface& surface, VertexId point) const;
 };
 
-/// For each vertex, the lowest one at the same place, to within a millionth of the model's size.
-std::vector<VertexId> findCoincident(std::span<const glm::vec3> positions);
-
-/// Vertices become copies if they are `coincident` and `alike`.
-Topology buildTopology(const Surface& surface, std::span<const VertexId> coincident,
-                       const std::function<bool(VertexId, VertexId)>& alike);
+/// `pointOf` has, for each vertex, the lowest of its copies.
+Topology buildTopology(const Surface& surface, std::vector<VertexId> pointOf);
 
 }  // namespace sinew

@@ -18,24 +18,34 @@ T* newBuffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, size_t 
     return static_cast<T*>(memory);
 }
 
+RTCDevice device() {
+    static const std::shared_ptr<RTCDeviceTy> kDevice(rtcNewDevice(nullptr), rtcReleaseDevice);
+    return kDevice.get();
+}
+
 }  // namespace
 
-struct TriangleTree::Scene {
-    std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device{rtcNewDevice(nullptr), rtcReleaseDevice};
-    std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene{rtcNewScene(device.get()), rtcReleaseScene};
-};
-
 TriangleTree::TriangleTree(std::span<const glm::vec3> positions, std::span<const Triangle> triangles,
-                           std::vector<uint32_t> used)
-    : positions_(positions), triangles_(triangles), used_(std::move(used)), scene_(std::make_shared<Scene>()) {
-    RTCScene scene = scene_->scene.get();
+                           std::vector<uint32_t> used, std::vector<bool> reflected)
+    : positions_(positions),
+      triangles_(triangles),
+      used_(std::move(used)),
+      reflected_(std::move(reflected)),
+      scene_(rtcNewScene(device()), rtcReleaseScene) {
+    RTCScene scene = scene_.get();
     if (!used_.empty()) {
-        RTCGeometry geometry = rtcNewGeometry(scene_->device.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
-        std::ranges::copy(positions,
-                          newBuffer<glm::vec3>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, positions.size()));
-        std::ranges::transform(used_,
-                               newBuffer<Triangle>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, used_.size()),
-                               [&](uint32_t triangle) { return triangles[triangle]; });
+        RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);
+        // A tree of one mesh among thousands must not copy the vertices of all.
+        const bool few = 3 * used_.size() < positions.size();
+        auto* vertices = newBuffer<glm::vec3>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3,
+                                              few ? 3 * used_.size() : positions.size());
+        auto* indices = newBuffer<Triangle>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, used_.size());
+        if (!few) std::ranges::copy(positions, vertices);
+        for (uint32_t i = 0; i < used_.size(); ++i) {
+            indices[i] = triangles[used_[i]];
+            for (uint32_t k = 0; few && k < 3; ++k)
+                vertices[3 * i + k] = positions[std::exchange(indices[i][k], 3 * i + k)];
+        }
         rtcCommitGeometry(geometry);
         rtcAttachGeometry(scene, geometry);
         rtcReleaseGeometry(geometry);
@@ -43,11 +53,6 @@ TriangleTree::TriangleTree(std::span<const glm::vec3> positions, std::span<const
     rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
     rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
     rtcCommitScene(scene);
-}
-
-glm::vec3 TriangleTree::normalOf(uint32_t triangle) const {
-    const auto [a, b, c] = triangles_[triangle];
-    return unitOr(glm::cross(positions_[b] - positions_[a], positions_[c] - positions_[a]), glm::vec3(0));
 }
 
 SurfacePoint TriangleTree::closest(glm::vec3 point, glm::vec3 normal, float maxDistance) const {
@@ -69,7 +74,9 @@ SurfacePoint TriangleTree::closest(glm::vec3 point, glm::vec3 normal, float maxD
         const TriangleHit hit = closestOnTriangle(from, at[a], at[b], at[c]);
         if (hit.distance > bestScore) return false;
         float score = hit.distance;
-        if (glm::dot(tree->normalOf(triangle), facing) < 0) score = 2 * score + 0.05f * glm::distance(at[a], at[b]);
+        const bool reflected = !tree->reflected_.empty() && tree->reflected_[arguments->primID];
+        if (glm::dot(glm::cross(at[b] - at[a], at[c] - at[a]), reflected ? -facing : facing) < 0)
+            score = 2 * score + 0.05f * glm::distance(at[a], at[b]);
         // Ties go to the lower number, so that the order of the visit does not matter.
         if (std::pair(score, triangle) >= std::pair(bestScore, best.triangle)) return false;
         best = {triangle, hit.barycentric, hit.distance};
@@ -80,7 +87,7 @@ SurfacePoint TriangleTree::closest(glm::vec3 point, glm::vec3 normal, float maxD
     RTCPointQuery query{point.x, point.y, point.z, 0, maxDistance};
     RTCPointQueryContext context;
     rtcInitPointQueryContext(&context);
-    rtcPointQuery(scene_->scene.get(), &query, &context, consider, &search);
+    rtcPointQuery(scene_.get(), &query, &context, consider, &search);
     return search.best;
 }
 
@@ -96,11 +103,11 @@ SurfacePoint TriangleTree::firstHit(const Ray& ray, float maxDistance) const {
                  .mask = UINT32_MAX};
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
 #if RTC_VERSION_MAJOR >= 4
-    rtcIntersect1(scene_->scene.get(), &query);
+    rtcIntersect1(scene_.get(), &query);
 #else
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
-    rtcIntersect1(scene_->scene.get(), &context, &query);
+    rtcIntersect1(scene_.get(), &context, &query);
 #endif
     if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
     return {used_[query.hit.primID], {1 - query.hit.u - query.hit.v, query.hit.u, query.hit.v}, query.ray.tfar};

@@ -5,6 +5,8 @@
 #include "core/base/geometry.h"
 #include "core/rig/surface.h"
 
+struct RTCSceneTy;
+
 namespace sinew {
 
 /// A place on a triangle.
@@ -24,20 +26,21 @@ struct SurfacePoint {
 /// Closest points and rays on triangles that do not move. Any thread may ask.
 class TriangleTree {
 public:
-    /// Holds the triangles listed in `used`. `positions` and `triangles` must outlive it.
-    TriangleTree(std::span<const glm::vec3> positions, std::span<const Triangle> triangles, std::vector<uint32_t> used);
+    /// Holds the triangles listed in `used`. `positions` and `triangles` must outlive it. `reflected` is empty, or
+    /// says of each of `used` whether its corners run the other way round.
+    TriangleTree(std::span<const glm::vec3> positions, std::span<const Triangle> triangles, std::vector<uint32_t> used,
+                 std::vector<bool> reflected = {});
 
     /// Among triangles at much the same distance, one that faces along `normal` wins; pass zero if any will do.
     SurfacePoint closest(glm::vec3 point, glm::vec3 normal, float maxDistance) const;
     SurfacePoint firstHit(const Ray& ray, float maxDistance) const;
-    glm::vec3 normalOf(uint32_t triangle) const;
 
 private:
-    struct Scene;
     std::span<const glm::vec3> positions_;
     std::span<const Triangle> triangles_;
     std::vector<uint32_t> used_;
-    std::shared_ptr<Scene> scene_;
+    std::vector<bool> reflected_;
+    std::shared_ptr<RTCSceneTy> scene_;
 };
 
 }  // namespace sinew

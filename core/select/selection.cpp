@@ -25,12 +25,14 @@ void Selection::setStrength(VertexId vertex, uint8_t strength) {
     count_ += selectedMore;
 }
 
-void Selection::setHidden(VertexId vertex, bool hidden) {
-    if (isHidden(vertex) == hidden) return;
+void Selection::setHidden(VertexId vertex, Hiding reason, bool hidden) {
+    if (isHidden(vertex, reason) == hidden) return;
     setStrength(vertex, 0);
+    const bool was = isHidden(vertex);
     SelectionPage& page = pages.edit(vertex / kPageSize);
-    page.hidden[vertex % kPageSize] = hidden ? 1 : 0;
-    const int more = hidden ? 1 : -1;
+    page.hidden[vertex % kPageSize] ^= uint8_t(reason);
+    if (reason == Hiding::ByHand) hiddenByHandCount_ += hidden ? 1 : -1;
+    const int more = int(isHidden(vertex)) - int(was);
     page.hiddenCount = uint16_t(page.hiddenCount + more);
     hiddenCount_ += more;
 }

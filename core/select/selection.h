@@ -10,6 +10,12 @@ namespace sinew {
 
 enum class SelectMode : uint8_t { Replace, Add, Subtract, Intersect };
 
+/// Why a vertex is hidden. Neither undoes the other.
+enum class Hiding : uint8_t {
+    ByHand = 1,
+    OutOfView = 2,  ///< Its whole mesh is not shown, as another LOD or outfit is.
+};
+
 struct SelectionPage {
     std::array<uint8_t, kPageSize> strengths{};
     std::array<uint8_t, kPageSize> hidden{};
@@ -33,18 +39,23 @@ public:
     size_t size() const { return size_; }
     uint8_t strength(VertexId vertex) const { return pages[vertex / kPageSize].strengths[vertex % kPageSize]; }
     bool isSelected(VertexId vertex) const { return strength(vertex) == kFull; }
+    /// For either reason.
     bool isHidden(VertexId vertex) const { return pages[vertex / kPageSize].hidden[vertex % kPageSize] != 0; }
+    bool isHidden(VertexId vertex, Hiding reason) const {
+        return (pages[vertex / kPageSize].hidden[vertex % kPageSize] & uint8_t(reason)) != 0;
+    }
     /// A triangle is shown only if all its corners are.
     bool shows(const Triangle& triangle) const {
         return hiddenCount_ == 0 || !(isHidden(triangle[0]) || isHidden(triangle[1]) || isHidden(triangle[2]));
     }
     size_t count() const { return count_; }
     size_t hiddenCount() const { return hiddenCount_; }
+    size_t hiddenByHandCount() const { return hiddenByHandCount_; }
     std::vector<VertexId> selected() const;
 
     /// Does nothing to a hidden vertex.
     void setStrength(VertexId vertex, uint8_t strength);
-    void setHidden(VertexId vertex, bool hidden);
+    void setHidden(VertexId vertex, Hiding reason, bool hidden);
     /// Drops the soft edge too, which soften() then rebuilds.
     void combine(std::span<const VertexId> vertices, SelectMode mode);
     bool sameAs(const Selection& other) const;
@@ -59,6 +70,7 @@ private:
     size_t size_ = 0;
     size_t count_ = 0;
     size_t hiddenCount_ = 0;
+    size_t hiddenByHandCount_ = 0;
 };
 
 }  // namespace sinew

@@ -1,5 +1,7 @@
 #include "core/session/document.h"
 
+#include "core/base/phrase.h"
+
 namespace sinew {
 
 Document::Document(State opened, size_t historyBytes)
@@ -16,10 +18,21 @@ bool Document::commit(const std::string& label, Journal::Steps steps) {
         return false;
     }
     history_.record(label, committed_, state_);
-    journal_.record(committed_.pose, std::move(steps), state_.pose);
+    journal_.record(committed_, std::move(steps), state_);
     committed_ = state_;
     ++revision_;
     return true;
+}
+
+void Document::show(const std::vector<bool>& shown) {
+    revert();
+    state_.show(shown);
+    if (state_.selection.count() == committed_.selection.count()) {
+        committed_ = state_;
+        ++revision_;
+    } else {
+        commit(phrase("Show"), Journal::just(showStep(state_, shown)));
+    }
 }
 
 bool Document::undo() {

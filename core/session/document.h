@@ -24,11 +24,13 @@ public:
     void revert() { state_ = committed_; }
     /// Moves along the timeline, which is not an undo step.
     void setPoseBase(const PoseBase& base) { state_.pose.base = committed_.pose.base = base; }
+    /// Nor is this, unless it takes vertices out of the selection. Undoing an edit shows what it was made on.
+    void show(const std::vector<bool>& shown);
     /// Both drop any draft first.
     bool undo();
     bool redo();
     const History& history() const { return history_; }
-    /// Goes up with each commit, undo and redo.
+    /// Goes up with each commit, undo, redo and show().
     size_t revision() const { return revision_; }
 
     /// A step file that takes the opened file to the committed state.

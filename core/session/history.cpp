@@ -67,7 +67,8 @@ size_t History::bytes() const {
 
 bool sameSavedParts(const State& a, const State& b) {
     return a.skeleton == b.skeleton && a.rules == b.rules && a.masks == b.masks && a.topology == b.topology &&
-           a.unwelded == b.unwelded && a.unmended == b.unmended && a.namedSelections == b.namedSelections &&
+           a.assembly == b.assembly && a.lockedMeshes == b.lockedMeshes && a.unwelded == b.unwelded &&
+           a.welded == b.welded && a.unmended == b.unmended && a.namedSelections == b.namedSelections &&
            a.namedPoses == b.namedPoses && a.stack.active == b.stack.active && a.stack.layers == b.stack.layers &&
            (!a.stack.isFlat() || a.weights.sameValuesAs(b.weights));
 }

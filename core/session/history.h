@@ -25,6 +25,7 @@ public:
     size_t position() const { return position_; }
     const std::string& label(size_t index) const { return entries_[index].label; }
     const State& before(size_t index) const { return entries_[index].before; }
+    const State& after(size_t index) const { return entries_[index].after; }
     size_t bytes() const;
 
 private:

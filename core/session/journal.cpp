@@ -43,6 +43,16 @@ std::vector<Step> stepsOn(const State& state, std::span<const VertexId> vertices
     return steps;
 }
 
+Step showStep(const State& state, const std::vector<bool>& shown) {
+    Step step{"show", {}};
+    if (!std::ranges::contains(shown, false)) return step.with("", "all");
+    const bool any = std::ranges::contains(shown, true);
+    for (MeshId mesh = 0; mesh < shown.size(); ++mesh) {
+        if (shown[mesh] || !any) step.with("mesh", state.skeleton->instances[mesh].name);
+    }
+    return any ? step : step.with("mode", "not");
+}
+
 std::vector<Step> poseSteps(const State& state, const Pose& pose) {
     constexpr std::array kMethods{"file", "linear", "dual-quaternion"};
     const Step blank{"pose", {}};
@@ -78,9 +88,9 @@ Journal::Steps Journal::selecting(const State& state) {
     };
 }
 
-void Journal::record(const Pose& before, Steps steps, const Pose& after) {
+void Journal::record(const State& before, Steps steps, const State& after) {
     entries_.resize(position_++);
-    entries_.push_back({before, std::move(steps), after});
+    entries_.push_back({{before.pose, before.shownMeshes()}, std::move(steps), {after.pose, after.shownMeshes()}});
 }
 
 std::string Journal::text(const State& state) const {
@@ -88,14 +98,15 @@ std::string Journal::text(const State& state) const {
     const auto write = [&](const std::vector<Step>& steps) {
         for (const Step& step : steps) text += step.text() + "\n";
     };
-    Pose replayed;
+    View replayed{.shown = std::vector(state.surface().meshes.size(), true)};
     for (const Entry& entry : std::span(entries_).first(position_)) {
         if (!entry.steps) continue;
-        if (entry.before != replayed) write(poseSteps(state, entry.before));
+        if (entry.before.shown != replayed.shown) write({showStep(state, entry.before.shown)});
+        if (entry.before.pose != replayed.pose) write(poseSteps(state, entry.before.pose));
         write(entry.steps());
         replayed = entry.after;
     }
-    if (state.pose != replayed) write(poseSteps(state, state.pose));
+    if (state.pose != replayed.pose) write(poseSteps(state, state.pose));
     return text;
 }
 

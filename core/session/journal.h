@@ -15,22 +15,29 @@ public:
     /// The steps that make the selection of `state`.
     static Steps selecting(const State& state);
 
-    void record(const Pose& before, Steps steps, const Pose& after);
+    void record(const State& before, Steps steps, const State& after);
     void undo() { --position_; }
     void redo() { ++position_; }
     std::string text(const State& state) const;
 
 private:
+    /// What can change between edits, with no step of its own.
+    struct View {
+        Pose pose;
+        std::vector<bool> shown;
+    };
     struct Entry {
-        Pose before;
+        View before;
         Steps steps;
-        Pose after;
+        View after;
     };
 
     std::vector<Entry> entries_;
     size_t position_ = 0;
 };
 
+/// The step that shows just these meshes.
+Step showStep(const State& state, const std::vector<bool>& shown);
 /// The steps that reach `pose` from any other.
 std::vector<Step> poseSteps(const State& state, const Pose& pose);
 /// The steps that run `step` on just these vertices, and then put the selection of `state` back.

@@ -3,6 +3,7 @@
 #include "core/ops/catalogue.h"
 #include "core/session/repair.h"
 #include "core/state/composite_edit.h"
+#include "core/state/summary.h"
 
 namespace sinew {
 namespace {
@@ -13,6 +14,7 @@ std::optional<std::string> obstacleToEdits(State state) {
     const MaskId mask = std::exchange(state.rules.mask, kNone);
     if (!state.reached().empty()) return phrase("The active mask, %1, is 0 there.", inQuotes(state.masks[mask].name));
     if (state.selection.count() > 0) return phrase("The selection is on meshes that have no skin. Bind them first.");
+    if (!state.lockedMeshes.empty()) return phrase("Every mesh that is shown and has a skin is locked.");
     if (state.selection.hiddenCount() > 0) return phrase("Every vertex that has a skin is hidden.");
     return phrase("No mesh has a skin. Bind one first.");
 }
@@ -41,27 +43,50 @@ const Operations& allOperations() {
     static const Operations kTable = [] {
         Operations table;
         for (const auto group : {
-                 selectOperations,       savedSelectionsOperations,
-                 softEdgeOperations,     hideOperations,
-                 poseOperations,         savedPosesOperations,
-                 mirrorPoseOperations,   rangeOfMotionOperations,
-                 borrowClipsOperations,  lockOperations,
-                 deformOperations,       optionsOperations,
-                 layerOperations,        maskOperations,
-                 setOperations,          smoothOperations,
-                 fixDeformsOperations,   nudgeOperations,
-                 healOperations,         hammerOperations,
-                 makeRigidOperations,    clipboardOperations,
-                 mirrorOperations,       pairBonesOperations,
-                 bindOperations,         transferOperations,
-                 unskinOperations,       weldSeamsOperations,
-                 unweldOperations,       addSinkBoneOperations,
-                 fillWithSinkOperations, moveWeightOperations,
-                 swapWeightsOperations,  removeInfluenceOperations,
-                 spreadTwistOperations,  normalizeOperations,
-                 pruneOperations,        limitOperations,
-                 quantizeOperations,     repairOperations,
-                 strokeOperations,       exchangeOperations,
+                 selectOperations,
+                 savedSelectionsOperations,
+                 softEdgeOperations,
+                 hideOperations,
+                 showOperations,
+                 arrangeOperations,
+                 poseOperations,
+                 savedPosesOperations,
+                 mirrorPoseOperations,
+                 rangeOfMotionOperations,
+                 borrowClipsOperations,
+                 lockOperations,
+                 deformOperations,
+                 optionsOperations,
+                 layerOperations,
+                 maskOperations,
+                 setOperations,
+                 smoothOperations,
+                 fixDeformsOperations,
+                 nudgeOperations,
+                 healOperations,
+                 hammerOperations,
+                 makeRigidOperations,
+                 clipboardOperations,
+                 mirrorOperations,
+                 pairBonesOperations,
+                 bindOperations,
+                 transferOperations,
+                 unskinOperations,
+                 weldSeamsOperations,
+                 unweldOperations,
+                 addSinkBoneOperations,
+                 fillWithSinkOperations,
+                 moveWeightOperations,
+                 swapWeightsOperations,
+                 removeInfluenceOperations,
+                 spreadTwistOperations,
+                 normalizeOperations,
+                 pruneOperations,
+                 limitOperations,
+                 quantizeOperations,
+                 repairOperations,
+                 strokeOperations,
+                 exchangeOperations,
                  restoreWorkOperations,
              }) {
             table.append_range(group());
@@ -91,6 +116,7 @@ Result<Report> runStep(State& state, const Step& step, Progress& progress) {
         Report report = runOnLayers(operation, draft, Arguments(operation.parameters, step), progress);
         if (const auto obstacle = report.reachedNothing ? obstacleToEdits(state) : std::nullopt)
             report.warnings.push_back(*obstacle);
+        report.warnings.append_range(notesOnSharedWeights(state, draft));
         state = std::move(draft);
         return report;
     });

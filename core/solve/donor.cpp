@@ -34,6 +34,8 @@ Donor::Match Donor::closest(glm::vec3 position, glm::vec3 normal, float maxDista
     for (int k = 0; k < 3; ++k) {
         const VertexId corner = from_.surface().triangles[nearest.triangle][k];
         addMapped(corner, nearest.snapped()[k], match.shares);
+        if (nearest.barycentric[k] > 0.33f && (match.nearest == kNone || nearest.barycentric[k] > 0.5f))
+            match.nearest = corner;
         facing += from_.rig->bindNormals()[corner] * nearest.barycentric[k];
     }
     normalize(match.shares);
@@ -77,7 +79,7 @@ std::optional<std::string> Donor::whyUnfit(const State& state, std::span<const V
 
     // A buckle or a pouch stands off the body and faces every way, and would match better if it were sunk into it.
     Box bounds;
-    for (const MeshId mesh : meshes_) bounds.add(boundsOf(from_.rig->bindPositionsOf(mesh)));
+    for (const MeshId mesh : meshes_) bounds.add(from_.rig->meshBounds[mesh]);
     if (near > 0 && boundsOf(positions).diagonal() < 0.25f * bounds.diagonal()) return std::nullopt;
 
     // Or it would match much better at another size or place.
@@ -118,14 +120,7 @@ glm::vec3 Donor::slideOnto(std::span<const glm::vec3> positions) const {
 }
 
 const TriangleTree& Donor::tree() const {
-    return tree_.get([&] {
-        std::vector<uint32_t> used;
-        for (const MeshId mesh : meshes_) {
-            const Range triangles = from_.surface().trianglesOf(mesh);
-            used.append_range(std::views::iota(triangles.begin, triangles.end));
-        }
-        return TriangleTree(from_.rig->bindPositions, from_.surface().triangles, std::move(used));
-    });
+    return tree_.get([&] { return from_.rig->treeOfMeshes(meshes_); });
 }
 
 void Donor::addMapped(VertexId vertex, float factor, Row& row) const {

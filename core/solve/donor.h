@@ -8,9 +8,9 @@ namespace sinew {
 /// The meshes that weights are taken from, with their bones mapped to ours.
 class Donor {
 public:
-    /// `bones` has one of ours, or kNone, for each of `from`.
-    Donor(State from, std::vector<MeshId> meshes, std::vector<BoneId> bones)
-        : from_(std::move(from)), meshes_(std::move(meshes)), bones_(std::move(bones)) {}
+    /// `from` must outlive it. `bones` has one of ours, or kNone, for each of its own.
+    Donor(const State& from, std::vector<MeshId> meshes, std::vector<BoneId> bones)
+        : from_(from), meshes_(std::move(meshes)), bones_(std::move(bones)) {}
 
     /// The mesh with the same polygons and numbering as one of ours, or kNone.
     uint32_t twinOf(const State& state, MeshId mesh, bool byCountAlone) const;
@@ -21,7 +21,8 @@ public:
     struct Match {
         Row shares;
         float distance = kInfinity;
-        float cosine = 0;  ///< Between the two normals.
+        float cosine = 0;          ///< Between the two normals.
+        VertexId nearest = kNone;  ///< Of the source.
     };
     /// Any thread may ask.
     Match closest(glm::vec3 position, glm::vec3 normal, float maxDistance = kInfinity) const;
@@ -41,7 +42,7 @@ private:
     const TriangleTree& tree() const;
     void addMapped(VertexId vertex, float factor, Row& row) const;
 
-    State from_;
+    const State& from_;
     std::vector<MeshId> meshes_;
     std::vector<BoneId> bones_;
     Lazy<TriangleTree> tree_;

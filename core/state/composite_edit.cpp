@@ -6,9 +6,9 @@ namespace sinew {
 namespace {
 
 /// Vertices that have become copies take their point's part of every layer.
-void joinCopies(const Topology& topology, LayerStack& stack) {
+void joinCopies(const Topology& before, const Topology& topology, LayerStack& stack) {
     for (VertexId vertex = 0; vertex < topology.pointOf.size(); ++vertex) {
-        if (topology.isPoint(vertex)) continue;
+        if (topology.isPoint(vertex) || topology.pointOf[vertex] == before.pointOf[vertex]) continue;
         for (Layer& layer : stack.layers) {
             layer.weights.set(vertex, Row(std::from_range, layer.weights[topology.pointOf[vertex]]));
             layer.coverage.set(vertex, layer.coverage[topology.pointOf[vertex]]);
@@ -37,7 +37,7 @@ std::optional<std::string> editComposite(State& state, const std::function<void(
     edit(state);
     const Weights wanted = state.weights;
     state.stack = layers;
-    if (state.topology != topology) joinCopies(*state.topology, state.stack);
+    if (state.topology != topology) joinCopies(*topology, *state.topology, state.stack);
     state.recomposite();
 
     std::vector<VertexId> crowded;

@@ -16,6 +16,12 @@ Weights& editedRows(State& state) {
     return state.stack.active == kBaseLayer ? state.stack.layers.front().weights : state.stack.canvas;
 }
 
+std::vector<WeightedPoint> withoutHeld(const State& state, std::span<const WeightedPoint> points) {
+    std::vector kept(std::from_range, points);
+    std::erase_if(kept, [&](const WeightedPoint& at) { return state.holdOn(at.point) != BlockReason::None; });
+    return kept;
+}
+
 Weights rowsOfMasks(const State& state) {
     Weights rows(state.weights.size());
     parallelFor(rows.pages.size(), 16, [&](size_t page) {
@@ -71,17 +77,37 @@ EditStats EditTarget::rewrite(std::span<const WeightedPoint> points, const RowEd
         const BlockReason unstored = layer_->store(at.point, at.amount, options.fromOriginal, row);
         return unstored == BlockReason::None ? blocked : unstored;
     };
-    const EditStats stats =
-        sinew::rewrite(rows_, from, *state_.topology, points, layer_ ? intoLayer : edit, options.grain);
+    const RowEdit& unheld = layer_ ? intoLayer : edit;
+    const RowEdit unlessHeld = [&](const WeightedPoint& at, Row& row) {
+        const BlockReason held = state_.holdOn(at.point);
+        return held == BlockReason::None ? unheld(at, row) : held;
+    };
+    const bool holds = !options.bySwitch && state_.mayHoldAny();
+    EditStats stats = sinew::rewrite(rows_, from, *state_.topology, points, holds ? unlessHeld : unheld, options.grain);
+    const std::vector<WeightedPoint> free = holds ? withoutHeld(state_, points) : std::vector<WeightedPoint>();
+    if (holds) points = free;
+    if (!options.bySwitch && !options.fromOriginal) stats.changed += evenOutCopies(points);
     if (layer_) layer_->finish(points);
     if (editsMasks_) storeMasks(points);
     return stats;
 }
 
+// A copy that differs by rounding may have a bone more, which a clean-up must reach even if the point needs none.
+size_t EditTarget::evenOutCopies(std::span<const WeightedPoint> points) {
+    size_t changed = 0;
+    for (const auto& [point, amount] : points) {
+        for (VertexId copy = state_.topology->nextCopy[point]; copy != point; copy = state_.topology->nextCopy[copy]) {
+            if (!passTheSameChecks(rows_[point], rows_[copy]))
+                changed += rows_.set(copy, Row(std::from_range, rows_[point])) ? 1 : 0;
+        }
+    }
+    return changed;
+}
+
 void EditTarget::erase(std::span<const WeightedPoint> points) {
     if (state_.stack.active == kBaseLayer)
         throw Error(phrase("Base has nothing under it to show. Erase works on a higher layer."));
-    layer_.value().erase(points);
+    layer_.value().erase(withoutHeld(state_, points));
 }
 
 void EditTarget::storeMasks(std::span<const WeightedPoint> points) {

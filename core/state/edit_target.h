@@ -18,7 +18,9 @@ public:
     const Weights& weights() const { return rows_; }
     /// As they were when this target was made.
     const Weights& original() const { return original_; }
-    SkinView skin() const { return {*state_.rig, *state_.skeleton, *state_.topology, rule_.rules(), rows_}; }
+    SkinView skin() const {
+        return {*state_.rig, *state_.skeleton, *state_.assembly, *state_.topology, rule_.rules(), rows_};
+    }
     const State& state() const { return state_; }
     const WriteRule& rule() const { return rule_; }
     void allowNewJoints() { rule_.allowNewJoints(); }
@@ -35,8 +37,10 @@ public:
         size_t grain = 1024;
         /// For a clean-up: the layer takes only the points that change, and not all that were touched.
         bool onlyIfChanged = false;
+        /// For a Deform switch, which acts on the whole file and must change nothing else.
+        bool bySwitch = false;
     };
-    /// As rewrite() in weights/rewrite.h, and brings the state up to date.
+    /// As rewrite() in weights/rewrite.h, and brings the state up to date. Points that State::holdOn() holds are left.
     EditStats rewrite(std::span<const WeightedPoint> points, const RowEdit& edit, Options options);
     EditStats rewrite(std::span<const WeightedPoint> points, const RowEdit& edit) { return rewrite(points, edit, {}); }
 
@@ -44,6 +48,7 @@ public:
     void erase(std::span<const WeightedPoint> points);
 
 private:
+    size_t evenOutCopies(std::span<const WeightedPoint> points);
     void storeMasks(std::span<const WeightedPoint> points);
 
     State& state_;

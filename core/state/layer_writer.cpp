@@ -43,7 +43,7 @@ LayerWriter::LayerWriter(State& state, const WriteRule& rule)
         savedStack_ = state.stack;
         savedStack_->solo = kNone;
     }
-    if (layer_.mirrors) opposites_ = oppositeBones(state.skin(), state.rig->mirror(0));
+    if (layer_.mirrors) opposites_ = mirroredBones(state.skin(), state.assembly->mirror());
 }
 
 bool LayerWriter::movesALock(VertexId point, RowView row, float coverage) const {
@@ -182,9 +182,8 @@ void LayerWriter::finish(std::span<const WeightedPoint> points) {
 }
 
 void LayerWriter::mirror(std::span<const WeightedPoint> points, bool keepsLocks) {
-    const Mirror& mirror = state_.rig->mirror(0);
+    const Mirror& mirror = state_.assembly->mirror();
     const Topology& topology = *state_.topology;
-    const float centreWidth = 1e-5f * state_.rig->bindBounds.diagonal();
     SparseArray<float> touched(state_.weights.size(), 0);
     for (const auto& [point, amount] : points) touched.edit(point) = amount;
 
@@ -196,12 +195,12 @@ void LayerWriter::mirror(std::span<const WeightedPoint> points, bool keepsLocks)
         return covered;
     };
     for (const auto& [point, imageTouch] : mirroredPoints(points, mirror, topology)) {
-        const float side = state_.rig->bindPositions[point][mirror.axis] - mirror.plane;
-        const bool onCentre = std::abs(side) <= centreWidth;
+        const int side = mirror.sideOf(point, topology);
+        const bool onCentre = side == 0;
         // Where both sides were edited, the stronger edit leads, and of equals the left.
         const float lead = touched[point] - imageTouch;
         const bool leads = lead > 1e-4f || (lead > -1e-4f && side > 0 && touched[point] > 0);
-        if ((leads && !onCentre) || state_.selection.isHidden(point) || !state_.isSkinned(point)) continue;
+        if ((leads && !onCentre) || state_.holdOn(point) != BlockReason::None || !state_.isSkinned(point)) continue;
 
         Row row;
         float coverage = onCentre ? addFrom(point, 0.5f, false, row) + addFrom(point, 0.5f, true, row) : 0;

@@ -4,18 +4,10 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/state/copies.h"
 
 namespace sinew {
 namespace {
-
-/// Weights of a seam's two sides may differ by an exporter's rounding.
-constexpr float kSameWeight = 2e-6f;
-
-bool sameMemberships(const Skin& a, const Skin& b, RowView row) {
-    return std::ranges::all_of(row, [&](const Influence& influence) {
-        return a.joints[influence.bone].node == b.joints[influence.bone].node;
-    });
-}
 
 float selectionStrength(const State& state, VertexId point) {
     const Selection& selection = state.selection;
@@ -34,6 +26,33 @@ float State::reachOf(VertexId point, Masking masking) const {
     return isSkinned(point) ? selectionStrength(*this, point) * maskOf(point, masking) : 0;
 }
 
+BlockReason State::holdOn(VertexId point) const {
+    BlockReason reason = BlockReason::None;
+    topology->forEachCopy(point, [&](VertexId copy) {
+        if (!lockedMeshes.empty() && lockedMeshes.contains(surface().meshOf(copy))) reason = BlockReason::MeshIsLocked;
+        if (reason == BlockReason::None && selection.isHidden(copy)) reason = BlockReason::SeamHasHiddenSide;
+    });
+    if (reason != BlockReason::None || topology->nextCopy[point] == point || !assembly->hasAlternatives())
+        return reason;
+    // A head may end where each of several bodies begins.
+    const auto isSelectedOn = [&](MeshId mesh) {
+        bool found = false;
+        topology->forEachCopy(point, [&](VertexId copy) {
+            found = found || (selection.strength(copy) > 0 && surface().meshOf(copy) == mesh);
+        });
+        return found;
+    };
+    topology->forEachCopy(point, [&](VertexId chosen) {
+        if (selection.strength(chosen) == 0) return;
+        topology->forEachCopy(point, [&](VertexId other) {
+            const MeshId mesh = surface().meshOf(other);
+            if (assembly->areAlternatives(surface().meshOf(chosen), mesh) && !isSelectedOn(mesh))
+                reason = BlockReason::SeamIsShared;
+        });
+    });
+    return reason;
+}
+
 std::vector<WeightedPoint> State::reached(Masking masking) const {
     std::vector<WeightedPoint> points;
     const auto consider = [&](VertexId point) {
@@ -44,7 +63,7 @@ std::vector<WeightedPoint> State::reached(Masking masking) const {
         const bool wholly = reachesEverything();
         points.reserve(weights.size());
         for (MeshId mesh = 0; mesh < surface().meshes.size(); ++mesh) {
-            if (!skeleton->instances[mesh].skinned()) continue;
+            if (!skeleton->instances[mesh].skinned() || lockedMeshes.contains(mesh)) continue;
             const Range range = surface().meshes[mesh].vertices;
             for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
                 if (!topology->isPoint(vertex)) continue;
@@ -129,23 +148,28 @@ void State::select(std::span<const VertexId> vertices, SelectMode mode) {
     soften(selection, surface(), *topology, rig->bindPositions);
 }
 
-void State::weldAlike() {
-    const auto alike = [&](VertexId a, VertexId b) {
-        if (std::ranges::binary_search(*unwelded, a) || std::ranges::binary_search(*unwelded, b)) return false;
-        const uint32_t skinA = skeleton->instances[surface().meshOf(a)].skin;
-        const uint32_t skinB = skeleton->instances[surface().meshOf(b)].skin;
-        if (skinA == kNone || skinB == kNone) return surface().meshOf(a) == surface().meshOf(b);
-        const auto agrees = [&](const Mask& mask) { return mask.values[a] == mask.values[b]; };
-        const auto isAlike = [&](const Layer& layer) {
-            return layer.coverage[a] == layer.coverage[b] &&
-                   largestDifference(layer.weights[a], layer.weights[b]) <= kSameWeight;
-        };
-        return largestDifference(weights[a], weights[b]) <= kSameWeight && std::ranges::all_of(stack.layers, isAlike) &&
-               std::ranges::all_of(masks, agrees) &&
-               sameMemberships(skeleton->skins[skinA], skeleton->skins[skinB], weights[a]);
-    };
-    topology = std::make_shared<const Topology>(buildTopology(surface(), rig->coincident, alike));
+std::vector<bool> State::shownMeshes() const {
+    std::vector<bool> shown(surface().meshes.size());
+    for (MeshId mesh = 0; mesh < shown.size(); ++mesh) shown[mesh] = isShown(mesh);
+    return shown;
 }
+
+void State::show(const std::vector<bool>& shown) {
+    const size_t selected = selection.count();
+    for (MeshId mesh = 0; mesh < shown.size(); ++mesh) {
+        if (isShown(mesh) == shown[mesh]) continue;
+        const Range range = surface().meshes[mesh].vertices;
+        for (VertexId vertex = range.begin; vertex < range.end; ++vertex)
+            selection.setHidden(vertex, Hiding::OutOfView, !shown[mesh]);
+    }
+    if (selection.count() != selected) select({}, SelectMode::Add);
+}
+
+void State::arrange(std::vector<MeshPlace> places) {
+    if (places != assembly->places()) assembly = std::make_shared<const Assembly>(rig, skeleton, std::move(places));
+}
+
+void State::weldAlike() { topology = std::make_shared<const Topology>(buildTopology(surface(), findPoints(*this))); }
 
 void State::editLayers(const std::function<void(LayerStack&)>& change) {
     if (stack.isFlat())
@@ -232,14 +256,19 @@ State initialState(std::shared_ptr<const Rig> rig, Skeleton skeleton, std::vecto
     const size_t vertices = weights.size();
     auto unmended = std::make_shared<std::map<VertexId, Row>>();
     for (const VertexId vertex : rig->malformed) (*unmended)[vertex].assign_range(weights[vertex]);
+    const auto bones = std::make_shared<const Skeleton>(std::move(skeleton));
+    auto assembly = std::make_shared<const Assembly>(rig, bones, rig->places);
     return {.rig = std::move(rig),
-            .skeleton = std::make_shared<const Skeleton>(std::move(skeleton)),
+            .skeleton = bones,
+            .assembly = std::move(assembly),
             .clips = std::make_shared<const std::vector<Clip>>(std::move(clips)),
-            .weights = std::move(weights),
+            .weights = weights,
             .rules = std::move(rules),
             .standIns = Weights(vertices),
             .selection = Selection(vertices),
-            .unmended = std::move(unmended)};
+            .unmended = std::move(unmended),
+            .inFile = weights,
+            .atLastLodUpdate = std::move(weights)};
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "core/deform/posed_surface.h"
 #include "core/layers/compositor.h"
@@ -20,6 +21,7 @@ enum class Masking : uint8_t { On, Off };
 struct State {
     std::shared_ptr<const Rig> rig;
     std::shared_ptr<const Skeleton> skeleton;
+    std::shared_ptr<const Assembly> assembly;
     std::shared_ptr<const Topology> topology;
     /// The file's own, then any that were generated or borrowed.
     std::shared_ptr<const std::vector<Clip>> clips;
@@ -31,6 +33,7 @@ struct State {
     /// The weights that were put on vertices only because a Deform switch would have left them with none.
     Weights standIns;
     Selection selection;
+    std::set<MeshId> lockedMeshes;
     Pose pose;
     std::map<std::string, std::shared_ptr<const std::vector<VertexId>>> namedSelections;
     std::map<std::string, Pose> namedPoses;
@@ -41,8 +44,17 @@ struct State {
     std::shared_ptr<const std::map<VertexId, Row>> unmended = std::make_shared<const std::map<VertexId, Row>>();
     /// Sorted. These are no copies of anything, even where they coincide and agree.
     std::shared_ptr<const std::vector<VertexId>> unwelded = std::make_shared<const std::vector<VertexId>>();
+    /// Sorted. These are copies where they coincide and agree, even if their surfaces merely touch.
+    std::shared_ptr<const std::vector<VertexId>> welded = std::make_shared<const std::vector<VertexId>>();
+    /// For Update LODs: the file's weights say which bones each level has, and the others which level was edited since.
+    Weights inFile;
+    Weights atLastLodUpdate;
 
     const Surface& surface() const { return rig->surface; }
+    bool isShown(MeshId mesh) const {
+        return !selection.isHidden(surface().meshes[mesh].vertices.begin, Hiding::OutOfView);
+    }
+    std::vector<bool> shownMeshes() const;
     bool isSkinned(VertexId vertex) const { return skeleton->instances[surface().meshOf(vertex)].skinned(); }
     /// What brushes and operations start from: the stack up to the active layer.
     const Weights& edited() const {
@@ -51,9 +63,9 @@ struct State {
     }
 
     /// These refer to this state, and must not outlive it.
-    SkinView editedSkin() const { return {*rig, *skeleton, *topology, rules, edited()}; }
+    SkinView editedSkin() const { return {*rig, *skeleton, *assembly, *topology, rules, edited()}; }
     Compositor compositor() const { return {stack, masks, rules}; }
-    SkinView skin() const { return {*rig, *skeleton, *topology, rules, weights}; }
+    SkinView skin() const { return {*rig, *skeleton, *assembly, *topology, rules, weights}; }
     WriteRule writeRule() const { return {surface(), *topology, *skeleton, rules}; }
     Expander expander() const { return {surface(), *topology, rig->bindPositions, selection}; }
     std::shared_ptr<const EvaluatedPose> evaluate(const Pose& posed, const EvaluatedPose* previous = nullptr) const {
@@ -72,9 +84,16 @@ struct State {
         return rules.mask == kNone || masking == Masking::Off ? 1 : masks[rules.mask].values[point];
     }
     bool reachesEverything() const {
-        return selection.count() == 0 && selection.hiddenCount() == 0 && rules.mask == kNone;
+        return selection.count() == 0 && selection.hiddenCount() == 0 && rules.mask == kNone && lockedMeshes.empty();
     }
-    /// Every point with any reach, in order.
+    /// Why no edit may change a point: one of its copies is hidden, is on a locked mesh, or is on an alternative
+    /// to the selected one.
+    BlockReason holdOn(VertexId point) const;
+    bool mayHoldAny() const {
+        return selection.hiddenCount() > 0 || !lockedMeshes.empty() ||
+               (selection.count() > 0 && assembly->hasAlternatives());
+    }
+    /// Every point with any reach, in order. A locked mesh counts only where it is selected.
     std::vector<WeightedPoint> reached(Masking masking = Masking::On) const;
 
     const std::string& nameOf(Channel channel) const;
@@ -94,7 +113,11 @@ struct State {
 
     /// Changes the selection and rebuilds its soft edge.
     void select(std::span<const VertexId> vertices, SelectMode mode);
-    /// Makes copies of the vertices that coincide and have the same weights.
+    /// `shown` has one for each mesh. What is no longer shown is no longer selected.
+    void show(const std::vector<bool>& shown);
+    /// Corrects the assembly. Call weldAlike() afterwards.
+    void arrange(std::vector<MeshPlace> places);
+    /// Makes copies of the vertices that coincide, continue one surface, and have the same weights but for rounding.
     void weldAlike();
     /// Changes the stack, and works out anew the pages that this touches. `change` always finds Base in it.
     void editLayers(const std::function<void(LayerStack&)>& change);

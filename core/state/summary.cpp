@@ -1,5 +1,10 @@
 #include "core/state/summary.h"
 
+#include <ranges>
+
+#include "core/base/phrase.h"
+#include "core/base/text.h"
+
 namespace sinew {
 
 BoneId trunkBone(const State& state) {
@@ -47,6 +52,24 @@ uint32_t mostInfluences(const State& state, Range vertices) {
         most = std::max(most, state.rules.deformingCount(state.weights[vertex]));
     }
     return most;
+}
+
+std::vector<std::string> notesOnSharedWeights(const State& before, const State& after) {
+    const std::vector<Instance>& instances = after.skeleton->instances;
+    std::map<MeshId, std::vector<std::string>> sharers;
+    for (const Instance& instance : std::span(instances).subspan(after.surface().meshes.size()))
+        sharers[instance.mesh].push_back(instance.name);
+    std::vector<std::string> notes;
+    for (const auto& [mesh, names] : sharers) {
+        const Range range = after.surface().meshes[mesh].vertices;
+        const auto isChanged = [&](VertexId vertex) {
+            return !std::ranges::equal(before.weights[vertex], after.weights[vertex]);
+        };
+        if (before.weights != after.weights && std::ranges::any_of(std::views::iota(range.begin, range.end), isChanged))
+            notes.push_back(phrase("%1 is an instanced mesh, and shares these weights with %2.",
+                                   inQuotes(instances[mesh].name), someNames(names)));
+    }
+    return notes;
 }
 
 std::string vertexLabel(const State& state, VertexId vertex) {

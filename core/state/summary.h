@@ -13,6 +13,9 @@ BoneId strongestBone(const State& state, InstanceId instance, VertexId vertex);
 /// The most deforming bones that any of `vertices` has.
 uint32_t mostInfluences(const State& state, Range vertices);
 
+/// A sentence for each mesh that has changed, and that several instances show.
+std::vector<std::string> notesOnSharedWeights(const State& before, const State& after);
+
 /// "Body 1204": the mesh and the file's own number.
 std::string vertexLabel(const State& state, VertexId vertex);
 

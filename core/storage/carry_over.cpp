@@ -24,6 +24,7 @@ public:
             note(phrase("The work has no layers, so those of the side file are flattened under it."));
         if (!work_.layers.empty()) state_.weights = inFile_;
         carryBones();
+        carryMeshes();
         carryMasks();
         carryOptions();
         work_.layers.empty() ? carryRows() : carryLayers();
@@ -84,6 +85,27 @@ private:
             switches[bone].opposite = opposite;
             switches[opposite].opposite = bone;
         }
+    }
+
+    void carryMeshes() {
+        std::vector<MeshPlace> places = state_.rig->places;
+        std::vector<bool> corrected(places.size());
+        std::map<std::string, std::string> characterNames;
+        state_.lockedMeshes.clear();
+        for (MeshId mesh = 0; mesh < places.size(); ++mesh) {
+            const Work::Mesh* kept = match_.earlierVersionOf(mesh);
+            if (kept != nullptr && kept->locked) state_.lockedMeshes.insert(mesh);
+            if (kept == nullptr || !kept->place) continue;
+            characterNames.try_emplace(places[mesh].character, kept->place->character);
+            places[mesh] = *kept->place;
+            corrected[mesh] = true;
+        }
+        // A new mesh goes with the character that it was found on, whatever that is called now.
+        for (MeshId mesh = 0; mesh < places.size(); ++mesh) {
+            if (!corrected[mesh] && characterNames.contains(places[mesh].character))
+                places[mesh].character = characterNames[places[mesh].character];
+        }
+        state_.arrange(std::move(places));
     }
 
     VertexValues carried(const VertexValues& values) const {
@@ -338,6 +360,7 @@ private:
             }
         }
         state_.unwelded = std::make_shared<const std::vector<VertexId>>(carried(work_.unwelded, true));
+        state_.welded = std::make_shared<const std::vector<VertexId>>(carried(work_.welded, true));
         state_.mend([mended = carried(work_.mended, true)](VertexId vertex) {
             return std::ranges::binary_search(mended, vertex);
         });

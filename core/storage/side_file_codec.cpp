@@ -44,14 +44,30 @@ Work::Pose decodePose(const Json& json) {
     return pose;
 }
 
+Json encodePlace(const MeshPlace& place) {
+    Json json{{"character", place.character}};
+    put(json, "lod", place.lod, uint32_t(kNone));
+    put(json, "group", place.group, "");
+    put(json, "outfit", place.outfit, "");
+    return json;
+}
+
+MeshPlace decodePlace(const Json& json) {
+    return {textOf(json, "character"), uint32_t(countOf(json, "lod", kNone)), textOf(json, "group"),
+            textOf(json, "outfit")};
+}
+
 Json encodeMesh(const Work& work, const Work::Mesh& mesh) {
     const Range range = mesh.vertices;
     Json json{{"vertexCount", range.size()}, {"numbering", mesh.numbering}};
+    put(json, "locked", mesh.locked, false);
+    if (mesh.place) json["place"] = encodePlace(*mesh.place);
     put(json, "shape", packShape(mesh));
     put(json, "stored", packRows(work.stored, range));
     put(json, "edited", packRows(work.edited, range));
     put(json, "standIns", packRows(work.standIns, range));
     put(json, "unwelded", packVertices(work.unwelded, range));
+    put(json, "welded", packVertices(work.welded, range));
     put(json, "mended", packVertices(work.mended, range));
     Json masks;
     for (const Mask& mask : work.masks) put(masks, mask.name, packValues(mask.values, range));
@@ -72,11 +88,14 @@ Json encodeMesh(const Work& work, const Work::Mesh& mesh) {
 
 void decodeMesh(const Json& json, Work::Mesh& mesh, Work& work) {
     const Range range = mesh.vertices;
+    mesh.locked = json.value("locked", false);
+    if (json.contains("place")) mesh.place = decodePlace(json["place"]);
     unpackShape(memberOf(json, "shape"), mesh);
     unpackRows(memberOf(json, "stored"), range, work.bones.size(), work.stored);
     unpackRows(memberOf(json, "edited"), range, work.bones.size(), work.edited);
     unpackRows(memberOf(json, "standIns"), range, work.bones.size(), work.standIns);
     unpackVertices(memberOf(json, "unwelded"), range, work.unwelded);
+    unpackVertices(memberOf(json, "welded"), range, work.welded);
     unpackVertices(memberOf(json, "mended"), range, work.mended);
     for (Mask& mask : work.masks)
         unpackValues(memberOf(memberOf(json, "masks"), mask.name.c_str()), range, mask.values);

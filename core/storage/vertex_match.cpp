@@ -4,6 +4,7 @@
 
 #include "core/base/parallel.h"
 #include "core/rig/renumbering.h"
+#include "core/state/copies.h"
 
 namespace sinew {
 namespace {
@@ -72,6 +73,17 @@ VertexMatch::VertexMatch(const Work& work, const State& state)
     : work_(work), state_(state), byOrder_(state.surface().meshes.size()), onShape_(byOrder_.size()) {
     pairByOrder();
     matchOnShapes();
+}
+
+const Work::Mesh* VertexMatch::earlierVersionOf(MeshId mesh) const {
+    if (byOrder_[mesh] != nullptr) return byOrder_[mesh];
+    auto old = std::ranges::find(work_.meshes, state_.skeleton->instances[mesh].name, &Work::Mesh::name);
+    if (old == work_.meshes.end() && !onShape_[mesh].empty()) {
+        old = std::ranges::find_if(work_.meshes, [&](const Work::Mesh& kept) {
+            return kept.vertices.contains(onShape_[mesh].front().nearest());
+        });
+    }
+    return old == work_.meshes.end() ? nullptr : &*old;
 }
 
 bool VertexMatch::fitsByOrder(const Work::Mesh& old, MeshId mesh) const {
@@ -161,7 +173,7 @@ void VertexMatch::matchOnShapes(MeshId mesh, std::span<const OldShape> shapes) {
         const VertexId first = state_.rig->coincident[vertex];
         OldPlace& source = sources[vertex - range.begin];
         if (!source.isExact() && range.contains(first) &&
-            largestDifference(state_.weights[first], state_.weights[vertex]) < 1e-5f)
+            largestDifference(state_.weights[first], state_.weights[vertex]) <= kSeamRounding)
             source = sources[first - range.begin];
     }
     for (const OldShape& shape : shapes) {

@@ -47,6 +47,9 @@ public:
         }
     }
 
+    /// The mesh of the work that has the same vertices or the same name, or that it has its first source on; or null.
+    const Work::Mesh* earlierVersionOf(MeshId mesh) const;
+
     /// Whether any mesh of the model reads from this one of the work.
     bool isPlaced(const Work::Mesh& mesh) const { return std::ranges::contains(placed_, &mesh); }
 

@@ -84,12 +84,17 @@ Work captureAllButShapes(const State& state, std::span<const VertexId> stored) {
               .stored = renumbered(state.weights, stored),
               .edited = Weights(state.weights.size()),
               .standIns = renumbered(state.standIns, state.standIns.weighted()),
-              .unwelded = renumbered(*state.unwelded)};
+              .unwelded = renumbered(*state.unwelded),
+              .welded = renumbered(*state.welded)};
     for (const auto& [bone, switches] : std::views::zip(state.skeleton->bones, rules.bones))
         work.bones.push_back({bone.name, switches.locked, switches.deforms, nameOf(switches.opposite)});
+    const bool corrected = state.assembly->places() != state.rig->places;
     for (MeshId mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
-        work.meshes.push_back({state.skeleton->instances[mesh].name, state.surface().meshes[mesh].vertices,
-                               state.surface().numberingChecksum(mesh)});
+        work.meshes.push_back({.name = state.skeleton->instances[mesh].name,
+                               .vertices = state.surface().meshes[mesh].vertices,
+                               .numbering = state.surface().numberingChecksum(mesh),
+                               .locked = state.lockedMeshes.contains(mesh),
+                               .place = corrected ? std::optional(state.assembly->places()[mesh]) : std::nullopt});
     }
     for (const auto& [name, locked, values] : state.masks) work.masks.push_back({name, locked, renumbered(values)});
     for (Layer layer : state.stack.layers) {
@@ -113,6 +118,7 @@ std::vector<uint8_t> Work::workedVertices() const {
     mark(stored.weighted());
     mark(edited.weighted());
     mark(unwelded);
+    mark(welded);
     for (const Layer& layer : layers) mark(layer.weights.weighted());
     for (const auto& [name, vertices] : selections) mark(vertices);
     for (const Mask& mask : masks) mask.values.forEachNonZero([&](VertexId vertex, float) { worked[vertex] = 1; });

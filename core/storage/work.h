@@ -24,6 +24,8 @@ struct Work {
         /// In the bind pose. Only a mesh that has some of the work has them, and none did in version 1.
         std::vector<glm::vec3> positions;
         std::vector<Triangle> triangles;
+        bool locked = false;
+        std::optional<MeshPlace> place;  ///< Only if the rigger has corrected the assembly.
     };
 
     struct Pose {
@@ -58,6 +60,7 @@ struct Work {
     /// These lists are sorted.
     std::map<std::string, std::vector<VertexId>> selections;
     std::vector<VertexId> unwelded;
+    std::vector<VertexId> welded;
     std::vector<VertexId> mended;
 
     std::map<std::string, Pose> poses;

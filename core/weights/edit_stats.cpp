@@ -25,6 +25,12 @@ std::string sentenceFor(BlockReason reason) {
         case BlockReason::NothingProposed: return phrase("only locked bones would get the weight. Unlock one of them.");
         case BlockReason::LockInComposite:
             return phrase("with the other layers, a locked share would change. Unlock it or raise the limit.");
+        case BlockReason::MeshIsLocked:
+            return phrase("the mesh is locked, or the one across the seam is. Unlock it in the Meshes tab.");
+        case BlockReason::SeamHasHiddenSide:
+            return phrase("a seam would open, as its other side is hidden or not shown. Show that too.");
+        case BlockReason::SeamIsShared:
+            return phrase("another LOD or outfit has this seam too, and would change. Select that too.");
         case BlockReason::NotInSkin:
             return phrase("the file cannot bind that mesh to this bone. Paint a bone of its own skin.");
         case BlockReason::None: break;

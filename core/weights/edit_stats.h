@@ -19,6 +19,9 @@ enum class BlockReason : uint8_t {
     NothingToScale,
     NothingProposed,
     LockInComposite,
+    MeshIsLocked,
+    SeamHasHiddenSide,
+    SeamIsShared,
     NotInSkin,
 };
 

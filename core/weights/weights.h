@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -87,6 +88,11 @@ inline void keepStrongest(Row& row, size_t count) {
 
 /// The most that any bone's weight differs.
 float largestDifference(RowView a, RowView b);
+
+/// Whether two rows have the same bones, and sums that no check could tell apart.
+inline bool passTheSameChecks(RowView a, RowView b) {
+    return std::ranges::equal(a, b, {}, &Influence::bone, &Influence::bone) && std::abs(sumOf(a) - sumOf(b)) < 1e-4f;
+}
 
 /// Every row has `stride` slots, and those that it does not use are zero.
 struct WeightPage {

@@ -2,13 +2,13 @@
 
 #include <numbers>
 
-#include "tests/support/rigs.h"
+#include "tests/support/assemblies.h"
 
 namespace sinew::testing {
 namespace {
 
 Range verticesOf(const State& state, const std::string& mesh) {
-    return state.surface().meshes[indexOfName(namesOf(state.skeleton->instances), mesh, "mesh")].vertices;
+    return state.surface().meshes[meshNamed(state, mesh)].vertices;
 }
 
 }  // namespace

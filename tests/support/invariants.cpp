@@ -1,6 +1,7 @@
 #include "tests/support/invariants.h"
 
 #include "core/base/text.h"
+#include "core/state/copies.h"
 #include "core/state/summary.h"
 
 namespace sinew::testing {
@@ -40,7 +41,9 @@ std::string checkVertex(const State& before, const State& after, const Rules& ru
                         Licence licence) {
     const RowView now = after.weights[vertex];
     if (!isWellFormed(now, after.rules.bones.size())) return "weights are not all within 0..1";
-    if (largestDifference(now, after.weights[after.topology->pointOf[vertex]]) > 2e-6f) return "copies differ";
+    // Copies that came from the file may differ by rounding, until they are edited.
+    const float allowed = std::ranges::equal(was, now) ? kSeamRounding : 2e-6f;
+    if (largestDifference(now, after.weights[after.topology->pointOf[vertex]]) > allowed) return "copies differ";
     if (licence.replacesWork) return "";
     if (rules.deformingCount(was) > 0 && after.rules.deformingCount(now) == 0) return "the last weight was lost";
     if (licence.uncovers) return "";
@@ -62,17 +65,35 @@ std::string checkVertex(const State& before, const State& after, const Rules& ru
     if (reweighted && rules.autoNormalize && std::abs(after.rules.deformingSum(now) - 1) > 1e-5f)
         return "the sum is not 1";
 
-    bool shown = false;
+    bool held = false;
     bool selected = before.selection.count() == 0 || licence.reachesAcross;
     before.topology->forEachCopy(vertex, [&](VertexId copy) {
-        shown = shown || !before.selection.isHidden(copy);
+        held = held || before.lockedMeshes.contains(before.surface().meshOf(copy)) ||
+               (licence.passesView ? before.selection.isHidden(copy, Hiding::ByHand) : before.selection.isHidden(copy));
         selected = selected || before.selection.strength(copy) > 0;
     });
-    if (!shown || !selected) return "a hidden or unselected vertex changed";
+    if (held || !selected) return "a hidden, locked or unselected vertex changed";
     return reweighted && !licence.passesMask && before.maskOf(vertex) == 0 ? "a masked vertex changed" : "";
 }
 
 }  // namespace
+
+Licence licenceOf(const Step& step, const State& before, const State& after) {
+    const auto anyLayer = [&](auto test) { return std::ranges::any_of(before.stack.layers, test); };
+    const bool erases = std::ranges::contains(step.arguments, Step::Argument{"brush", "erase"});
+    const bool fades =
+        step.name.contains("layer") || erases ||
+        (anyLayer([](const Layer& layer) { return layer.mask != kNone; }) && before.masks != after.masks) ||
+        (!before.stack.isFlat() && before.rules.influenceLimit != after.rules.influenceLimit);
+    return {.switchesDeform = step.name == "deform",
+            .reachesAcross = step.name == "mirror" || step.name == "update-lods" ||
+                             anyLayer([](const Layer& layer) { return layer.mirrors; }),
+            .raisesLimit = step.name == "import-weights",
+            .passesMask = step.name == "repair" || anyLayer([](const Layer& layer) { return layer.mirrors; }),
+            .passesView = step.name == "update-lods",
+            .replacesWork = step.name == "unskin" || step.name == "restore-work",
+            .uncovers = fades || (step.name == "deform" && !before.stack.isFlat())};
+}
 
 std::string brokenInvariant(const State& before, const State& after, Licence licence) {
     Rules rules = before.rules;
@@ -101,7 +122,7 @@ std::string brokenStack(const State& state) {
                 !(layer.coverage[vertex] >= 0 && layer.coverage[vertex] <= 1))
                 return layer.name + " is not within 0..1";
             if (layer.coverage[vertex] != layer.coverage[point] ||
-                largestDifference(layer.weights[vertex], layer.weights[point]) > 2e-6f)
+                largestDifference(layer.weights[vertex], layer.weights[point]) > kSeamRounding)
                 return "copies differ in " + layer.name;
         }
     }

@@ -58,6 +58,17 @@ void RigBuilder::tube(const std::string& name, glm::vec3 from, glm::vec3 to, flo
         weigh);
 }
 
+void RigBuilder::slit(int row, int columns) {
+    FileMesh& mesh = scene_.meshes.back().geometry;
+    const Grouped<uint32_t> whole = std::exchange(mesh.polygons, {});
+    for (size_t quad = 0; quad < whole.size(); ++quad) {
+        if (int(quad) / columns == row) continue;
+        mesh.polygons.items.append_range(whole[quad]);
+        mesh.polygons.closeGroup();
+    }
+    mesh.polygonMaterials.resize(mesh.polygons.size());
+}
+
 void RigBuilder::slide(const std::string& mesh, glm::vec3 by) {
     const auto node = uint32_t(indexOfName(namesOf(scene_.nodes), mesh, "mesh"));
     scene_.clips.push_back(

@@ -22,6 +22,9 @@ public:
     void tube(const std::string& name, glm::vec3 from, glm::vec3 to, float radius, int rings, const Weigh& weigh,
               int around = 12);
 
+    /// Takes a row of quads out of the last sheet.
+    void slit(int row, int columns);
+
     /// Adds a clip that moves a mesh. Only state() has it.
     void slide(const std::string& mesh, glm::vec3 by);
 

@@ -7,6 +7,7 @@
 #include <QMenu>
 #include <QVBoxLayout>
 
+#include "core/session/edited_side.h"
 #include "core/session/table.h"
 #include "ui/actions/operation_menus.h"
 #include "ui/panels/adjust_panel.h"
@@ -26,6 +27,12 @@ Step resolve(const Operation& operation, const MenuEntry& entry, Editor& editor,
             asked.push_back(key);
         } else if (value == "$") {
             step.with(key, editor.settings().brush.weight);
+        } else if (value == "~") {
+            // A Mirror edits the side that it does not read.
+            const int side = sideLastEdited(editor.document().history(), [&](const std::string& label) {
+                return qt(label).startsWith(entry.label);
+            });
+            step.with(key, side < 0 ? "right" : "left");
         } else if (value != "@") {
             step.with(key, value);
         } else {

@@ -18,7 +18,8 @@ struct MenuEntry {
     /// Users' shortcuts are saved under it, so it never changes.
     QString id;
     QString label;
-    /// `key=@` stands for the chosen bones, `key=$` for the brush's weight, and `key=?` asks first.
+    /// `key=@` stands for the chosen bones, `key=$` for the brush's weight, and `key=~` for the side that was last
+    /// edited. `key=?` asks first.
     std::string step;
     QString keys;
     int flags = 0;

@@ -90,7 +90,7 @@ void editBonePairs(Editor& editor) {
     editor.interrupt();
     const State state = editor.state();
     const std::vector<BoneId> opposites = runJob(MappingDialog::tr("Matching the two sides"), [&](Progress&) {
-        return oppositeBones(state.skin(), state.rig->mirror(0));
+        return oppositeBones(state.skin(), state.assembly->mirror());
     });
     QStringList names;
     QStringList partners;

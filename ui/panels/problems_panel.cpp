@@ -133,12 +133,13 @@ void ProblemsPanel::list(const std::vector<Problem>& problems) {
     const QIcon warning = icon("triangle-alert", QColor(0xf0, 0xc0, 0x50));
     for (const Problem& problem : problems_) {
         const State& state = scanned_.value();
-        const QString place =
-            qt(problem.bones.empty() ? state.skeleton->instances[state.surface().meshOf(problem.worst)].name
-                                     : state.skeleton->bones[problem.bones.front()].name);
+        QStringList place;
+        if (!problem.bones.empty()) place << qt(state.nameOf(problem.bones.front()));
+        if (problem.bones.empty() || state.assembly->hasAlternatives())
+            place << qt(state.skeleton->instances[state.surface().meshOf(problem.worst)].name);
         auto* item = new QListWidgetItem(problem.isError() ? error : warning,
                                          tr("%1 at %2 (%L3)\n%4")
-                                             .arg(qt(problem.title()), place)
+                                             .arg(qt(problem.title()), place.join(", "))
                                              .arg(problem.vertices.size())
                                              .arg(qt(problem.detail)),
                                          list_);
@@ -169,9 +170,16 @@ void ProblemsPanel::refreshControls() {
 void ProblemsPanel::goTo(int row) {
     if (row < 0) return;
     const Problem problem = problems_[size_t(row)];
+    std::vector<bool> shown = editor_.state().shownMeshes();
+    for (const VertexId vertex : {problem.vertices.front(), problem.vertices.back(), problem.worst}) {
+        const MeshId mesh = editor_.state().surface().meshOf(vertex);
+        if (!shown[mesh]) editor_.state().assembly->switchToMesh(shown, mesh);
+    }
+    editor_.show(shown);
     std::vector<Step> steps = poseSteps(editor_.state(), problem.pose);
-    if (std::ranges::any_of(problem.vertices,
-                            [&](VertexId vertex) { return editor_.state().selection.isHidden(vertex); }))
+    if (std::ranges::any_of(problem.vertices, [&](VertexId vertex) {
+            return editor_.state().selection.isHidden(vertex, Hiding::ByHand);
+        }))
         steps.push_back({"reveal", {}});
     steps.append_range(selectionSteps(editor_.state().surface(), *editor_.state().skeleton, problem.vertices));
     if (!editor_.perform(tr("Go to Problem"), steps)) return;
@@ -188,7 +196,7 @@ void ProblemsPanel::fix(bool allErrors) {
     }
     const std::vector<Step> steps = stepsToFix(editor_.state(), chosen);
     if (steps.empty()) {
-        editor_.warn(tr("Those vertices are hidden. Choose Select > Reveal."));
+        editor_.warn(tr("Those vertices are hidden, or on a mesh that is not shown. Click the problem to go there."));
     } else {
         editor_.perform(allErrors ? tr("Fix All Errors") : tr("Fix Problem"), steps);
     }

@@ -86,9 +86,10 @@ void ToolOptions::addLists() {
             tr("What the brush reaches.\nSurface: along the skin that it touches.\nVolume: all inside a ball, such as "
                "layers of clothing.\nProjected: all under the circle, front and back."),
             paints, [](ToolSettings& settings) -> auto& { return settings.brush.reach; });
-    addList({tr("No Symmetry"), tr("Symmetry X"), tr("Symmetry Y"), tr("Symmetry Z")},
-            tr("Also paint the opposite bone on the other side, in any pose"), paintsOrFades,
-            [](ToolSettings& settings) -> auto& { return settings.brush.symmetry; });
+    addList({tr("No Symmetry"), tr("Symmetry"), tr("Symmetry X"), tr("Symmetry Y"), tr("Symmetry Z")},
+            tr("Also paint the opposite bone on the other side, in any pose: across the character's own plane, or "
+               "along an axis"),
+            paintsOrFades, [](ToolSettings& settings) -> auto& { return settings.brush.symmetry; });
     addList({tr("Replace"), tr("Add"), tr("Subtract"), tr("Intersect")},
             tr("What a drag does to the selection, when no key is held"), selects,
             [](ToolSettings& settings) -> auto& { return settings.selectMode; });

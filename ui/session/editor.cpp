@@ -10,6 +10,7 @@ namespace sinew {
 
 void Editor::open(std::unique_ptr<Session> session) {
     interrupt();
+    session->document().show(session->state().assembly->firstLooks());
     chosen_ = {trunkBone(session->state())};
     mask_ = kNone;
     maskCount_ = session->state().masks.size();
@@ -74,8 +75,16 @@ void Editor::changeSettings(const std::function<void(ToolSettings&)>& change) {
 void Editor::prepareSymmetry() {
     if (!isOpen() || settings_.brush.symmetry == Symmetry::Off) return;
     // Now, so that the first stroke does not stall on it.
-    runWithProgress(tr("Matching the two sides"), [rig = state().rig, axis = int(settings_.brush.symmetry) - 1](
-                                                      Progress&) { rig->mirror(axis).findAll(); });
+    const auto axis = MirrorAxis(int(settings_.brush.symmetry) - 1);
+    runWithProgress(tr("Matching the two sides"),
+                    [assembly = state().assembly, axis](Progress&) { assembly->mirror(axis).findAll(); });
+}
+
+std::optional<MirrorAxis> Editor::mirrorToDraw() const {
+    if (canAmend() && lastStep_.name == "mirror")
+        return Arguments(operationNamed("mirror").parameters, lastStep_).choice<MirrorAxis>("axis");
+    if (settings_.brush.symmetry != Symmetry::Off) return MirrorAxis(int(settings_.brush.symmetry) - 1);
+    return settings_.showMirrorPlane ? std::optional(MirrorAxis::Own) : std::nullopt;
 }
 
 State& Editor::begin() {
@@ -86,6 +95,7 @@ State& Editor::begin() {
 void Editor::commit(const QString& label, Journal::Steps steps) {
     frozen_ = nullptr;
     inGesture_ = false;
+    sharing_ = notesOnSharedWeights(document().committed(), state());
     document().commit(label.toStdString(), std::move(steps));
     settle();
 }
@@ -139,12 +149,23 @@ bool Editor::perform(const QString& label, const std::vector<Step>& steps) {
     return finish(lastLabel_ = label, [&](const Session::JobRunner& runner) {
         Result<Report> report = session_->run(label.toStdString(), steps, runner);
         operationCount_ += report ? 1 : 0;
+        if (report && !steps.empty()) lastStep_ = steps.back();
         return report;
     });
 }
 
 bool Editor::amend(const Step& step) {
-    return finish(lastLabel_, [&](const Session::JobRunner& runner) { return session_->amend(step, runner); });
+    return finish(lastLabel_, [&](const Session::JobRunner& runner) {
+        Result<Report> report = session_->amend(step, runner);
+        if (report) lastStep_ = step;
+        return report;
+    });
+}
+
+void Editor::show(const std::vector<bool>& meshes) {
+    interrupt();
+    document().show(meshes);
+    settle();
 }
 
 void Editor::setPoseBase(const PoseBase& base) {
@@ -177,7 +198,8 @@ void Editor::moveInHistory(size_t position) {
 
 void Editor::tell(const Report& report) {
     say(qt(report.summary));
-    if (!report.warnings.empty()) warn(qt(report.warnings).join('\n'));
+    const QStringList warnings = qt(report.warnings) + qt(std::exchange(sharing_, {}));
+    if (!warnings.isEmpty()) warn(warnings.join('\n'));
 }
 
 }  // namespace sinew

@@ -65,6 +65,11 @@ public:
     const Report& lastReport() const { return lastReport_; }
     std::chrono::steady_clock::duration lastDuration() const { return lastDuration_; }
 
+    /// While Symmetry is on, just after a Mirror, or on request.
+    std::optional<MirrorAxis> mirrorToDraw() const;
+
+    /// One for each mesh.
+    void show(const std::vector<bool>& meshes);
     void setPoseBase(const PoseBase& base);
     void undo();
     void redo();
@@ -103,6 +108,8 @@ private:
     ToolSettings settings_;
 
     QString lastLabel_;
+    Step lastStep_;
+    std::vector<std::string> sharing_;  // For tell() to add, after a gesture.
     Report lastReport_;
     std::chrono::steady_clock::duration lastDuration_{};
     size_t operationCount_ = 0;

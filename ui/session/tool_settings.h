@@ -40,6 +40,7 @@ struct ToolSettings {
 
     DisplayOptions display;  ///< But for its bones, and whether it has vertices.
     bool showSkeleton = true;
+    bool showMirrorPlane = false;
     Keymap keymap = Keymap::Blender;
 
     bool selects() const { return tool >= ToolKind::SelectBrush && tool <= ToolKind::SelectCircle; }

@@ -42,7 +42,7 @@ void PaintTool::release(const Pointer& /*pointer*/) {
     editor_.commit(
         titled(painting->brush.type->name),
         Journal::just(strokeStep(editor_.state(), painting->brush, editor_.paintedChannels(), painting->dabs)));
-    editor_.tell(Report::of(stats, painting->stroke.obstacles()));
+    editor_.tell(reportOf(painting->stroke));
     explainNoEffect(*painting, stats);
 }
 

@@ -33,16 +33,20 @@ Box Navigator::boundsWhere(const std::function<bool(VertexId)>& counts) {
 
 void Navigator::frameAll(glm::vec2 sizePixels) {
     const State& state = editor_.state();
-    if (state.selection.hiddenCount() > 0) {
+    if (state.selection.hiddenByHandCount() > 0) {
         camera.frame(boundsWhere([](VertexId) { return true; }), sizePixels);
         return;
     }
     Box character;
+    Box all;
     for (const PlacedPatch& patch : editor_.surface().patches()) {
-        if (state.skeleton->instances[patch.instance].skinned()) character.add(patch.bounds);
+        const Instance& instance = state.skeleton->instances[patch.instance];
+        if (!state.isShown(instance.mesh)) continue;
+        all.add(patch.bounds);
+        if (instance.skinned()) character.add(patch.bounds);
     }
+    if (all.empty()) return;
     // Props belong in the picture, but a floor or a backdrop would push the character into the distance.
-    const Box all = editor_.surface().bounds();
     camera.frame(character.empty() || all.diagonal() < 4 * character.diagonal() ? all : character, sizePixels);
 }
 

@@ -102,6 +102,11 @@ private:
                                     .inheritance = inheritanceOf(model.properties)});
             source_.models_.push_back(&model);
         }
+        for (const Object* model : models) {
+            if (!model->is("Model", "LodGroup")) continue;
+            uint32_t level = 0;
+            for (const Object* child : model->childrenOf("Model")) scene_.nodes[numbers_[child]].lod = level++;
+        }
     }
 
     void findMeshes() {

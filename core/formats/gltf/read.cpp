@@ -18,13 +18,17 @@ Transform transformOf(const Json& node) {
     return {glm::make_vec3(translation.data()), glm::normalize(glm::quat(w, x, y, z)), glm::make_vec3(scale.data())};
 }
 
+const Json& lowerLevelsOf(const Json& node) {
+    return memberOf(memberOf(memberOf(node, "extensions"), "MSFT_lod"), "ids");
+}
+
 /// Patching keeps what it does not know, but it must understand all that says where vertices are.
 void checkExtensions(const Json& json, std::vector<std::string>& notes) {
     for (const Json& entry : memberOf(json, "extensionsRequired")) {
         const auto name = entry.get<std::string>();
         const auto mentions = [&](const char* word) { return lowerAscii(name).contains(word); };
         if (std::ranges::any_of(std::array{"khr_draco_mesh_compression", "_meshopt_compression",
-                                           "khr_mesh_quantization", "material", "texture", "light", "vrm"},
+                                           "khr_mesh_quantization", "msft_lod", "material", "texture", "light", "vrm"},
                                 mentions))
             continue;
         if (mentions("compression"))
@@ -91,6 +95,16 @@ private:
                 if (earlier != kNone && earlier != index) throw Error(phrase("node %1 has two parents", child.dump()));
             }
         }
+        // A lower level of detail is in no scene, and stands in for the node that lists it.
+        std::vector<uint32_t> levels(nodes.size(), kNone);
+        for (uint32_t index = 0; index < nodes.size(); ++index) {
+            uint32_t level = 0;
+            for (const Json& lower : lowerLevelsOf(nodes[index])) {
+                levels[index] = 0;
+                levels[nodeIndex(lower)] = ++level;
+                if (parents[nodeIndex(lower)] == kNone) parents[nodeIndex(lower)] = parents[index];
+            }
+        }
         source_.nodes_ = parentsFirst(parents);
         nodeOf_.resize(nodes.size());
         for (const uint32_t index : source_.nodes_) {
@@ -99,7 +113,8 @@ private:
             const std::string name = textOf(node, "name");
             scene_.nodes.push_back({.name = name.empty() ? "node" + std::to_string(index) : name,
                                     .parent = parents[index] == kNone ? kNone : nodeOf_[parents[index]],
-                                    .saved = transformOf(node)});
+                                    .saved = transformOf(node),
+                                    .lod = levels[index]});
         }
     }
 
@@ -109,9 +124,17 @@ private:
         if (noScene) return shown;
         for (const Json& root : memberOf(file_.item("scenes", countOf(file_.json, "scene", 0)), "nodes"))
             shown[nodeOf_[nodeIndex(root)]] = true;
+        const auto showChildren = [&] {
+            for (NodeId node = 0; node < shown.size(); ++node) {
+                if (scene_.nodes[node].parent != kNone && shown[scene_.nodes[node].parent]) shown[node] = true;
+            }
+        };
+        showChildren();
         for (NodeId node = 0; node < shown.size(); ++node) {
-            if (scene_.nodes[node].parent != kNone && shown[scene_.nodes[node].parent]) shown[node] = true;
+            for (const Json& lower : lowerLevelsOf(file_.item("nodes", source_.nodes_[node])))
+                shown[nodeOf_[nodeIndex(lower)]] = shown[nodeOf_[nodeIndex(lower)]] || shown[node];
         }
+        showChildren();
         return shown;
     }
 

@@ -27,12 +27,14 @@ struct Heat {
 
 class Heater {
 public:
-    Heater(const SkinView& skin, std::vector<Segment> segments, std::span<const uint32_t> shellOf)
+    Heater(const SkinView& skin, uint32_t look, std::span<const BoneId> bones, std::span<const uint32_t> shellOf)
         : skin_(skin),
-          segments_(std::move(segments)),
+          segments_(segmentsOf(skin, look, bones)),
           shellOf_(shellOf),
-          tree_(skin.rig.bindTree()),
-          size_(skin.rig.bindBounds.diagonal()) {}
+          tree_(skin.assembly.treeOf(look)),
+          size_(skin.assembly.boundsOfLook(look).diagonal()) {}
+
+    float size() const { return size_; }
 
     Heat at(VertexId point, std::vector<std::pair<float, uint32_t>>& scratch) const {
         const glm::vec3 position = skin_.rig.bindPositions[point];
@@ -86,18 +88,18 @@ private:
     float size_;
 };
 
-struct Shells {
+struct Pieces {
     std::vector<uint32_t> of;  // By point.
     std::vector<Box> bounds;
 };
 
-Shells findShells(const SkinView& skin) {
+Pieces findShells(const SkinView& skin) {
     std::vector<VertexId> points;
     for (VertexId vertex = 0; vertex < skin.weights.size(); ++vertex) {
         if (skin.topology.isPoint(vertex)) points.push_back(vertex);
     }
     const Grouped<uint32_t> pieces = piecesOf(skin.topology, points);
-    Shells shells{std::vector<uint32_t>(skin.weights.size()), std::vector<Box>(pieces.size())};
+    Pieces shells{std::vector<uint32_t>(skin.weights.size()), std::vector<Box>(pieces.size())};
     for (uint32_t piece = 0; piece < pieces.size(); ++piece) {
         for (const uint32_t i : pieces[piece]) {
             shells.of[points[i]] = piece;
@@ -108,12 +110,11 @@ Shells findShells(const SkinView& skin) {
 }
 
 /// Buttons, teeth and buckles should ride on the body, not bend with it.
-void stiffenSmallShells(const SkinView& skin, const Shells& shells, std::span<const VertexId> points,
+void stiffenSmallShells(const Pieces& shells, std::span<const VertexId> points, std::span<const float> sizes,
                         std::vector<Row>& rows) {
-    const float largestRigid = 0.04f * skin.rig.bindBounds.diagonal();
     std::map<uint32_t, Row> means;
     for (size_t i = 0; i < points.size(); ++i) {
-        if (shells.bounds[shells.of[points[i]]].diagonal() < largestRigid)
+        if (shells.bounds[shells.of[points[i]]].diagonal() < 0.04f * sizes[i])
             addScaled(means[shells.of[points[i]]], rows[i], 1);
     }
     for (auto& [shell, mean] : means) normalize(mean);
@@ -124,23 +125,30 @@ void stiffenSmallShells(const SkinView& skin, const Shells& shells, std::span<co
 
 }  // namespace
 
-std::vector<Row> boneHeat(const SkinView& skin, std::span<const VertexId> points, std::span<const BoneId> bones,
+std::vector<Row> boneHeat(const SkinView& skin, std::span<const VertexId> points, const Grouped<BoneId>& bones,
                           Progress& progress) {
-    const Shells shells = findShells(skin);
-    const Heater heater(skin, segmentsOf(skin, bones), shells.of);
-    const float nearest = 1e-3f * skin.rig.bindBounds.diagonal();
+    const Pieces shells = findShells(skin);
+    const auto byLook = Grouped<uint32_t>::collect(skin.assembly.lookCount(), [&](auto emit) {
+        for (uint32_t i = 0; i < points.size(); ++i) emit(skin.assembly.lookOf(skin.surface().meshOf(points[i])), i);
+    });
     std::vector<Row> toward(points.size());
     std::vector<float> pull(points.size());
-    parallelRanges(points.size(), 256, [&](size_t begin, size_t end) {
-        progress.reach(0.1f);
-        std::vector<std::pair<float, uint32_t>> scratch;
-        for (size_t i = begin; i < end; ++i) {
-            Heat heat = heater.at(points[i], scratch);
-            // A trace of heat from an unseen bone decides nothing where any is seen, and keeps an island solvable.
-            pull[i] = (heat.seen ? 3 : 1e-3f) / std::pow(std::max(heat.distance, nearest), 2.0f);
-            toward[i] = std::move(heat.bones);
-        }
-    });
+    std::vector<float> sizes(points.size());
+    for (uint32_t look = 0; look < byLook.size(); ++look) {
+        if (byLook[look].empty()) continue;
+        const Heater heater(skin, look, bones[skin.assembly.characterOfLook(look)], shells.of);
+        parallelRanges(byLook[look].size(), 256, [&](size_t begin, size_t end) {
+            progress.reach(0.1f);
+            std::vector<std::pair<float, uint32_t>> scratch;
+            for (const uint32_t i : byLook[look].subspan(begin, end - begin)) {
+                Heat heat = heater.at(points[i], scratch);
+                // A trace of heat from an unseen bone decides nothing where any is seen, and keeps an island solvable.
+                pull[i] = (heat.seen ? 3 : 1e-3f) / std::pow(std::max(heat.distance, 1e-3f * heater.size()), 2.0f);
+                toward[i] = std::move(heat.bones);
+                sizes[i] = heater.size();
+            }
+        });
+    }
     std::vector<Row> rows =
         diffuse(skin, {points, [&](VertexId point) { return skin.sharesAt(point); }, 0, pull, toward}, progress);
     for (size_t i = 0; i < rows.size(); ++i) {
@@ -151,7 +159,7 @@ std::vector<Row> boneHeat(const SkinView& skin, std::span<const VertexId> points
         if (rows[i].empty()) rows[i] = std::move(toward[i]);
         normalize(rows[i]);
     }
-    stiffenSmallShells(skin, shells, points, rows);
+    stiffenSmallShells(shells, points, sizes, rows);
     return rows;
 }
 

@@ -7,10 +7,10 @@ namespace {
 
 class SegmentLayout {
 public:
-    SegmentLayout(const SkinView& skin, std::span<const BoneId> bones)
+    SegmentLayout(const SkinView& skin, uint32_t look, std::span<const BoneId> bones)
         : skeleton_(skin.skeleton),
-          tree_(skin.rig.bindTree()),
-          size_(skin.rig.bindBounds.diagonal()),
+          tree_(skin.assembly.treeOf(look)),
+          size_(skin.assembly.boundsOfLook(look).diagonal()),
           bones_(bones),
           isUsed_(skeleton_.bones.size()),
           leadsToUsed_(skeleton_.bones.size()) {
@@ -135,8 +135,8 @@ private:
 
 }  // namespace
 
-std::vector<Segment> segmentsOf(const SkinView& skin, std::span<const BoneId> bones) {
-    return SegmentLayout(skin, bones).segments();
+std::vector<Segment> segmentsOf(const SkinView& skin, uint32_t look, std::span<const BoneId> bones) {
+    return SegmentLayout(skin, look, bones).segments();
 }
 
 }  // namespace sinew

@@ -14,7 +14,8 @@ struct Segment {
     glm::vec3 nearestTo(glm::vec3 point) const { return glm::mix(from, to, closestOnSegment(point, from, to)); }
 };
 
-/// Files hold joints, not bones. This gives each of `bones` one or more segments, from the skeleton and the shape.
-std::vector<Segment> segmentsOf(const SkinView& skin, std::span<const BoneId> bones);
+/// Files hold joints, not bones. This gives each of `bones` one or more segments, from the skeleton and the shape
+/// of one look.
+std::vector<Segment> segmentsOf(const SkinView& skin, uint32_t look, std::span<const BoneId> bones);
 
 }  // namespace sinew

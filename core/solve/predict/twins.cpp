@@ -5,7 +5,7 @@
 namespace sinew {
 
 Twins::Twins(const SkinView& skin)
-    : skin_(skin), mirror_(skin.rig.mirror(0)), partners_(oppositeBones(skin, mirror_)), weights_(skin.weights) {}
+    : skin_(skin), mirror_(skin.assembly.mirror()), partners_(mirroredBones(skin, mirror_)), weights_(skin.weights) {}
 
 Row Twins::mirrored(RowView row) const {
     Row shares;

@@ -18,7 +18,7 @@ public:
         /// Whether the weights around the two are mirror images, and not just alike.
         bool isExact() const { return sigma < 0.03f; }
     };
-    /// The point's mirror image across X, if that is a vertex and most of its neighbours' are too.
+    /// The point's mirror image, if that is a vertex and most of its neighbours' are too.
     std::optional<Twin> of(VertexId point) const;
     /// The shares of `row`, on the opposite bones.
     Row mirrored(RowView row) const;

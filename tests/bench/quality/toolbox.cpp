@@ -11,6 +11,11 @@ State jittered(State state) {
     rig->surface = state.rig->surface;
     rig->bindPositions = state.rig->bindPositions;
     rig->bindBounds = state.rig->bindBounds;
+    rig->samePlace = state.rig->samePlace;
+    rig->roles = state.rig->roles;
+    rig->meshBounds = state.rig->meshBounds;
+    rig->reflected = state.rig->reflected;
+    rig->meshOfBone = state.rig->meshOfBone;
     rig->bodyMeshes = state.rig->bodyMeshes;
     std::mt19937 random(5);
     const auto next = [&] { return float(random() % 2001) / 1000 - 1; };
@@ -22,7 +27,8 @@ State jittered(State state) {
                     float(around.size());
         rig->bindPositions[vertex] += unitOr({next(), next(), next()}, {}) * edge / 3.0f;
     }
-    rig->coincident = findCoincident(rig->bindPositions);
+    rig->coincident = findCoincident(rig->bindPositions, rig->samePlace);
+    state.assembly = std::make_shared<const Assembly>(rig, state.skeleton, state.assembly->places());
     state.rig = std::move(rig);
     return state;
 }

@@ -22,7 +22,8 @@ protected:
 TEST_F(CommandLine, InfoListsMeshesBonesClipsAndInfluences) {
     const Json info = Json::parse(runSinew({"info", input, "--json"}).out);
     EXPECT_EQ(info["meshes"][0],
-              Json::parse(R"({"name":"Strip","vertices":9,"polygons":3,"skinned":true,"max_influences":2})"));
+              Json::parse(R"({"name":"Strip","character":"Strip","lod":null,"group":null,"outfit":null,"locked":false,
+"vertices":9,"polygons":3,"skinned":true,"max_influences":2})"));
     EXPECT_EQ(info["bones"][2]["parent"], "Lower");
     EXPECT_EQ(info["clips"][0], Json::parse(R"({"name":"Bend","start":0,"end":1,"fps":24})"));
     EXPECT_THAT(runSinew({"info", input}).out, HasSubstr("Lower: 6 vertices"));

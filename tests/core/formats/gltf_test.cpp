@@ -1,21 +1,13 @@
 #include "core/formats/gltf/accessors.h"
 #include "core/formats/gltf/builder.h"
 #include "tests/core/testing.h"
+#include "tests/support/assemblies.h"
 #include "tests/support/fbx_samples.h"
 
 namespace sinew::testing {
 namespace {
 
-/// The arm's GLB after `edit` has had its way with the document.
-std::string armEdited(const std::function<void(Json&, gltf::Builder&)>& edit) {
-    const gltf::Container file(arm(10).glb(), {});
-    Json json = file.json;
-    std::string buffer(file.binaryChunk);
-    gltf::Builder builder(json, buffer, 0);
-    edit(json, builder);
-    json["buffers"][0]["byteLength"] = buffer.size();
-    return gltf::packGlb(json.dump(), buffer);
-}
+std::string armEdited(const std::function<void(Json&, gltf::Builder&)>& edit) { return editedGlb(arm(10).glb(), edit); }
 
 Json& armAttributes(Json& json) { return json["meshes"][0]["primitives"][0]["attributes"]; }
 

@@ -14,7 +14,7 @@
 namespace sinew::testing {
 namespace {
 
-/// Seams, a torn border between meshes, unweighted, unnormalized and crowded vertices, and a mesh with no skin.
+/// Seams, a torn border between meshes, unweighted, unnormalized and crowded vertices, a mesh with no skin, and LODs.
 RigBuilder awkwardRig(int density = 1) {
     RigBuilder builder;
     const BoneId spine = builder.bone("spine", kNone, {0, 0, 0});
@@ -40,6 +40,11 @@ RigBuilder awkwardRig(int density = 1) {
     builder.tube(
         "Cuff", {1, 0, 0}, {1.2f, 0, 0}, 0.15f, 2,
         [](glm::vec3 at) { return at.z > 0 ? Row{{2, 1}} : Row{{1, 0.5f}, {2, 0.5f}}; }, 8 * density);
+    for (const int level : {0, 1}) {
+        builder.tube(
+            "Neck_LOD" + std::to_string(level), {0, 0.2f, 0}, {0, 0.5f, 0}, 0.08f, 4 - 2 * level,
+            [](glm::vec3 at) { return Row{{0, 0.6f - at.y}, {5, 0.4f + at.y}}; }, 8 - 4 * level);
+    }
     builder.tube("Sleeve", {-0.8f, 0, 0}, {-0.4f, 0, 0}, 0.17f, 3, {}, 6);
     return builder;
 }
@@ -126,21 +131,6 @@ void writeOtherFiles(const TemporaryFolder& folder, int density = 1) {
     OpenedModel kept = open(folder / "other.glb");
     run(kept.state, {"select bone=head", "add-mask name=Top", "save-selection name=Top"});
     save(kept, folder / "other.glb");
-}
-
-Licence licenceOf(const Step& step, const State& before, const State& after) {
-    const auto anyLayer = [&](auto test) { return std::ranges::any_of(before.stack.layers, test); };
-    const bool erases = std::ranges::contains(step.arguments, Step::Argument{"brush", "erase"});
-    const bool fades =
-        step.name.contains("layer") || erases ||
-        (anyLayer([](const Layer& layer) { return layer.mask != kNone; }) && before.masks != after.masks) ||
-        (!before.stack.isFlat() && before.rules.influenceLimit != after.rules.influenceLimit);
-    return {.switchesDeform = step.name == "deform",
-            .reachesAcross = step.name == "mirror" || anyLayer([](const Layer& layer) { return layer.mirrors; }),
-            .raisesLimit = step.name == "import-weights",
-            .passesMask = step.name == "repair" || anyLayer([](const Layer& layer) { return layer.mirrors; }),
-            .replacesWork = step.name == "unskin" || step.name == "restore-work",
-            .uncovers = fades || (step.name == "deform" && !before.stack.isFlat())};
 }
 
 /// Runs one random step, checks it and its undo, and returns whether it ran.
