@@ -29,6 +29,7 @@ Operations mirrorOperations();
 Operations pairBonesOperations();
 Operations bindOperations();
 Operations transferOperations();
+Operations updateLodsOperations();
 Operations unskinOperations();
 Operations healOperations();
 Operations hammerOperations();

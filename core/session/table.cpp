@@ -71,6 +71,7 @@ const Operations& allOperations() {
                  pairBonesOperations,
                  bindOperations,
                  transferOperations,
+                 updateLodsOperations,
                  unskinOperations,
                  weldSeamsOperations,
                  unweldOperations,

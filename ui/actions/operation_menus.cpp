@@ -107,6 +107,7 @@ public:
                 {"weights.mirror", tr("Mirror"), "mirror from=~", "Ctrl+M", StartsGroup | Adjustable},
                 {"weights.mirror-left-to-right", tr("Mirror Left to Right"), "mirror from=left", "", Adjustable},
                 {"weights.mirror-right-to-left", tr("Mirror Right to Left"), "mirror from=right", "", Adjustable},
+                {"weights.update-lods", tr("Update LODs"), "update-lods", "Ctrl+U"},
                 {"weights.bind", tr("Bind"), "bind", "", StartsGroup | Adjustable},
                 {"weights.bind-to-selected-bones", tr("Bind to Selected Bones"), "bind bone=@", "", Adjustable},
                 {"weights.transfer-from-mesh", tr("Transfer from Mesh…"), "transfer mesh=? select-filled=on", "",
