@@ -88,6 +88,9 @@ public:
         menu.addSeparator();
         setting({"view.skeleton", tr("Skeleton"), tr("Draw the bones over the mesh"), "J", "person-standing"},
                 [](ToolSettings& settings) -> bool& { return settings.showSkeleton; });
+        setting(
+            {"view.mirror-plane", tr("Mirror Plane"), tr("Draw each character's plane, with an arrow to its left"), ""},
+            [](ToolSettings& settings) -> bool& { return settings.showMirrorPlane; });
         setting({"view.wireframe", tr("Wireframe"), tr("Draw the edges of the file's own polygons"), "Z", "grid-3x3"},
                 [](ToolSettings& settings) -> bool& { return settings.display.wireframe; });
         setting({"view.grid", tr("Grid"), tr("Draw the floor"), ""},

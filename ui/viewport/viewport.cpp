@@ -8,6 +8,7 @@
 #include <QSettings>
 #include <QTimer>
 
+#include "render/plane_overlay.h"
 #include "render/renderer.h"
 #include "render/skeleton_overlay.h"
 #include "ui/tools/pick_tools.h"
@@ -186,6 +187,8 @@ Overlay Viewport::overlayFor(const View& view) {
         drawSkeleton(overlay, *editor_.document().evaluatedPose(), editor_.state().rules, view.projection(),
                      editor_.chosenBones(), picks ? boneAt(editor_, now) : kNone);
     }
+    if (const std::optional<MirrorAxis> axis = editor_.mirrorToDraw())
+        drawMirrorPlanes(overlay, editor_.state(), *editor_.document().evaluatedPose(), view.projection(), *axis);
     gestures_.draw(overlay, view, pointerInside_ ? &now : nullptr, hit_);
     drawAxes(overlay, view);
     return overlay;
