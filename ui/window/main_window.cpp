@@ -20,6 +20,7 @@
 #include "ui/panels/bone_panel.h"
 #include "ui/panels/history_panel.h"
 #include "ui/panels/layers_panel.h"
+#include "ui/panels/meshes_panel.h"
 #include "ui/panels/pose_panel.h"
 #include "ui/panels/problems_panel.h"
 #include "ui/panels/start_page.h"
@@ -163,6 +164,7 @@ void MainWindow::addPanels(QMenu& menu) {
     tabifyDockWidget(pose, dock("vertices", tr("Vertices"), new VertexTable(editor_)));
     tabifyDockWidget(pose, dock("problems", tr("Problems"), new ProblemsPanel(editor_, *viewport_)));
     tabifyDockWidget(pose, dock("weight-tools", tr("Weight Tools"), new WeightTools(editor_)));
+    tabifyDockWidget(bones, dock("meshes", tr("Meshes"), new MeshesPanel(editor_, *actions_)));
     tabifyDockWidget(bones, dock("history", tr("History"), new HistoryPanel(editor_)));
     bones->raise();
     pose->raise();
