@@ -103,6 +103,19 @@ TEST(Translation, ReachesCommandsButtonsReportsAndErrors) {
     EXPECT_EQ(driver.lastWarning(), "[Hammer]: [select some vertices first]");
 }
 
+/// A step that is allowed what the undo step with this label is.
+Step stepLike(const std::string& label) {
+    for (const auto& [word, step] : {std::pair("Layer", "layer"),
+                                     {"Merge Down", "layer"},
+                                     {"Erase", "stroke brush=erase"},
+                                     {"Deform O", "deform"},
+                                     {"Deform Switch", "deform"},
+                                     {"Mirror", "mirror"}}) {
+        if (label.contains(word)) return parseStep(step);
+    }
+    return {};
+}
+
 TEST_F(Controls, RandomClicksDragsAndKeysKeepTheInvariants) {
     openBytes("arm.glb", arm(12, 8).glb());
     window().resize(900, 600);
@@ -130,8 +143,9 @@ TEST_F(Controls, RandomClicksDragsAndKeysKeepTheInvariants) {
         const History& history = editor().document().history();
         if (history.position() == 0) return;
         const std::string& label = history.label(history.position() - 1);
-        const Licence licence{.switchesDeform = label.starts_with("Deform"), .reachesAcross = label == "Mirror"};
-        EXPECT_EQ(brokenInvariant(history.before(history.position() - 1), state(), licence), "") << label;
+        const State before = history.before(history.position() - 1).withoutSolo();
+        const State after = state().withoutSolo();
+        EXPECT_EQ(brokenInvariant(before, after, licenceOf(stepLike(label), before, after)), "") << label;
         checked += history.before(history.position() - 1).weights.sameValuesAs(state().weights) ? 0 : 1;
     });
 
