@@ -95,6 +95,7 @@ int main(int argc, char** argv) {
                                {.name = "1M vertices", .rings = 10000},
                                {.name = "1,000 bones", .bones = 1000},
                                {.name = "200 meshes", .meshes = 200},
+                               {.name = "2,000 meshes, 1M vertices", .rings = 8000, .meshes = 2000},
                                {.name = "16 influences", .influences = 16}})
         sinew::testing::measure(shape);
     return 0;
