@@ -38,6 +38,7 @@ public:
         for (const auto edge : spokes_ | std::views::chunk_by(sameEdge))
             pairWithinMesh(std::span(edge).first(std::min(edge.size(), kMaxCompared)));
         pairLooseEdges();
+        pairWithCaps();
         if (std::ranges::contains(spokes_, true, &Spoke::backed)) pairBacks();
         pairUnused(vertices);
     }
@@ -114,6 +115,21 @@ private:
                     a->along == b->along ? !liesOn(*a, *b, 0.9f)
                                          : glm::dot(towards(a->along), towards(b->along)) > 0.95f && foldOf(*a, *b) < 0;
                 if (continues) pair(*a, *b);
+            }
+        }
+    }
+
+    /// A piece of a modular set may be closed at its end, so that the next one's border lies on no border.
+    void pairWithCaps() {
+        const auto some = std::span(spokes_).first(std::min(spokes_.size(), kMaxCompared));
+        for (const Spoke* border : loose_) {
+            for (const Spoke& rim : some) {
+                const auto liesUnder = [&](const Spoke& other) {
+                    return other.mesh == rim.mesh && other.along == rim.along && foldOf(*border, other) > 0.9f;
+                };
+                if (!rim.open && rim.along == border->along && rim.mesh != border->mesh && foldOf(*border, rim) < 0 &&
+                    assembly_.areWornTogether(border->mesh, rim.mesh) && std::ranges::none_of(some, liesUnder))
+                    pairs_.push_back({border->vertex, rim.vertex, kNone});
             }
         }
     }

@@ -67,5 +67,23 @@ TEST(Seams, LipsAreWeldedOnlyWhereTheyAreSelected) {
     EXPECT_NEAR(shareOf(state, state.surface().vertexOf(0, 60), "jaw"), 0.9f, 1e-6f);
 }
 
+TEST(Seams, JoinABorderToTheRimOfACappedPiece) {
+    RigBuilder builder = armBones();
+    builder.tube("Upper", {0, 0, 0}, {0.5f, 0, 0}, 0.08f, 7, armWeights);
+    builder.sheet(
+        "Lower", 12, 11,
+        [](float u, float v) {
+            // Its first row of quads is the cap.
+            const float angle = glm::radians(360 * (u < 1 ? u : 0));
+            const float radius = v == 0 ? 0.01f : 0.08f;
+            return glm::vec3(0.5f + 0.55f * std::max(v - 1 / 11.0f, 0.0f), radius * std::cos(angle),
+                             radius * std::sin(angle));
+        },
+        armWeights);
+    State state = builder.state();
+    run(state, {"select mesh=Lower", "set bone=hand"});
+    EXPECT_EQ(shareOf(state, state.surface().vertexOf(0, 7 * 13 + 3), "hand"), 1);
+}
+
 }  // namespace
 }  // namespace sinew::testing
