@@ -89,6 +89,8 @@ Objects::Objects(const Tree& tree) {
         const Record& record = objects->children[position];
         if (record.values.empty() || record.values.front().type == 'S') continue;
         const int64_t id = record.values.front().integer();
+        // Older versions of Blender write a texture once for each use.
+        if (record.name == "Texture" && byId_.contains(id)) continue;
         if (!byId_.try_emplace(id, objects_.size()).second)
             throw Error(phrase("two of its objects have the id %1", std::to_string(id)));
         objects_.push_back({id, position, &record, {record.find("Properties70"), templates[record.name]}, {}, {}});

@@ -103,7 +103,7 @@ private:
             source_.models_.push_back(&model);
         }
         for (const Object* model : models) {
-            if (!model->is("Model", "LodGroup")) continue;
+            if (!model->is("Model", "LodGroup") || model->childrenOf("Model").size() < 2) continue;
             uint32_t level = 0;
             for (const Object* child : model->childrenOf("Model")) scene_.nodes[numbers_[child]].lod = level++;
         }

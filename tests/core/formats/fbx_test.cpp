@@ -157,5 +157,24 @@ TEST(Fbx, AFileThatIsCutShortNeverOpens) {
         EXPECT_FALSE(readModel(asciiStrip().substr(0, size), "cut.fbx")) << size;
 }
 
+TEST(Fbx, ALodGroupNumbersItsChildrenIfItHasSeveral) {
+    const auto levelOfStrip = [](const std::string& connections) {
+        const std::string grouped = replaced(asciiStrip(), "\tModel: 2,", R"(Model: 90, "Model::Group", "LodGroup" {
+}
+Model: 91, "Model::Other", "Null" {
+}
+Model: 2,)");
+        const State state = modelOf(replaced(grouped, R"(C: "OO",1,0)", "C: \"OO\",90,0\n" + connections)).state;
+        return state.skeleton->nodes[state.skeleton->instances[0].node].lod;
+    };
+    EXPECT_EQ(levelOfStrip("C: \"OO\",91,90\nC: \"OO\",1,90"), 1U);
+    EXPECT_TRUE(levelOfStrip("C: \"OO\",1,90") == kNone);
+}
+
+TEST(Fbx, OpensWithATextureThatIsWrittenTwice) {
+    const std::string texture = "Texture: 90, \"Texture::Skin\", \"\" {\n}\n";
+    EXPECT_EQ(modelOf(replaced(asciiStrip(), "\tModel: 2,", texture + texture + "Model: 2,")).state.weights.size(), 9U);
+}
+
 }  // namespace
 }  // namespace sinew::testing
