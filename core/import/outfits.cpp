@@ -14,13 +14,20 @@
 namespace sinew {
 namespace {
 
-/// "hair" for Hair_01. Empty if the name has no number, or is one that a program makes up.
+/// The place that a piece of a modular set is worn in: "boots" for Armour_01_Boots.
+std::string slotOf(const std::string& name) {
+    static const QRegularExpression kSlot(
+        R"(\d.*[ _.-](body|torso|legs|pants|boots|shoes|gauntlets|gloves|helmet|hat|cape|cloak)$)");
+    return kSlot.match(QString::fromStdString(name).toLower()).captured(1).toStdString();
+}
+
+/// "hair" for Hair_01, or its slot. Empty if the name has no number, or is one that a program makes up.
 std::string seriesOf(const std::string& name) {
     static const QRegularExpression kNumbered(R"(^(.*[^\d _.-])[ _-]?\d+$)");
     static const QRegularExpression kMadeUp(
         "(object|mesh|node|geo(metry)?|surface|shape|cube|sphere|plane|cylinder|box|part|material|primitive)$");
     const QString series = kNumbered.match(QString::fromStdString(name).toLower()).captured(1);
-    return kMadeUp.match(series).hasMatch() ? "" : series.toStdString();
+    return series.isEmpty() || kMadeUp.match(series).hasMatch() ? slotOf(name) : series.toStdString();
 }
 
 /// An eye is often two balls that break through each other.
@@ -90,7 +97,7 @@ private:
         for (const uint32_t member : group)
             family = {family.begin(), std::ranges::mismatch(family, garments_[member].name).in1};
         family = family.substr(0, family.find_last_of("_ .-") + 1);
-        if (family.empty()) return;
+        if (family.empty() || !slotOf(garments_[group.front()].name).empty()) return;
         for (uint32_t other = 0; other < garments_.size(); ++other) {
             if (groups_.find(other) == groups_.find(group.front()) || !garments_[other].name.starts_with(family))
                 continue;
@@ -161,6 +168,8 @@ private:
     bool areRivals(uint32_t a, uint32_t b) const {
         const bool series = areOfASeries(a, b);
         if (!series && isPartOfAnEye(garments_[a].name) && isPartOfAnEye(garments_[b].name)) return false;
+        if (const std::string slot = slotOf(garments_[a].name); !slot.empty() && !slotOf(garments_[b].name).empty())
+            return slot == slotOf(garments_[b].name);
         const Lie one = lieOf(a, b);
         if (!series && one.covered < 0.6f) return false;
         const Lie other = lieOf(b, a);

@@ -105,5 +105,15 @@ TEST(Assembly, IsCorrectedByTheRiggerAndSaved) {
     EXPECT_TRUE(areAlternatives(saved, "Tunic", "Armour"));
 }
 
+TEST(Outfits, OfAModularSetGoByTheirSlots) {
+    RigBuilder builder;
+    Scarecrow figure(builder);
+    figure.trunk("Set_01_Legs");
+    figure.trunk("Set_02_Legs", 0.13f);
+    figure.trunk("Set_01_Cape");
+    EXPECT_TRUE(areAlternatives(builder.state(), "Set_01_Legs", "Set_02_Legs"));
+    EXPECT_FALSE(areAlternatives(builder.state(), "Set_01_Legs", "Set_01_Cape"));
+}
+
 }  // namespace
 }  // namespace sinew::testing
