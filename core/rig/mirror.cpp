@@ -109,6 +109,9 @@ Mirror::Image Mirror::closest(VertexId vertex, MeshId mesh, const Plane& plane) 
         opposite != nullptr ? opposite->closest(position, normal, 0.05f * size)
                             : assembly_->treeOf(assembly_->lookOf(mesh)).closest(position, normal, 0.002f * size);
     if (!found.found()) return {};
+    // Nor may lopsided hair read the cheek that its image brushes.
+    const bool strays = opposite == nullptr && !rig.surface.trianglesOf(mesh).contains(found.triangle);
+    if (strays && found.distance > 10 * rig.samePlace) return {};
     Image image{rig.surface.triangles[found.triangle], found.snapped()};
     for (int k = 0; k < 3; ++k) {
         const VertexId corner = image.corners[k];

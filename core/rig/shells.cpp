@@ -72,10 +72,8 @@ void Shells::pairUp(std::span<const std::optional<Plane>> planes) {
         float best = (height < 0.4f * shell.spread ? 0.81f : 0.4f) * shell.spread;
         for (size_t j = i - std::min(i, kMaxLookedAt); j < std::min(i + kMaxLookedAt, order.size()); ++j) {
             const Shell& other = shells_[std::get<2>(order[j])];
-            // One of another mesh has to be a close match, or lopsided hair would read the face.
-            const float unlike = (other.mesh == shell.mesh ? 1.0f : 3.0f) *
-                                 (glm::distance(image, other.centre) + std::abs(shell.spread - other.spread) +
-                                  0.3f * std::abs(shell.width - other.width));
+            const float unlike = glm::distance(image, other.centre) + std::abs(shell.spread - other.spread) +
+                                 0.3f * std::abs(shell.width - other.width);
             if (unlike >= best || !assembly_->areWornTogether(shell.mesh, other.mesh)) continue;
             best = unlike;
             shell.opposite = std::get<2>(order[j]);
