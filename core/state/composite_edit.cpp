@@ -43,13 +43,14 @@ std::optional<std::string> editComposite(State& state, const std::function<void(
     std::vector<VertexId> crowded;
     std::vector<VertexId> inActive;
     std::vector<VertexId> onTop;
-    for (const VertexId vertex : state.weights.differingFrom(wanted)) {
+    std::set<VertexId> points;
+    for (const VertexId vertex : state.weights.differingFrom(wanted)) points.insert(state.topology->pointOf[vertex]);
+    for (const VertexId point : points) {
         // Only Base is shown past the influence limit, and so this row came from there.
-        if (state.rules.deformingCount(wanted[vertex]) > state.rules.influenceLimit) {
-            crowded.push_back(vertex);
-        } else {
-            (hasLastWord(state, layers.active, vertex) ? inActive : onTop).push_back(vertex);
-        }
+        const bool isCrowded = state.rules.deformingCount(wanted[point]) > state.rules.influenceLimit;
+        std::vector<VertexId>& unlessCrowded = hasLastWord(state, layers.active, point) ? inActive : onTop;
+        state.topology->forEachCopy(point,
+                                    [&](VertexId copy) { (isCrowded ? crowded : unlessCrowded).push_back(copy); });
     }
     std::optional<std::string> added;
     state.editLayers([&](LayerStack& stack) {

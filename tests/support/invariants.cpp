@@ -42,7 +42,7 @@ std::string checkVertex(const State& before, const State& after, const Rules& ru
     const RowView now = after.weights[vertex];
     if (!isWellFormed(now, after.rules.bones.size())) return "weights are not all within 0..1";
     // Copies that came from the file may differ by rounding, until they are edited.
-    const float allowed = std::ranges::equal(was, now) ? kSeamRounding : 2e-6f;
+    const float allowed = std::ranges::equal(before.weights[vertex], now) ? kSeamRounding : 2e-6f;
     if (largestDifference(now, after.weights[after.topology->pointOf[vertex]]) > allowed) return "copies differ";
     if (licence.replacesWork) return "";
     if (rules.deformingCount(was) > 0 && after.rules.deformingCount(now) == 0) return "the last weight was lost";
@@ -99,7 +99,9 @@ std::string brokenInvariant(const State& before, const State& after, Licence lic
     Rules rules = before.rules;
     rules.bones.resize(after.rules.bones.size());
     for (VertexId vertex = 0; vertex < after.weights.size(); ++vertex) {
-        const Row was(std::from_range, before.weights[vertex]);
+        // An edit starts from the point's weights, which a copy's may differ from by rounding.
+        const bool edited = !std::ranges::equal(before.weights[vertex], after.weights[vertex]);
+        const Row was(std::from_range, before.weights[edited ? before.topology->pointOf[vertex] : vertex]);
         std::string broken = checkVertex(before, after, rules, vertex, was, licence);
         if (broken.empty() && !licence.replacesWork) broken = checkMasks(before, after, vertex);
         if (!broken.empty())
