@@ -1,5 +1,7 @@
 #include "core/formats/gltf/editor.h"
 
+#include <set>
+
 namespace sinew::gltf {
 namespace {
 
@@ -31,6 +33,32 @@ bool shareBytes(const Layout& a, const Layout& b) {
     return lead < a.elementBytes || lead + b.elementBytes > a.stride;
 }
 
+/// The accessors that have bytes in common with another.
+std::set<size_t> findOverlapping(const Container& file) {
+    struct Placed {
+        size_t accessor;
+        Layout layout;
+        size_t buffer;
+    };
+    std::vector<Placed> all;
+    const Json& accessors = memberOf(file.json, "accessors");
+    for (size_t index = 0; index < accessors.size(); ++index) {
+        if (!accessors[index].contains("bufferView")) continue;
+        if (const auto place = attempt("", [&] { return placeOf(file, accessors[index]); }))
+            all.push_back({index, place->first, place->second});
+    }
+    std::ranges::sort(all, {}, [](const Placed& at) { return std::pair(at.buffer, at.layout.offset); });
+    std::set<size_t> overlapping;
+    for (auto one = all.begin(); one != all.end(); ++one) {
+        const size_t end = one->layout.offset + one->layout.spanBytes();
+        for (auto other = one + 1; other != all.end() && other->buffer == one->buffer && other->layout.offset < end;
+             ++other) {
+            if (shareBytes(one->layout, other->layout)) overlapping.insert({one->accessor, other->accessor});
+        }
+    }
+    return overlapping;
+}
+
 }  // namespace
 
 DocumentEditor::DocumentEditor(const Container& file)
@@ -56,12 +84,7 @@ bool DocumentEditor::canOverwrite(size_t accessor, const Attribute& attribute) c
     const Layout& layout = place.first;
     if (layout.componentType != attribute.componentType || layout.count * layout.elementBytes != attribute.bytes.size())
         return false;
-    if (!isWritable(place.second)) return false;
-    return std::ranges::none_of(file_.json["accessors"], [&](const Json& other) {
-        if (&other == &json || !other.contains("bufferView")) return false;
-        const auto otherPlace = attempt("", [&] { return placeOf(file_, other); });
-        return otherPlace && otherPlace->second == place.second && shareBytes(layout, otherPlace->first);
-    });
+    return isWritable(place.second);
 }
 
 void DocumentEditor::overwrite(size_t accessor, const Attribute& attribute) {
@@ -89,11 +112,12 @@ void DocumentEditor::setAttributes(const std::vector<Attribute>& attributes) {
         groups[{old, attribute.name, attribute.bytes}].push_back(&attribute);
     }
     std::map<size_t, size_t> users = countUsers(json_);
+    const std::set<size_t> overlapping = findOverlapping(file_);
     for (const auto& [key, group] : groups) {
         size_t accessor = std::get<0>(key);
         const Attribute& first = *group.front();
         const bool alone = accessor != kNone && users[accessor] == group.size();
-        if (alone && canOverwrite(accessor, first)) {
+        if (alone && !overlapping.contains(accessor) && canOverwrite(accessor, first)) {
             overwrite(accessor, first);
         } else {
             Json fresh = builder_.describe(first.bytes, first.componentType, 4, kVertexTarget);
