@@ -119,6 +119,20 @@ private:
         return !namesakes.empty() && meshesAt(assembly_.places()[mesh].lod).size() >= all.size() ? namesakes : fitting;
     }
 
+    /// Where plates overlap, the nearest may be the wrong one. The weights that both levels came with tell them apart.
+    Donor::Match matchOf(VertexId point, const Donor& donor) const {
+        const Rig& rig = *source_.rig;
+        const auto& [position, normal] = std::tie(rig.bindPositions[point], rig.bindNormals()[point]);
+        Donor::Match nearest = donor.closest(position, normal);
+        const RowView own = source_.inFile[point];
+        if (own.empty() || nearest.nearest == kNone) return nearest;
+        const BoneId strongest = std::ranges::max(own, {}, &Influence::weight).bone;
+        if (donor.shareInFile(nearest.nearest, strongest) > 0.1f) return nearest;
+        Donor::Match alike =
+            donor.closestOn(strongest, position, normal, nearest.distance + 0.005f * rig.bindBounds.diagonal());
+        return alike.nearest == kNone ? std::move(nearest) : std::move(alike);
+    }
+
     EditStats carryOnto(MeshId mesh, const Donor& donor, uint32_t limit) {
         const Rig& rig = *source_.rig;
         std::vector<WeightedPoint> points;
@@ -131,7 +145,7 @@ private:
         std::vector<Donor::Match> matches(points.size());
         parallelFor(points.size(), 256, [&](size_t i) {
             const VertexId point = points[i].point;
-            matches[i] = donor.closest(rig.bindPositions[point], rig.bindNormals()[point]);
+            matches[i] = matchOf(point, donor);
             const VertexId twin = matches[i].nearest;
             if (twin != kNone)
                 points[i].amount = std::max(source_.selection.count() == 0 ? 0 : source_.reachOf(point),

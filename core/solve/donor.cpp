@@ -27,7 +27,33 @@ uint32_t Donor::twinOf(const State& state, MeshId mesh, bool byCountAlone) const
 }
 
 Donor::Match Donor::closest(glm::vec3 position, glm::vec3 normal, float maxDistance) const {
-    const SurfacePoint nearest = tree().closest(position, normal, maxDistance);
+    return matchAt(tree().closest(position, normal, maxDistance), normal);
+}
+
+float Donor::shareInFile(VertexId vertex, BoneId bone) const {
+    float share = 0;
+    for (const auto& [own, weight] : from_.inFile[vertex])
+        share += bones_[own] == bone ? weight / sumOf(from_.inFile[vertex]) : 0;
+    return share;
+}
+
+Donor::Match Donor::closestOn(BoneId bone, glm::vec3 position, glm::vec3 normal, float maxDistance) const {
+    const auto& trees = treesByBone_.get([&] { return std::vector<Lazy<TriangleTree>>(bones_.size()); });
+    const TriangleTree& onBone = trees[bone].get([&] {
+        const auto isOnBone = [&](VertexId corner) { return shareInFile(corner, bone) > 0.4f; };
+        std::vector<uint32_t> used;
+        for (const MeshId mesh : meshes_) {
+            const Range range = from_.surface().trianglesOf(mesh);
+            for (uint32_t triangle = range.begin; triangle < range.end; ++triangle) {
+                if (std::ranges::all_of(from_.surface().triangles[triangle], isOnBone)) used.push_back(triangle);
+            }
+        }
+        return from_.rig->treeOfTriangles(std::move(used));
+    });
+    return matchAt(onBone.closest(position, normal, maxDistance), normal);
+}
+
+Donor::Match Donor::matchAt(const SurfacePoint& nearest, glm::vec3 normal) const {
     if (!nearest.found()) return {};
     Match match{.distance = nearest.distance};
     glm::vec3 facing(0);

@@ -27,6 +27,11 @@ public:
     /// Any thread may ask.
     Match closest(glm::vec3 position, glm::vec3 normal, float maxDistance = kInfinity) const;
 
+    /// The same, among the triangles that had our `bone` on them when the source was opened.
+    Match closestOn(BoneId bone, glm::vec3 position, glm::vec3 normal, float maxDistance) const;
+    /// How much of our `bone` a vertex of the source had then.
+    float shareInFile(VertexId vertex, BoneId bone) const;
+
     /// How near a match must be, and how nearly the two normals must agree.
     struct Tolerance {
         float distance;
@@ -40,12 +45,14 @@ private:
     /// The move that brings them closest to the source.
     glm::vec3 slideOnto(std::span<const glm::vec3> positions) const;
     const TriangleTree& tree() const;
+    Match matchAt(const SurfacePoint& nearest, glm::vec3 normal) const;
     void addMapped(VertexId vertex, float factor, Row& row) const;
 
     const State& from_;
     std::vector<MeshId> meshes_;
     std::vector<BoneId> bones_;
     Lazy<TriangleTree> tree_;
+    Lazy<std::vector<Lazy<TriangleTree>>> treesByBone_;
 };
 
 }  // namespace sinew

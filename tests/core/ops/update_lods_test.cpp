@@ -37,5 +37,25 @@ TEST(UpdateLods, IsRefusedWithoutLevels) {
     EXPECT_THAT(refusalOf(scarecrow().state(), {"update-lods"}), HasSubstr("no character has several LODs"));
 }
 
+TEST(UpdateLods, KeepsPlatesThatOverlapOnTheirOwnBones) {
+    RigBuilder builder = armBones();
+    // Two plates that overlap around the elbow, the second just outside the first. Coarser, it sinks into the first.
+    for (const auto& [name, around] : {std::pair("Arm_LOD0", 24), std::pair("Arm_LOD1", 12)}) {
+        int made = 0;
+        const auto place = [&](float u, float v) {
+            const float row = std::round(5 * v);
+            const float radius = row < 3 || around == 12 ? 0.08f : 0.082f;
+            const float angle = glm::radians(360 * (u < 1 ? u : 0));
+            return glm::vec3(row < 3 ? 0.3f * row : 0.3f * row - 0.5f, radius * std::cos(angle),
+                             radius * std::sin(angle));
+        };
+        builder.sheet(name, around, 5, place, [&](glm::vec3) { return Row{{made++ < 3 * (around + 1) ? 1U : 2U, 1}}; });
+        builder.slit(2, around);
+    }
+    State state = builder.state();
+    run(state, {"update-lods"});
+    EXPECT_EQ(changedOn(builder.state(), state, "Arm_LOD1"), 0U);
+}
+
 }  // namespace
 }  // namespace sinew::testing
