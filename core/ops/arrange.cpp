@@ -33,7 +33,7 @@ public:
 
 private:
     template <typename Change>
-    void forEach(Change change) {
+    void forEach(const Change& change) {
         for (const MeshId mesh : meshes_) change(places_[mesh], mesh);
     }
 
