@@ -11,7 +11,8 @@ ROOT = Path(__file__).resolve().parent.parent
 TEXT = r'(?:"(?:\\.|[^"\\])*"\s*)+'  # Adjacent literals are one.
 MESSAGES = (rf"\bphrase\(\s*({TEXT})", rf'\bcounted\([^";]*({TEXT}),\s*({TEXT})',
             rf'\b(?:requireAtMost|indexOfName)\([^";]*({TEXT})\)')
-TABLES = r"^(?:Operations?|BrushType|std::vector<Parameter>) \w+\([^)]*\) \{.*?^\}|constexpr std::array<[^;]*Names\{.*?\}"
+TABLES = (r"^(?:Operations?|BrushType|std::vector<Parameter>) \w+\([^)]*\) \{.*?^\}"
+          r"|constexpr std::array<[^;]*Names\{.*?\}")
 
 
 def joined(literals: str) -> str:
