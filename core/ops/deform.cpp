@@ -38,7 +38,10 @@ EditStats stopDeforming(State& state, BoneId bone) {
 
 /// Takes the stand-ins off a row on which `bone` deforms again, unless the row was edited meanwhile.
 void dismissStandIns(const Rules& rules, BoneId bone, RowView lent, Row& row) {
-    const auto isLent = [&](const Influence& at) { return std::abs(weightIn(lent, at.bone) - at.weight) < 1e-5f; };
+    const auto isLent = [&](const Influence& at) {
+        const float amount = weightIn(lent, at.bone);
+        return amount > 0 && std::abs(amount - at.weight) < 1e-5f;
+    };
     const auto deformsToo = [&](const Influence& at) { return at.bone != bone && rules.bones[at.bone].deforms; };
     if (std::ranges::any_of(row, [&](const Influence& at) { return deformsToo(at) && !isLent(at); })) return;
     // A bone that is a stand-in itself sends off only the one that stood in for it.

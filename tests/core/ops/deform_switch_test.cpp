@@ -27,5 +27,12 @@ TEST(DeformSwitch, OnAgainRestoresAcrossASaveButKeepsWhatWasEditedMeanwhile) {
     EXPECT_THAT(storedAt(state, state.surface().vertexOf(0, 380)), ElementsAre(0, 0.5f, 1, 0.5f));
 }
 
+TEST(Deform, OffAndOnAgainKeepsEvenAFaintWeight) {
+    State state = arm().state();
+    plant(state, 0, {{2, 5e-6f}});
+    run(state, {"deform bone=lower enabled=off", "deform bone=lower enabled=on"});
+    EXPECT_EQ(shareOf(state, 0, "lower"), 1);
+}
+
 }  // namespace
 }  // namespace sinew::testing
