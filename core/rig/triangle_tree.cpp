@@ -87,7 +87,8 @@ SurfacePoint TriangleTree::closest(glm::vec3 point, glm::vec3 normal, float maxD
     RTCPointQuery query{point.x, point.y, point.z, 0, maxDistance};
     RTCPointQueryContext context;
     rtcInitPointQueryContext(&context);
-    rtcPointQuery(scene_.get(), &query, &context, consider, &search);
+    // Embree asserts on an empty scene.
+    if (!used_.empty()) rtcPointQuery(scene_.get(), &query, &context, consider, &search);
     return search.best;
 }
 
