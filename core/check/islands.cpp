@@ -1,5 +1,6 @@
 #include "core/base/parallel.h"
 #include "core/check/scan.h"
+#include "core/rig/anatomy.h"
 #include "core/solve/diffusion.h"
 
 namespace sinew {
@@ -9,16 +10,6 @@ constexpr float kLeastShare = 0.01f;
 
 float distanceToBone(const Skeleton& skeleton, BoneId bone, glm::vec3 position) {
     return distanceToSegment(position, skeleton.bindHead(bone), skeleton.bindTail(bone));
-}
-
-/// How many joints lie between two bones.
-size_t jointsBetween(const Skeleton& skeleton, BoneId a, BoneId b) {
-    size_t joints = 0;
-    for (; a != b && a != kNone && b != kNone; ++joints) {
-        BoneId& later = a > b ? a : b;
-        later = skeleton.bones[later].parent;
-    }
-    return a == b ? joints : skeleton.bones.size();
 }
 
 /// An island is stray if its bone has a larger area elsewhere, is no near relative of the bones around the

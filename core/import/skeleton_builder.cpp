@@ -5,6 +5,7 @@
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/import/bind_pose.h"
+#include "core/rig/anatomy.h"
 
 namespace sinew {
 namespace {
@@ -116,11 +117,7 @@ void placeBoneTails(Skeleton& skeleton, const Rig& rig, const Weights& weights) 
         for (const auto& [bone, weight] : weights[vertex])
             moments[bone] += glm::vec4(rig.bindPositions[vertex], 1) * weight * weight;
     }
-    const auto children = Grouped<BoneId>::collect(bones.size(), [&](auto emit) {
-        for (BoneId bone = 0; bone < bones.size(); ++bone) {
-            if (bones[bone].parent != kNone) emit(bones[bone].parent, bone);
-        }
-    });
+    const Grouped<BoneId> children = childrenOfBones(skeleton);
     const float size = rig.bindBounds.diagonal();
     for (BoneId bone = 0; bone < bones.size(); ++bone) {
         const glm::vec3 head = skeleton.bindHead(bone);

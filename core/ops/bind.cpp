@@ -2,7 +2,8 @@
 #include "core/ops/catalogue.h"
 #include "core/ops/new_skins.h"
 #include "core/ops/whole_rows.h"
-#include "core/solve/bind/bone_heat.h"
+#include "core/solve/bind/automatic_weights.h"
+#include "core/solve/bind/bones_for_skin.h"
 
 namespace sinew {
 namespace {
@@ -15,8 +16,12 @@ Grouped<BoneId> bonesToBind(const State& state, const Arguments& arguments) {
             emit(assembly.characterOf(*state.skeleton, bone), bone);
     });
     const std::vector<BoneId> named = arguments.ids<BoneId>("bone", state);
-    const std::vector<uint32_t> usage = countVerticesByBone(state.weights, state.rules.bones.size());
-    const auto isUsed = [&](BoneId bone) { return usage[bone] > 0; };
+    std::vector<bool> used(state.rules.bones.size());
+    for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
+        // Exporters leave traces of rounding.
+        for (const auto& [bone, weight] : state.weights[vertex]) used[bone] = used[bone] || weight >= kFaintestNewcomer;
+    }
+    const auto isUsed = [&](BoneId bone) -> bool { return used[bone]; };
     Grouped<BoneId> chosen;
     for (CharacterId character = 0; character < all.size(); ++character) {
         // A finished rig has roots, targets and helpers that were never meant to carry skin.
@@ -27,6 +32,8 @@ Grouped<BoneId> bonesToBind(const State& state, const Arguments& arguments) {
             return named.empty() ? (usedOnly && !isUsed(bone)) || state.skeleton->bones[bone].added
                                  : !std::ranges::contains(named, bone);
         });
+        if (named.empty() && !usedOnly && arguments.text("bones") == "weighted")
+            bones = bonesForSkin(state.skin(), character, bones);
         // What is selected may be meant for another character.
         if (bones.empty() && state.selection.count() > 0) bones = named;
         std::erase_if(bones, [&](BoneId bone) { return !state.rules.bones[bone].deforms; });
@@ -47,7 +54,7 @@ Report bind(State& state, const Arguments& arguments, Progress& progress) {
     std::vector<WeightedPoint> points = state.reached();
     std::erase_if(points, [&](const WeightedPoint& at) { return hasNoBones(state.surface().meshOf(at.point)); });
     Report report = Report::of(proposeRows(state, points, NewJoints::Allowed,
-                                           boneHeat(state.editedSkin(), pointsIn(points), bones, progress)));
+                                           automaticWeights(state.editedSkin(), pointsIn(points), bones, progress)));
     report.summary += phrase(", on %1", counted(std::set(std::from_range, bones.items).size(), "bone", "bones"));
     report.warnings.append_range(skinning.warnings);
     return report;
@@ -60,9 +67,9 @@ Operations bindOperations() {
              "Work out weights from the skeleton and the shape. A mesh with no skin gets one, unless it is scenery or "
              "a prop.",
              {Parameter::bone("bone", "A bone to bind to").repeated(),
-              Parameter::choice(
-                  "bones", {"weighted", "all"},
-                  "If none is named: the deforming bones that have weight now (all, in a file with none), or all")},
+              Parameter::choice("bones", {"weighted", "all"},
+                                "If none is named: the deforming bones that have weight now (in a character with one "
+                                "or none, all but helpers), or all")},
              bind,
              Writes::ActiveLayer}};
 }

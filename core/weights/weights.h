@@ -89,6 +89,13 @@ inline void keepStrongest(Row& row, size_t count) {
 /// The most that any bone's weight differs.
 float largestDifference(RowView a, RowView b);
 
+/// The L1 distance: from 0 to 2 for shares.
+inline float totalDifference(RowView a, RowView b) {
+    float sum = 0;
+    forEachOfEither(a, b, [&](BoneId, float inA, float inB) { sum += std::abs(inA - inB); });
+    return sum;
+}
+
 /// Whether two rows have the same bones, and sums that no check could tell apart.
 inline bool passTheSameChecks(RowView a, RowView b) {
     return std::ranges::equal(a, b, {}, &Influence::bone, &Influence::bone) && std::abs(sumOf(a) - sumOf(b)) < 1e-4f;

@@ -89,6 +89,40 @@ RigBuilder withLips() {
     return builder;
 }
 
+void addBall(RigBuilder& builder, const std::string& name, glm::vec3 centre, glm::vec3 radii, int rings) {
+    const auto place = [&](float u, float v) {
+        const float around = 2 * std::numbers::pi_v<float> * (u < 1 ? u : 0);
+        const float down = std::numbers::pi_v<float> * (1 - v);
+        return centre +
+               radii * glm::vec3(std::sin(down) * std::sin(around), std::cos(down), std::sin(down) * std::cos(around));
+    };
+    builder.sheet(name, 2 * rings, rings, place, [](glm::vec3) { return Row{{0, 1}}; });
+}
+
+RigBuilder person(const std::function<void(RigBuilder&)>& addBones, const std::function<void(RigBuilder&)>& addMeshes) {
+    RigBuilder builder;
+    const BoneId hips = builder.bone("hips", kNone, {0, 0.95f, 0});
+    const BoneId chest = builder.bone("chest", hips, {0, 1.15f, 0});
+    builder.bone("head", builder.bone("neck", chest, {0, 1.42f, 0}), {0, 1.52f, 0});
+    for (const auto& [side, x] : {std::pair<std::string, float>(".L", 1), {".R", -1}}) {
+        const BoneId arm = builder.bone("arm" + side, chest, {0.18f * x, 1.35f, 0});
+        builder.bone("hand" + side, builder.bone("forearm" + side, arm, {0.45f * x, 1.35f, 0}), {0.7f * x, 1.35f, 0});
+        const BoneId thigh = builder.bone("thigh" + side, hips, {0.1f * x, 0.9f, 0});
+        builder.bone("foot" + side, builder.bone("shin" + side, thigh, {0.1f * x, 0.5f, 0}), {0.1f * x, 0.12f, 0});
+    }
+    if (addBones) addBones(builder);
+    const auto parked = [](glm::vec3) { return Row{{0, 1}}; };
+    builder.tube("Trunk", {0, 0.9f, 0}, {0, 1.42f, 0}, 0.16f, 12, parked, 16);
+    builder.tube("Neck", {0, 1.4f, 0}, {0, 1.53f, 0}, 0.05f, 4, parked);
+    addBall(builder, "Skull", {0, 1.6f, 0}, glm::vec3(0.1f), 16);
+    for (const auto& [side, x] : {std::pair<std::string, float>(".L", 1), {".R", -1}}) {
+        builder.tube("Arm" + side, {0.15f * x, 1.35f, 0}, {0.85f * x, 1.35f, 0}, 0.045f, 28, parked);
+        builder.tube("Leg" + side, {0.1f * x, 0, 0}, {0.1f * x, 0.92f, 0}, 0.06f, 36, parked);
+    }
+    if (addMeshes) addMeshes(builder);
+    return builder;
+}
+
 std::string editedGlb(const std::string& glb, const std::function<void(Json&, gltf::Builder&)>& edit) {
     const gltf::Container file(glb, {});
     Json json = file.json;

@@ -33,6 +33,13 @@ RigBuilder withOutfits(bool ownWeights = false);
 /// Face: an upper lip on the head and a lower one on the jaw, which touch along a line.
 RigBuilder withLips();
 
+/// A person with a head, arms and legs, and with all weight parked on the hips. `addBones` and `addMeshes` may add
+/// more. The head is a ball of radius 0.1 around (0, 1.6, 0).
+RigBuilder person(const std::function<void(RigBuilder&)>& addBones = {},
+                  const std::function<void(RigBuilder&)>& addMeshes = {});
+/// A closed ball, all on the first bone.
+void addBall(RigBuilder& builder, const std::string& name, glm::vec3 centre, glm::vec3 radii, int rings = 8);
+
 /// A GLB after `edit` has had its way with the document.
 std::string editedGlb(const std::string& glb, const std::function<void(Json&, gltf::Builder&)>& edit);
 MeshId meshNamed(const State& state, const std::string& name);

@@ -20,6 +20,10 @@ BoneId RigBuilder::bone(const std::string& name, BoneId parent, glm::vec3 head) 
     return BoneId(heads_.size() - 1);
 }
 
+BoneId RigBuilder::boneNamed(const std::string& name) const {
+    return BoneId(indexOfName(namesOf(scene_.nodes), name, "bone"));
+}
+
 void RigBuilder::sheet(const std::string& name, int columns, int rows, const Place& place, const Weigh& weigh) {
     SceneMesh mesh;
     for (int row = 0; row <= rows; ++row) {
@@ -205,8 +209,7 @@ double meanWeightDistance(const State& a, const State& b) {
     size_t count = 0;
     for (VertexId vertex = 0; vertex < a.weights.size(); ++vertex) {
         if (!a.isSkinned(vertex)) continue;
-        forEachOfEither(a.rules.sharesOf(a.weights[vertex]), b.rules.sharesOf(b.weights[vertex]),
-                        [&](BoneId, float inA, float inB) { sum += std::abs(inA - inB); });
+        sum += totalDifference(a.rules.sharesOf(a.weights[vertex]), b.rules.sharesOf(b.weights[vertex]));
         ++count;
     }
     return sum / double(count);

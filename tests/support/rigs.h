@@ -13,6 +13,8 @@ public:
     /// Bones are numbered in the order that they are added. `head` is in the world.
     BoneId bone(const std::string& name, BoneId parent, glm::vec3 head);
 
+    BoneId boneNamed(const std::string& name) const;
+
     using Place = std::function<glm::vec3(float u, float v)>;
     using Weigh = std::function<Row(glm::vec3)>;
     /// A sheet of quads with u and v from 0 to 1; vertex `row * (columns + 1) + column`. Where it closes on
