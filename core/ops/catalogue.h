@@ -24,6 +24,7 @@ Operations setOperations();
 Operations smoothOperations();
 Operations strokeOperations();
 Operations fixDeformsOperations();
+Operations optimizeOperations();
 Operations nudgeOperations();
 Operations mirrorOperations();
 Operations pairBonesOperations();

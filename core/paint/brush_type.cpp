@@ -8,7 +8,7 @@ namespace sinew {
 const std::vector<BrushType>& allBrushes() {
     static const std::vector<BrushType> kTable{drawBrush(),   addBrush(),     subtractBrush(), scaleBrush(),
                                                smoothBrush(), sharpenBrush(), smearBrush(),    averageBrush(),
-                                               eraseBrush(),  fixBrush()};
+                                               eraseBrush(),  fixBrush(),     optimizeBrush()};
     return kTable;
 }
 

@@ -41,8 +41,9 @@ std::string checkVertex(const State& before, const State& after, const Rules& ru
                         Licence licence) {
     const RowView now = after.weights[vertex];
     if (!isWellFormed(now, after.rules.bones.size())) return "weights are not all within 0..1";
-    // Copies that came from the file may differ by rounding, until they are edited.
-    const float allowed = std::ranges::equal(before.weights[vertex], now) ? kSeamRounding : 2e-6f;
+    // Vertices that have just become copies may differ by rounding, until they are edited.
+    const float allowed =
+        std::ranges::equal(before.weights[vertex], now) || before.topology != after.topology ? kSeamRounding : 2e-6f;
     if (largestDifference(now, after.weights[after.topology->pointOf[vertex]]) > allowed) return "copies differ";
     if (licence.replacesWork) return "";
     if (rules.deformingCount(was) > 0 && after.rules.deformingCount(now) == 0) return "the last weight was lost";
@@ -86,7 +87,7 @@ Licence licenceOf(const Step& step, const State& before, const State& after) {
         (anyLayer([](const Layer& layer) { return layer.mask != kNone; }) && before.masks != after.masks) ||
         (!before.stack.isFlat() && before.rules.influenceLimit != after.rules.influenceLimit);
     return {.switchesDeform = step.name == "deform",
-            .reachesAcross = step.name == "mirror" || step.name == "update-lods" ||
+            .reachesAcross = step.name == "mirror" || step.name == "optimize" || step.name == "update-lods" ||
                              anyLayer([](const Layer& layer) { return layer.mirrors; }),
             .raisesLimit = step.name == "import-weights",
             .passesMask = step.name == "repair" || anyLayer([](const Layer& layer) { return layer.mirrors; }),
@@ -117,7 +118,9 @@ std::string brokenStack(const State& state) {
     fresh.recomposite();
     if (!fresh.weights.sameValuesAs(state.weights)) return "the composite is stale";
     for (VertexId vertex = 0; vertex < state.weights.size(); ++vertex) {
-        if (largestDifference(fresh.edited()[vertex], state.edited()[vertex]) > 1e-6f) return "the canvas is stale";
+        // Edits read points alone. Under a copy, the lower layers may differ from its point's by rounding.
+        const float allowed = state.topology->isPoint(vertex) ? 1e-6f : kSeamRounding;
+        if (largestDifference(fresh.edited()[vertex], state.edited()[vertex]) > allowed) return "the canvas is stale";
         const VertexId point = state.topology->pointOf[vertex];
         for (const Layer& layer : state.stack.layers) {
             if (!isWellFormed(layer.weights[vertex], state.rules.bones.size()) ||

@@ -110,7 +110,8 @@ Step stepLike(const std::string& label) {
                                      {"Erase", "stroke brush=erase"},
                                      {"Deform O", "deform"},
                                      {"Deform Switch", "deform"},
-                                     {"Mirror", "mirror"}}) {
+                                     {"Mirror", "mirror"},
+                                     {"Optimize", "optimize"}}) {
         if (label.contains(word)) return parseStep(step);
     }
     return {};

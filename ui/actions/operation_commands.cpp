@@ -27,6 +27,8 @@ Step resolve(const Operation& operation, const MenuEntry& entry, Editor& editor,
             asked.push_back(key);
         } else if (value == "$") {
             step.with(key, editor.settings().brush.weight);
+        } else if (value == "%") {
+            step.withSwitch(key, editor.settings().brush.symmetry != Symmetry::Off);
         } else if (value == "~") {
             // A Mirror edits the side that it does not read.
             const int side = sideLastEdited(editor.document().history(), [&](const std::string& label) {

@@ -19,7 +19,7 @@ struct MenuEntry {
     QString id;
     QString label;
     /// `key=@` stands for the chosen bones, `key=$` for the brush's weight, and `key=~` for the side that was last
-    /// edited. `key=?` asks first.
+    /// edited. `key=%` is on while Symmetry is, and `key=?` asks first.
     std::string step;
     QString keys;
     int flags = 0;

@@ -32,7 +32,8 @@ public:
                                                                        {"smear", {"", "pointer"}},
                                                                        {"average", {"", "equal"}},
                                                                        {"erase", {"Shift+E", "eraser"}},
-                                                                       {"fix", {"X", "wand-sparkles"}}};
+                                                                       {"fix", {"X", "wand-sparkles"}},
+                                                                       {"optimize", {"", "bend"}}};
         for (const BrushType& type : allBrushes()) {
             const auto [keys, iconName] = keysAndIcons.value(qt(type.name), {"", "brush"});
             tool(ToolKind::Paint,

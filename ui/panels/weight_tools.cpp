@@ -1,5 +1,6 @@
 #include "ui/panels/weight_tools.h"
 
+#include <QAction>
 #include <QLabel>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -12,7 +13,7 @@
 
 namespace sinew {
 
-WeightTools::WeightTools(Editor& editor) : editor_(editor) {
+WeightTools::WeightTools(Editor& editor, QAction& optimize) : editor_(editor), optimize_(optimize) {
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     connect(&editor, &Editor::opened, this, &WeightTools::build);
@@ -33,7 +34,10 @@ void WeightTools::build() {
         1);
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins(6, 4, 6, 4);
-    layout->addWidget(plainText(tr("Fix Deforms"), "heading"));
+    auto* top = new QHBoxLayout;
+    top->addWidget(plainText(tr("Fix Deforms"), "heading"), 1);
+    top->addWidget(button(tr("Optimize"), optimize_.toolTip(), [this] { optimize_.trigger(); }));
+    layout->addLayout(top);
     layout->addLayout(columns);
     layout->addWidget(report_);
     layout->addStretch();

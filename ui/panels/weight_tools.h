@@ -13,13 +13,14 @@ class WeightTools final : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit WeightTools(Editor& editor);
+    WeightTools(Editor& editor, QAction& optimize);
 
 private:
     void build();
     QLayout* makeColumn(const QString& title, const char* target, const QString& help);
 
     Editor& editor_;
+    QAction& optimize_;
     QLabel* report_ = nullptr;
 };
 

@@ -48,7 +48,7 @@ MainWindow::MainWindow() : files_(editor_, this), pages_(new QStackedWidget) {
 
     auto* tools = new QToolBar(tr("Tools"));
     tools->setObjectName("tools");
-    tools->setIconSize({20, 20});
+    tools->setIconSize({18, 18});
     addMenus(*tools);
     addToolBar(Qt::LeftToolBarArea, tools);
     addToolBar(Qt::TopToolBarArea, new ToolOptions(editor_, *actions_));
@@ -163,7 +163,8 @@ void MainWindow::addPanels(QMenu& menu) {
     tabifyDockWidget(pose, dock("layers", tr("Layers"), new LayersPanel(editor_, *actions_)));
     tabifyDockWidget(pose, dock("vertices", tr("Vertices"), new VertexTable(editor_)));
     tabifyDockWidget(pose, dock("problems", tr("Problems"), new ProblemsPanel(editor_, *viewport_)));
-    tabifyDockWidget(pose, dock("weight-tools", tr("Weight Tools"), new WeightTools(editor_)));
+    tabifyDockWidget(
+        pose, dock("weight-tools", tr("Weight Tools"), new WeightTools(editor_, *(*actions_)["weights.optimize"])));
     tabifyDockWidget(bones, dock("meshes", tr("Meshes"), new MeshesPanel(editor_, *actions_)));
     tabifyDockWidget(bones, dock("history", tr("History"), new HistoryPanel(editor_)));
     bones->raise();

@@ -15,5 +15,6 @@ BrushType smearBrush();
 BrushType averageBrush();
 BrushType eraseBrush();
 BrushType fixBrush();
+BrushType optimizeBrush();
 
 }  // namespace sinew

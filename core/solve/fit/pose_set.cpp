@@ -5,6 +5,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/phrase.h"
+#include "core/solve/fit/joints.h"
 
 namespace sinew {
 namespace {
@@ -73,6 +74,9 @@ Pose bendEveryJoint(const Skeleton& skeleton, uint32_t seed, float degrees) {
 }
 
 Pose onlyBetween(const Skeleton& skeleton, Pose pose, std::span<const BoneId> bones) {
+    // A foot that hangs from a control has been moved to where the whole leg takes it.
+    if (std::ranges::any_of(pose.offsets, [](const auto& entry) { return entry.second.translation != glm::vec3(0); }))
+        return pose;
     for (BoneId joint = 0; joint < skeleton.bones.size(); ++joint) {
         const auto moved = std::ranges::count_if(
             bones, [&](BoneId bone) { return bone == joint || skeleton.isAncestor(joint, bone); });
@@ -83,6 +87,15 @@ Pose onlyBetween(const Skeleton& skeleton, Pose pose, std::span<const BoneId> bo
 
 std::vector<TestPose> currentPoseOnly(const State& state) {
     return {{phrase("the current pose"), state.evaluate(state.pose)}};
+}
+
+std::vector<TestPose> plausiblePoses(const State& state, size_t clipPoses) {
+    std::vector<TestPose> poses = testPoses(state, clipPoses, false, 0);
+    for (Pose& bend : Joints(state.skin()).plausibleBends(4)) {
+        bend.skinning = state.pose.skinning;
+        poses.push_back({phrase("a test bend"), state.evaluate(bend), true});
+    }
+    return poses;
 }
 
 std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withCurrent, uint32_t bendPairs) {

@@ -13,6 +13,8 @@ struct TestPose {
 /// The poses that weights are judged in: the current one, the saved ones, up to `clipPoses` extremes of
 /// the clips, and generated bends of every joint, so that a file with no animation has some too.
 std::vector<TestPose> testPoses(const State& state, size_t clipPoses, bool withCurrent, uint32_t bendPairs = 3);
+/// The saved poses, the clips' extremes, and bends that a body could make.
+std::vector<TestPose> plausiblePoses(const State& state, size_t clipPoses);
 std::vector<TestPose> currentPoseOnly(const State& state);
 
 /// Every joint turned by `degrees` from the bind pose, about an axis that depends on `seed` alone.

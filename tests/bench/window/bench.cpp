@@ -324,7 +324,7 @@ std::vector<Bench::Case> Bench::cases() {
     stroke("blur", {"smooth"}, true);
     for (const char* brush : {"add", "subtract", "scale", "sharpen", "smear", "average"})
         stroke(std::string("brush_") + brush, {brush, true}, false);
-    for (const char* tool : {"gradient", "nudge", "fix"})
+    for (const char* tool : {"gradient", "nudge", "fix", "optimize"})
         all.emplace_back(std::string("tool_") + tool, [=, this] { dragWith(tool); });
     all.emplace_back("wireframe", [this] {
         record("wireframe", toFrame([&] { command("view.wireframe"); }), 1);
