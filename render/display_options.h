@@ -9,7 +9,7 @@
 namespace sinew {
 
 /// What colours the surface. surface.frag has the same numbers.
-enum class Shading : uint8_t { Weights, AllBones, InfluenceCount, Difference, Material, Coverage };
+enum class Shading : uint8_t { Weights, AllBones, InfluenceCount, Difference, Material, Coverage, Distortion };
 enum class Ramp : uint8_t { Classic, ColourBlindSafe };
 
 /// How the surface is drawn.

@@ -181,9 +181,11 @@ std::vector<uint32_t> SkinBuffers::updateMarks(const State& state, const Display
     } else if (display.shading == Shading::Coverage && state.stack.active == kBaseLayer) {
         shown_ = Shown::Everything;
         valueAt = [](VertexId) { return 1.0f; };
-    } else if (display.shading == Shading::Coverage || (byWeight && display.mask != kNone)) {
-        const VertexValues& values =
-            byWeight ? state.masks[display.mask].values : state.stack.layers[state.stack.active].coverage;
+    } else if (display.shading >= Shading::Coverage || (byWeight && display.mask != kNone)) {
+        const VertexValues& values = byWeight ? state.masks[display.mask].values
+                                     : display.shading == Shading::Distortion
+                                         ? distortion_.of(state)
+                                         : state.stack.layers[state.stack.active].coverage;
         shown_ = Shown::Values;
         revalued_ = values_.catchUp(values.pages);
         valueAt = [&](VertexId vertex) { return values[vertex]; };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/state/state.h"
+#include "core/solve/distortion_map.h"
 #include "render/display_options.h"
 #include "render/gl.h"
 
@@ -60,6 +60,7 @@ private:
     Pages<SelectionPage> selection_;
     std::shared_ptr<const EvaluatedPose> evaluated_;
     std::vector<BoneId> shownBones_;
+    DistortionMap distortion_;
     Pages<ValuePage> values_;
     Pages<WeightPage> canvas_;
     std::vector<uint32_t> revalued_;

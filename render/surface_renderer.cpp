@@ -85,7 +85,7 @@ void SurfaceRenderer::drawFaces(std::span<const Run> runs, const State& state, c
     program.set("image", SkinBuffers::kFirstFreeUnit);
     program.set("worldToClip", view.projection().worldToClip);
     program.set("worldToView", view.worldToView);
-    program.set("shading", int(display.shading == Shading::Coverage ? Shading::Weights : display.shading));
+    program.set("shading", int(display.shading >= Shading::Coverage ? Shading::Weights : display.shading));
     program.set("storedWeights", display.storedWeights);
     program.set("influenceLimit", float(state.rules.influenceLimit));
     program.set("hasSelection", state.selection.count() > 0);

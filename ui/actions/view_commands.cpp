@@ -64,6 +64,8 @@ public:
         shading(Shading::Material, {"view.material", tr("Material"), tr("Show the colours and textures"), "F9"});
         shading(Shading::Coverage,
                 {"view.coverage", tr("Layer Coverage"), tr("Colour what the active layer covers"), "F10"});
+        shading(Shading::Distortion,
+                {"view.distortion", tr("Distortion"), tr("Colour stretch and creasing over all poses"), "F4"});
         menu.addSeparator();
     }
 

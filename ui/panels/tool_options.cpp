@@ -42,10 +42,10 @@ ToolOptions::ToolOptions(Editor& editor, Actions& actions) : QToolBar(tr("Tool O
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     addWidget(gap);
-    addList(
-        {tr("Weights"), tr("All Bones"), tr("Influence Count"), tr("Difference"), tr("Material"), tr("Layer Coverage")},
-        tr("What colours the surface"), always,
-        [](ToolSettings& settings) -> auto& { return settings.display.shading; });
+    addList({tr("Weights"), tr("All Bones"), tr("Influence Count"), tr("Difference"), tr("Material"),
+             tr("Layer Coverage"), tr("Distortion")},
+            tr("What colours the surface"), always,
+            [](ToolSettings& settings) -> auto& { return settings.display.shading; });
     addActions({actions["view.wireframe"], actions["view.skeleton"]});
     connect(&editor, &Editor::settingsChanged, this, &ToolOptions::refresh);
     refresh();

@@ -47,6 +47,7 @@ QString Legend::title() const {
     const DisplayOptions& display = editor_.settings().display;
     if (display.shading == Shading::InfluenceCount) return tr("Bones on each vertex");
     if (display.shading == Shading::Difference) return tr("Change since opening");
+    if (display.shading == Shading::Distortion) return tr("Distortion over all poses");
     const LayerStack& stack = editor_.state().stack;
     const QString layer = qt(stack.names()[stack.active]);
     if (display.shading == Shading::Coverage) return tr("Covered by %1").arg(layer);
