@@ -4,8 +4,8 @@
 #include "app/commands.h"
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/check/problem.h"
 #include "core/session/journal.h"
+#include "core/session/vetted_fixes.h"
 
 namespace sinew {
 namespace {
@@ -24,17 +24,20 @@ Json describe(const State& state, const Problem& problem) {
               {"mesh", meshName(problem.worst)},
               {"worst_vertex", surface.fileIndex[problem.worst]},
               {"count", problem.vertices.size()},
+              {"symptoms", Json::array()},
               {"bones", Json::array()},
               {"pose", problem.poseName},
               {"pose_steps", texts(poseSteps(state, problem.pose))},
               {"fix_steps", Json::array()}};
+    for (const ProblemKind kind : std::set(std::from_range, problem.symptoms))
+        json["symptoms"].push_back(kProblemNames[size_t(kind)]);
     for (const BoneId bone : problem.bones) json["bones"].push_back(state.skeleton->bones[bone].name);
     std::map<std::string, std::vector<uint32_t>> numbers;
     for (const VertexId vertex : problem.vertices) numbers[meshName(vertex)].push_back(surface.fileIndex[vertex]);
     for (auto& [mesh, ofMesh] : numbers) std::ranges::sort(ofMesh);
     json["vertices"] = numbers;
     if (!problem.fix.empty()) {
-        json["fix_steps"] = texts(selectionSteps(surface, *state.skeleton, problem.vertices));
+        json["fix_steps"] = texts(selectionSteps(surface, *state.skeleton, problem.toFix));
         json["fix_steps"].push_back(problem.fix);
     }
     return json;
@@ -54,7 +57,7 @@ int runCheck(const std::vector<std::string>& files, uint32_t mostInfluences, boo
             continue;
         }
         Progress unwatched;
-        const std::vector<Problem> problems = findProblems(model->state, mostInfluences, unwatched);
+        const std::vector<Problem> problems = findProblemsAndFixes(model->state, mostInfluences, unwatched);
         const auto errors = size_t(std::ranges::count_if(problems, &Problem::isError));
         if (errors > 0) status = std::max(status, kFoundErrors);
         Json& report = reports.emplace_back(Json{

@@ -18,11 +18,13 @@ enum class ProblemKind : uint8_t {
     Spike,
     Island,
     Collapse,
-    Stretch
+    Stretch,
+    WrongBone,
+    Parting
 };
-inline constexpr std::array<std::string_view, 10> kProblemNames{
-    "malformed", "unweighted", "unnormalized", "lost-falloff", "too-many-influences",
-    "torn-seam", "spike",      "island",       "collapse",     "stretch"};
+inline constexpr std::array<std::string_view, 12> kProblemNames{
+    "malformed", "unweighted", "unnormalized", "lost-falloff", "too-many-influences", "torn-seam",
+    "spike",     "island",     "collapse",     "stretch",      "wrong-bone",          "parting"};
 
 /// One fault, at one or more vertices.
 struct Problem {
@@ -31,14 +33,20 @@ struct Problem {
     VertexId worst = kNone;
     std::vector<BoneId> bones;  ///< At the worst vertex; the one at fault, or the strongest, first.
     std::string detail;         ///< "up to 12.5 mm out of line"
-    float severity = 0;         ///< Orders problems of one kind.
+    float severity = 0;         ///< Orders errors of one kind.
+    /// Orders warnings: how far it takes the surface times how wide it is, in model sizes, and less if it is covered.
+    float visibility = 0;
+    /// What else it causes there, which is not listed by itself.
+    std::vector<ProblemKind> symptoms;
 
     /// Where it shows most.
     Pose pose;
     std::string poseName;
-    /// The step that fixes it while its vertices are selected; empty if that takes a rigger's eye.
+    /// The step that fixes it while `toFix` is selected; empty if that takes a rigger's eye.
     std::string fix;
+    std::vector<VertexId> toFix;
 
+    bool is(ProblemKind asked) const { return kind == asked || std::ranges::contains(symptoms, asked); }
     bool isError() const { return kind <= ProblemKind::TornSeam; }
 
     std::string title() const;
@@ -46,8 +54,14 @@ struct Problem {
     std::string sentence(const State& state) const;
 };
 
-/// Scans the weights, and the deformation in the saved poses, the clips' extremes and generated bends.
-/// `mostInfluences` is what the target engine takes. Sorted by kind, and then the worst first.
+/// Scans the weights, and the deformation in the saved poses, the clips' extremes and plausible bends.
+/// `mostInfluences` is what the target engine takes. Errors come first, by kind, and then warnings, the most visible
+/// first. A warning's fix is not yet tried: see vetFixes().
 std::vector<Problem> findProblems(const State& state, uint32_t mostInfluences, Progress& progress);
+
+/// With all that lie within `rings` edges, and their copies. Sorted.
+std::vector<VertexId> withRings(const Topology& topology, std::span<const VertexId> vertices, int rings);
+/// With nothing selected, hidden, masked or locked.
+State withNothingSetAside(State state);
 
 }  // namespace sinew

@@ -7,14 +7,6 @@
 namespace sinew {
 namespace {
 
-State withNothingSetAside(State state) {
-    state.selection = Selection(state.weights.size());
-    state.rules.mask = kNone;
-    state.lockedMeshes.clear();
-    for (BoneSwitches& bone : state.rules.bones) bone.locked = false;
-    return state;
-}
-
 std::string millimetres(float metres) { return phrase("%1 mm", fixedText(metres / kMillimetre, 1)); }
 
 /// The detail and the fix.
@@ -48,21 +40,36 @@ std::pair<std::string, std::string> describe(const State& state, const Scan::Fla
             return {phrase("%1 pulls them by up to %2", boneName(), millimetres(worst.severity)),
                     "remove-influence bone=" + boneName()};
         case ProblemKind::Collapse:
-            return {phrase("down to %1% of the volume", fixedText(100 * (1 - worst.severity), 0)), ""};
+            return {phrase("down to %1% of the volume", fixedText(100 * (1 - worst.severity), 0)), "optimize"};
         case ProblemKind::Stretch:
-            return {phrase("an edge grows %1 times as long", fixedText(worst.severity, 1)), "smooth iterations=3"};
+            return {phrase("an edge grows %1 times as long", fixedText(worst.severity, 1)), "optimize"};
+        case ProblemKind::WrongBone:
+            return {
+                phrase("%1 does not belong there, and pulls them by up to %2", boneName(), millimetres(worst.severity)),
+                "bind"};
+        case ProblemKind::Parting:
+            return {phrase("they leave the surface that they lie on by up to %1", millimetres(worst.severity)), "bind"};
     }
     return {};
 }
 
 }  // namespace
 
+State withNothingSetAside(State state) {
+    state.selection = Selection(state.weights.size());
+    state.rules.mask = kNone;
+    state.lockedMeshes.clear();
+    for (BoneSwitches& bone : state.rules.bones) bone.locked = false;
+    return state;
+}
+
 Scan::Scan(const State& scanned, Progress& watcher)
     : state(withNothingSetAside(scanned)),
       progress(watcher),
       rule(state.writeRule()),
-      fit(state.skin(), rule, testPoses(state, 18, false)),
+      fit(state.skin(), rule, plausiblePoses(state, 18)),
       points(state.reached()),
+      pieces(state.skin()),
       size(state.rig->bindBounds.diagonal()) {
     std::erase_if(points,
                   [&](const WeightedPoint& reached) { return state.topology->neighbours[reached.point].empty(); });
@@ -79,6 +86,20 @@ uint64_t Scan::areaOf(VertexId point) const {
     return uint64_t(mesh) << 32 | strongestBone(state, mesh, point);
 }
 
+float Scan::visibilityOf(std::span<const Flag> flags, const Flag& worst) const {
+    float area = 0;
+    for (const Flag& flag : flags) area += areaAt(state.skin(), flag.point);
+    // These two are ratios, which act on about an edge's length.
+    const bool isRatio = worst.kind == ProblemKind::Collapse || worst.kind == ProblemKind::Stretch;
+    const float distance = worst.severity * (isRatio ? std::sqrt(area / float(flags.size())) : 1);
+    const glm::vec3 normal = state.rig->bindNormals()[worst.point];
+    const Ray outward{state.rig->bindPositions[worst.point] + 1e-3f * size * normal, unitOr(normal, {0, 1, 0})};
+    const bool covered = state.assembly->treeOf(state.assembly->lookOf(state.surface().meshOf(worst.point)))
+                             .firstHit(outward, 0.03f * size)
+                             .found();
+    return distance * std::sqrt(area) / (size * size) * (covered ? 0.25f : 1);
+}
+
 Problem Scan::gather(std::span<const Flag> flags, uint32_t mostInfluences) const {
     const Flag& worst = *std::ranges::max_element(flags, {}, &Flag::severity);
     Problem problem{.kind = worst.kind, .worst = worst.point, .severity = worst.severity};
@@ -87,6 +108,8 @@ Problem Scan::gather(std::span<const Flag> flags, uint32_t mostInfluences) const
     std::ranges::sort(problem.vertices);
     problem.vertices.erase(std::unique(problem.vertices.begin(), problem.vertices.end()), problem.vertices.end());
     std::tie(problem.detail, problem.fix) = describe(state, worst, mostInfluences);
+    problem.toFix = problem.vertices;
+    if (!problem.isError()) problem.visibility = visibilityOf(flags, worst);
 
     Row shares = sharesAt(worst.point);
     std::ranges::stable_sort(shares, std::greater(), [&](const Influence& share) {
@@ -124,8 +147,11 @@ std::vector<Problem> Scan::problems(uint32_t mostInfluences) const {
             std::find_if(first, flags.end(), [&](const Flag& flag) { return groupOf(flag) != groupOf(*first); });
         found.push_back(gather({std::exchange(first, last), last}, mostInfluences));
     }
-    std::ranges::stable_sort(found, {},
-                             [](const Problem& problem) { return std::pair(problem.kind, -problem.severity); });
+    groupByCause(*state.topology, found);
+    std::ranges::stable_sort(found, {}, [](const Problem& problem) {
+        return problem.isError() ? std::pair(problem.kind, -problem.severity)
+                                 : std::pair(ProblemKind::Spike, -problem.visibility);
+    });
     return found;
 }
 
@@ -139,7 +165,9 @@ std::string Problem::title() const {
                             phrase("Spikes"),
                             phrase("Stray island"),
                             phrase("Collapse"),
-                            phrase("Over-stretch")};
+                            phrase("Over-stretch"),
+                            phrase("Wrong bone"),
+                            phrase("Parts separate")};
     return titles[size_t(kind)];
 }
 
@@ -159,6 +187,8 @@ std::vector<Problem> findProblems(const State& state, uint32_t mostInfluences, P
     progress.reach(0.1f);
     flagIslands(scan);
     progress.reach(0.2f);
+    flagWrongBones(scan);
+    flagParting(scan);
     flagSpikes(scan);
     flagCollapseAndStretch(scan);
     return scan.problems(mostInfluences);

@@ -2,6 +2,7 @@
 
 #include "core/check/problem.h"
 #include "core/solve/fit/pose_fit.h"
+#include "core/solve/pieces.h"
 
 namespace sinew {
 
@@ -33,10 +34,13 @@ public:
     WriteRule rule;
     PoseFit fit;
     std::vector<WeightedPoint> points;  ///< Those of skinned meshes that some polygon uses.
-    float size;                         ///< The model's diagonal.
+    Pieces pieces;
+    float size;  ///< The model's diagonal.
 
 private:
     Problem gather(std::span<const Flag> flags, uint32_t mostInfluences) const;
+
+    float visibilityOf(std::span<const Flag> flags, const Flag& worst) const;
 
     std::vector<Flag> flags_;
 };
@@ -46,5 +50,10 @@ void flagTornSeams(Scan& scan);
 void flagSpikes(Scan& scan);
 void flagIslands(Scan& scan);
 void flagCollapseAndStretch(Scan& scan);
+void flagWrongBones(Scan& scan);
+void flagParting(Scan& scan);
+
+/// Folds each warning that another one causes into that one.
+void groupByCause(const Topology& topology, std::vector<Problem>& problems);
 
 }  // namespace sinew

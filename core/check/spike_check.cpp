@@ -1,15 +1,45 @@
 #include "core/check/scan.h"
+#include "core/solve/distortion.h"
 #include "core/solve/predict/spikes.h"
 
 namespace sinew {
+namespace {
+
+/// Artists put a vertex a little out of line on purpose, to hold a crease or a corner. A fault distorts the surface.
+std::vector<Spike> thoseThatDistort(const Scan& scan, std::vector<Spike> spikes) {
+    if (spikes.empty()) return spikes;
+    State mended = scan.state;
+    std::vector<VertexId> centres;
+    for (const Spike& spike : spikes) {
+        mended.weights.set(spike.at.point, spike.predicted);
+        centres.push_back(spike.at.point);
+    }
+    const std::vector<VertexId> around = withRings(*mended.topology, centres, 1);
+    const auto before = distortionAt(scan.state.skin(), around, scan.fit.poses());
+    const auto after = distortionAt(mended.skin(), around, scan.fit.poses());
+    std::erase_if(spikes, [&](const Spike& spike) {
+        const auto energyIn = [&](const std::vector<Distortion>& all) {
+            const auto energyAt = [&](VertexId point) {
+                return all[size_t(std::ranges::lower_bound(around, point) - around.begin())].energy();
+            };
+            float sum = energyAt(spike.at.point);
+            for (const VertexId nearby : mended.topology->neighbours[spike.at.point]) sum += energyAt(nearby);
+            return sum;
+        };
+        const bool isTall = largestDifference(scan.sharesAt(spike.at.point), spike.predicted) > 0.15f;
+        return !isTall && energyIn(after) > 0.6f * energyIn(before);
+    });
+    return spikes;
+}
+
+}  // namespace
 
 void flagSpikes(Scan& scan) {
     const auto shows = [&](const Spike& spike) {
-        // Of the model's size: about 3 mm on a person.
-        return scan.fit.gap(spike.at.point, scan.sharesAt(spike.at.point), spike.predicted).worst >=
-               0.0015f * scan.size;
+        // Of the model's size: about 7 mm on a person.
+        return scan.fit.gap(spike.at.point, scan.sharesAt(spike.at.point), spike.predicted).worst >= 0.003f * scan.size;
     };
-    for (const Spike& spike : SpikeFinder(scan.state.skin(), 2).find(scan.points, shows)) {
+    for (const Spike& spike : thoseThatDistort(scan, SpikeFinder(scan.state.skin(), 2).find(scan.points, shows))) {
         const VertexId point = spike.at.point;
         const Row shares = scan.sharesAt(point);
         const PoseFit::Gap gap = scan.fit.gap(point, shares, spike.predicted);

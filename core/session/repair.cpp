@@ -5,20 +5,25 @@
 #include "core/base/phrase.h"
 #include "core/session/journal.h"
 #include "core/session/table.h"
+#include "core/session/vetted_fixes.h"
 
 namespace sinew {
 namespace {
 
-std::vector<Problem> problemsNamed(const State& state, const Arguments& arguments, Progress& progress) {
+std::vector<Problem> problemsNamed(const State& state, const Arguments& arguments, bool toFix, Progress& progress) {
     const std::vector<std::string> kinds =
         arguments.has("problem") ? arguments.all("problem") : std::vector{arguments.text("problem")};
     std::vector<Problem> problems = findProblems(state, arguments.integer("max-influences"), progress);
-    std::erase_if(problems, [&](const Problem& problem) {
-        return std::ranges::none_of(kinds, [&](const std::string& kind) {
-            return kind == kProblemNames[size_t(problem.kind)] || kind == "all" ||
-                   (kind == "errors" && problem.isError());
+    const auto isAsked = [&](const Problem& problem) {
+        return std::ranges::any_of(kinds, [&](const std::string& kind) {
+            const auto named = ProblemKind(std::ranges::find(kProblemNames, kind) - kProblemNames.begin());
+            return problem.is(named) || kind == "all" || (kind == "errors" && problem.isError());
         });
-    });
+    };
+    if (toFix &&
+        std::ranges::any_of(problems, [&](const Problem& problem) { return !problem.isError() && isAsked(problem); }))
+        vetFixes(state, problems, arguments.integer("max-influences"), progress);
+    std::erase_if(problems, std::not_fn(isAsked));
     return problems;
 }
 
@@ -26,22 +31,25 @@ Report repair(State& state, const Arguments& arguments, Progress& progress) {
     const Weights before = state.weights;
     const std::vector<VertexId> malformed = state.malformed();
     Report report;
-    const auto withinReach = [&] {
-        std::vector<Problem> found = problemsNamed(state, arguments, progress);
-        for (Problem& problem : found)
-            std::erase_if(problem.vertices, [&](VertexId vertex) {
-                return state.reachOf(state.topology->pointOf[vertex], Masking::Off) == 0;
-            });
+    const auto isOutOfReach = [&](VertexId vertex) {
+        return state.reachOf(state.topology->pointOf[vertex], Masking::Off) == 0;
+    };
+    const auto withinReach = [&](bool toFix) {
+        std::vector<Problem> found = problemsNamed(state, arguments, toFix, progress);
+        for (Problem& problem : found) {
+            std::erase_if(problem.vertices, isOutOfReach);
+            std::erase_if(problem.toFix, isOutOfReach);
+        }
         std::erase_if(found, [](const Problem& problem) { return problem.vertices.empty(); });
         return found;
     };
-    const std::vector<Problem> problems = withinReach();
+    const std::vector<Problem> problems = withinReach(true);
     for (const Step& step : stepsToFix(state, problems)) {
         const Result<Report> done = runStep(state, step, progress);
         if (!done) report.warnings.push_back(step.name + ": " + done.error());
         if (done) report.warnings.append_range(done->warnings);
     }
-    const std::vector<Problem> left = problems.empty() ? problems : withinReach();
+    const std::vector<Problem> left = problems.empty() ? problems : withinReach(false);
     if (!left.empty())
         report.warnings.push_back(
             phrase("%1 still there, to be mended by hand.", counted(left.size(), "problem is", "problems are")));
@@ -55,7 +63,8 @@ Report repair(State& state, const Arguments& arguments, Progress& progress) {
 
 Report selectProblems(State& state, const Arguments& arguments, Progress& progress) {
     std::vector<VertexId> vertices;
-    for (const Problem& problem : problemsNamed(state, arguments, progress)) vertices.append_range(problem.vertices);
+    for (const Problem& problem : problemsNamed(state, arguments, false, progress))
+        vertices.append_range(problem.vertices);
     state.select(vertices, SelectMode::Replace);
     if (state.selection.count() == 0) throw Error(phrase("there is no such problem on the vertices that are shown"));
     return {phrase("%1 selected", countedVertices(state.selection.count()))};
@@ -69,7 +78,7 @@ std::vector<Step> stepsToFix(const State& state, std::span<const Problem> proble
     for (const Problem& problem : problems) {
         auto entry = std::ranges::find(fixes, problem.fix, &decltype(fixes)::value_type::first);
         if (entry == fixes.end()) entry = fixes.insert(entry, {problem.fix, {}});
-        std::ranges::copy_if(problem.vertices, std::back_inserter(entry->second),
+        std::ranges::copy_if(problem.toFix, std::back_inserter(entry->second),
                              [&](VertexId vertex) { return !state.selection.isHidden(vertex); });
     }
     std::vector<Step> steps;

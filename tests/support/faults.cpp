@@ -26,14 +26,95 @@ public:
             case ProblemKind::TooManyInfluences: return crowd(point, shares);
             case ProblemKind::TornSeam: return tear(point, shares, strongest);
             case ProblemKind::Spike: return spike(point, shares, strongest);
-            case ProblemKind::Island: return island(point, strongest, 0.3f);
+            case ProblemKind::Island: return island(point, 0.3f);
             case ProblemKind::Collapse: return candyWrapper(point, shares);
-            case ProblemKind::Stretch: return island(point, strongest, 1);
+            case ProblemKind::Stretch: return island(point, 1);
+            case ProblemKind::WrongBone: return wrongPatch(point);
+            case ProblemKind::Parting: return loosePiece(point);
         }
         return {};
     }
 
+    std::vector<VertexId> plantAt(Slip slip) {
+        const VertexId point = points_[random_() % points_.size()].point;
+        const Row shares = state_.rules.sharesOf(state_.weights[point]);
+        const std::vector<VertexId> patch = patchAround(point, 0.03f);
+        if (shares.empty() || patch.size() < 5) return {};
+        if (slip == Slip::WrongPatch) return wrongPatch(point);
+        const BoneId stray = distantBone(point);
+        const bool atAJoint = std::ranges::max(shares, {}, &Influence::weight).weight < 0.6f;
+        if (slip == Slip::StrayStroke ? stray == kNone : !atAJoint) return {};
+        // A smear drags in the weights of the patch's far edge.
+        const Row dragged = state_.rules.sharesOf(state_.weights[patch.back()]);
+        if (slip == Slip::Smear && largestDifference(dragged, shares) < 0.3f) return {};
+        for (const VertexId at : patch) {
+            const Row own = state_.rules.sharesOf(state_.weights[at]);
+            const float falloff =
+                1 - glm::smoothstep(0.0f, 0.03f * size_,
+                                    glm::distance(state_.rig->bindPositions[at], state_.rig->bindPositions[point]));
+            const float amount = slip == Slip::HardEdge ? 1
+                                 : slip == Slip::Smear  ? std::min(2 * falloff, 1.0f)
+                                                        : 0.5f * falloff;
+            Row row;
+            addScaled(row, own, 1 - amount);
+            addScaled(
+                row,
+                slip == Slip::Smear
+                    ? dragged
+                    : Row{{slip == Slip::HardEdge ? strongestBone(state_, state_.surface().meshOf(at), at) : stray, 1}},
+                amount);
+            keepStrongest(row, state_.rules.influenceLimit);
+            normalize(row);
+            plant(state_, at, row);
+        }
+        return patch;
+    }
+
 private:
+    /// Along the surface, within a part of the model's size. The nearest come first.
+    std::vector<VertexId> patchAround(VertexId point, float radius) const {
+        std::vector<VertexId> patch{point};
+        std::set<VertexId> seen{point};
+        for (size_t next = 0; next < patch.size(); ++next) {
+            for (const VertexId nearby : state_.topology->neighbours[patch[next]]) {
+                const bool inside =
+                    glm::distance(state_.rig->bindPositions[nearby], state_.rig->bindPositions[point]) < radius * size_;
+                if (inside && !state_.weights[nearby].empty() && seen.insert(nearby).second) patch.push_back(nearby);
+            }
+        }
+        return patch;
+    }
+
+    /// One from another part of the body, or kNone.
+    BoneId distantBone(VertexId point) {
+        const VertexId distant = points_[random_() % points_.size()].point;
+        const BoneId bone = strongestBone(state_, state_.surface().meshOf(distant), distant);
+        const auto isFar = [&](glm::vec3 position) {
+            return glm::distance(position, state_.rig->bindPositions[point]) >= 0.25f * size_;
+        };
+        const bool suits = bone != kNone && bone != strongestBone(state_, state_.surface().meshOf(point), point) &&
+                           isFar(state_.skeleton->bindHead(bone)) && isFar(state_.rig->bindPositions[distant]);
+        return suits ? bone : kNone;
+    }
+
+    std::vector<VertexId> wrongPatch(VertexId point) {
+        const BoneId bone = distantBone(point);
+        return bone == kNone ? std::vector<VertexId>() : set(patchAround(point, 0.03f), {{bone, 1}});
+    }
+
+    /// A button that has been left on another bone than the cloth under it.
+    std::vector<VertexId> loosePiece(VertexId point) {
+        const std::vector<VertexId> piece = patchAround(point, 0.025f);
+        const BoneId bone = distantBone(point);
+        if (bone == kNone || piece.size() != patchAround(point, 1).size()) return {};
+        const auto liesOnALargePiece = [&](const WeightedPoint& other) {
+            return glm::distance(state_.rig->bindPositions[other.point], state_.rig->bindPositions[point]) <
+                       0.005f * size_ &&
+                   patchAround(other.point, 0.05f).size() != patchAround(other.point, 0.1f).size();
+        };
+        return std::ranges::any_of(points_, liesOnALargePiece) ? set(piece, {{bone, 1}}) : std::vector<VertexId>();
+    }
+
     float between(float low, float high) { return glm::mix(low, high, float(random_() % 1000) / 1000); }
 
     std::vector<VertexId> set(std::vector<VertexId> points, const Row& row) {
@@ -99,21 +180,14 @@ private:
     }
 
     /// A slip of the brush: a bone from another part of the body.
-    std::vector<VertexId> island(VertexId point, BoneId local, float share) {
-        const VertexId distant = points_[random_() % points_.size()].point;
-        const BoneId bone = strongestBone(state_, state_.surface().meshOf(distant), distant);
+    std::vector<VertexId> island(VertexId point, float share) {
+        const BoneId bone = distantBone(point);
         std::vector<VertexId> points = withRing(point);
         const auto outside = [&](VertexId at) {
             return std::ranges::any_of(state_.topology->neighbours[at],
                                        [&](VertexId nearby) { return !std::ranges::contains(points, nearby); });
         };
-        const glm::vec3 position = state_.rig->bindPositions[point];
-        if (bone == kNone || bone == local ||
-            glm::distance(state_.skeleton->bindHead(bone), position) < 0.25f * size_ ||
-            glm::distance(state_.rig->bindPositions[distant], position) < 0.25f * size_ ||
-            std::ranges::none_of(points, outside)) {
-            return {};
-        }
+        if (bone == kNone || std::ranges::none_of(points, outside)) return {};
         for (const VertexId at : points) {
             Row row;
             addScaled(row, state_.rules.sharesOf(state_.weights[at]), 1 - share);
@@ -144,17 +218,18 @@ private:
 
 }  // namespace
 
-std::vector<VertexId> plantFault(State& state, ProblemKind kind, uint32_t seed) {
+std::vector<VertexId> plantFault(State& state, std::variant<ProblemKind, Slip> kind, uint32_t seed) {
     Planter planter(state, seed);
     for (int tries = 0; tries < 300; ++tries) {
-        if (std::vector<VertexId> spoiled = planter.plantAt(kind); !spoiled.empty()) return spoiled;
+        std::vector<VertexId> spoiled = std::visit([&](auto which) { return planter.plantAt(which); }, kind);
+        if (!spoiled.empty()) return spoiled;
     }
     return {};
 }
 
 bool isFound(std::span<const Problem> problems, ProblemKind kind, std::span<const VertexId> vertices) {
     return std::ranges::any_of(problems, [&](const Problem& problem) {
-        return problem.kind == kind && std::ranges::any_of(vertices, [&](VertexId vertex) {
+        return problem.is(kind) && std::ranges::any_of(vertices, [&](VertexId vertex) {
                    return std::ranges::binary_search(problem.vertices, vertex);
                });
     });

@@ -4,9 +4,12 @@
 
 namespace sinew::testing {
 
+/// What goes wrong while painting, over about a hand's breadth.
+enum class Slip : uint8_t { StrayStroke, Smear, WrongPatch, HardEdge };
+
 /// Plants one fault of a kind at a random place of a rig, and returns the vertices that it spoiled.
 /// Empty if this place or rig cannot have that fault.
-std::vector<VertexId> plantFault(State& state, ProblemKind kind, uint32_t seed);
+std::vector<VertexId> plantFault(State& state, std::variant<ProblemKind, Slip> kind, uint32_t seed);
 
 /// True if a problem of that kind has one of the vertices.
 bool isFound(std::span<const Problem> problems, ProblemKind kind, std::span<const VertexId> vertices);

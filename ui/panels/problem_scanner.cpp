@@ -1,5 +1,7 @@
 #include "ui/panels/problem_scanner.h"
 
+#include "core/session/vetted_fixes.h"
+
 namespace sinew {
 
 void ProblemScanner::cancel() {
@@ -10,7 +12,7 @@ void ProblemScanner::start(const State& state, uint32_t mostInfluences) {
     cancel();
     progress_ = std::make_shared<Progress>();
     scans_.start([this, state, mostInfluences, progress = progress_] {
-        auto found = attempt("", [&] { return findProblems(state, mostInfluences, *progress); });
+        auto found = attempt("", [&] { return findProblemsAndFixes(state, mostInfluences, *progress); });
         QMetaObject::invokeMethod(this, [this, progress, found = std::move(found)] {
             if (progress != progress_) return;
             progress_.reset();

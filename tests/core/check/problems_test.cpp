@@ -1,3 +1,4 @@
+#include "core/session/vetted_fixes.h"
 #include "core/state/summary.h"
 #include "tests/core/fixtures.h"
 #include "tests/core/testing.h"
@@ -25,6 +26,8 @@ TEST(Problems, EachKindIsFoundAndItsFixClearsIt) {
         SCOPED_TRACE(kProblemNames[index]);
         const auto kind = ProblemKind(index);
         State state = clean;
+        // It has no loose piece.
+        if (kind == ProblemKind::Parting) continue;
         const std::vector<VertexId> spoiled = plantFault(state, kind, 9);
         ASSERT_TRUE(isFound(problemsOf(state), kind, spoiled));
         if (kind == ProblemKind::Collapse || kind == ProblemKind::Stretch) continue;
@@ -72,6 +75,29 @@ TEST(Problems, ACancelledScanStops) {
     Progress progress;
     progress.cancel();
     EXPECT_THAT(refusalOf([&] { findProblems(humanoid(), 4, progress); }), HasSubstr("cancelled"));
+}
+
+TEST(Problems, OneCauseIsOneWarningAndTheMostVisibleComesFirst) {
+    State state = humanoid();
+    const std::vector<VertexId> spike = plantFault(state, ProblemKind::Spike, 9);
+    const std::vector<VertexId> patch = plantFault(state, Slip::WrongPatch, 3);
+    const std::vector<Problem> problems = problemsOf(state);
+    ASSERT_EQ(problems.size(), 2U);
+    EXPECT_TRUE(isFound({problems.data(), 1}, ProblemKind::Stretch, patch));
+    EXPECT_NE(problems[0].kind, ProblemKind::Stretch);
+    EXPECT_TRUE(isFound({&problems[1], 1}, ProblemKind::Spike, spike));
+}
+
+TEST(Problems, AFixThatCannotHelpIsNotOffered) {
+    State state = arm().state();
+    run(state, {"pose bone=hand move=20,0,0", "save-pose name=Thrown"});
+    Progress unwatched;
+    const auto fixOfStretch = [](const std::vector<Problem>& problems) {
+        return std::ranges::find(problems, ProblemKind::Stretch, &Problem::kind)->fix;
+    };
+    ASSERT_TRUE(std::ranges::contains(problemsOf(state), ProblemKind::Stretch, &Problem::kind));
+    EXPECT_NE(fixOfStretch(problemsOf(state)), "");
+    EXPECT_EQ(fixOfStretch(findProblemsAndFixes(state, 4, unwatched)), "");
 }
 
 }  // namespace
