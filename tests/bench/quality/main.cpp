@@ -15,7 +15,8 @@ int main(int argc, char** argv) {
     Scoreboard board;
     for (const auto& [name, measure] :
          {std::pair("fix", &measureFixDeforms), std::pair("flatten", &measureFlatten),
-          std::pair("check", &measureCheck), std::pair("mirror", &measureMirror), std::pair("bind", &measureBind),
+          std::pair("check", &measureCheck), std::pair("slips", &measureSlips), std::pair("mirror", &measureMirror),
+          std::pair("bind", &measureBind), std::pair("optimize", &measureOptimize),
           std::pair("transfer", &measureTransfer), std::pair("limit", &measureLimit)}) {
         if (arguments.size() > 1 && !std::ranges::contains(arguments, name)) continue;
         std::cout << "\n" << name << "\n";

@@ -32,8 +32,10 @@ void measureFixDeforms(Scoreboard& board, const Path& generated);
 /// Leaves the posed meshes there too, to look at.
 void measureFlatten(Scoreboard& board, const Path& generated);
 void measureCheck(Scoreboard& board, const Path& generated);
+void measureSlips(Scoreboard& board, const Path& generated);
 void measureMirror(Scoreboard& board, const Path& generated);
 void measureBind(Scoreboard& board, const Path& generated);
+void measureOptimize(Scoreboard& board, const Path& generated);
 void measureTransfer(Scoreboard& board, const Path& generated);
 void measureLimit(Scoreboard& board, const Path& generated);
 

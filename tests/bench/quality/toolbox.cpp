@@ -40,18 +40,6 @@ double largestWeightDifference(const State& a, const State& b) {
     return largest;
 }
 
-/// Over the largest mesh, as Blender's figures are.
-double distanceOnLargestMesh(const State& a, const State& b) {
-    const auto sizeOf = [&](const Mesh& mesh) { return a.isSkinned(mesh.vertices.begin) ? mesh.vertices.size() : 0; };
-    const Range range = std::ranges::max(a.surface().meshes, {}, sizeOf).vertices;
-    double sum = 0;
-    for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
-        forEachOfEither(a.rules.sharesOf(a.weights[vertex]), b.weights[vertex],
-                        [&](BoneId, float inA, float inB) { sum += std::abs(inA - inB); });
-    }
-    return sum / range.size();
-}
-
 }  // namespace
 
 void measureMirror(Scoreboard& board, const Path& generated) {
@@ -67,37 +55,6 @@ void measureMirror(Scoreboard& board, const Path& generated) {
     // Half of the vertices are on the side that was kept.
     board.atMost("jittered by a third of an edge: mean L1 over the wiped side", 2 * meanWeightDistance(clean, rough),
                  0.05);
-}
-
-void measureBind(Scoreboard& board, const Path& /*generated*/) {
-    const std::vector<std::string> compared{
-        "m2m_female", "mannequiny", "CesiumMan_datauri",  "Fox",
-        "m2m_sintel", "ubiq_robot", "steamvr_glove_left", "rocketbox_Male_Adult_17"};
-    std::vector<Character> all = characters();
-    all.push_back({"steamvr_glove_left", open(realRigs() / "fbx/steamvr_glove_left.fbx").state});
-    size_t unweighted = 0;
-    double mean = 0;
-    double others = 0;
-    for (const auto& [name, artist] : all) {
-        // From nothing, so that a vertex which Bind passed over would show.
-        State bound = artist;
-        Step step{"bind", {}};
-        const std::vector<uint32_t> usage = countVerticesByBone(artist.weights, artist.rules.bones.size());
-        for (BoneId bone = 0; bone < usage.size(); ++bone) {
-            if (usage[bone] > 0) step.with("bone", artist.skeleton->bones[bone].name);
-        }
-        bound.weights = Weights(artist.weights.size());
-        run(bound, {step.text()});
-        for (VertexId vertex = 0; vertex < bound.weights.size(); ++vertex)
-            unweighted += bound.isSkinned(vertex) && bound.weights[vertex].empty() ? 1 : 0;
-        const double distance = distanceOnLargestMesh(artist, bound);
-        const bool counts = std::ranges::contains(compared, name);
-        board.note(name + (counts ? " *" : ""), distance);
-        (counts ? mean : others) += distance / double(counts ? compared.size() : all.size() - compared.size());
-    }
-    board.atMost("vertices left unweighted", double(unweighted), 0);
-    board.atMost("mean L1 distance from the artists' weights, over the eight *", mean, 0.40);
-    board.note("the same over the other characters", others);
 }
 
 void measureTransfer(Scoreboard& board, const Path& generated) {
