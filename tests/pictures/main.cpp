@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QListWidget>
+#include <QPainter>
 #include <QScreen>
 #include <QSlider>
 
@@ -59,6 +60,37 @@ void takePictures(const Path& folder) {
     take("layers.png");
 }
 
+/// A shoulder in rigid blocks, and the same after Optimize: in the plain material, and by distortion.
+void takeShoulder(const Path& folder) {
+    Driver driver({1000, 700});
+    driver.window().files().openSample();
+    Driver::waitUntil([&] { return driver.viewport().renderer() != nullptr; });
+    for (const char* id : {"view.smooth-edges", "view.skeleton"}) driver.command(id);
+    const auto perform = [&](const char* step) { driver.editor().perform(step, parseStep(step)); };
+    for (const char* step : {"limit max=1 method=drop", "pose bind", "pose bone=upper_arm.L rotate=70,0,0"})
+        perform(step);
+    const glm::vec3 shoulder =
+        driver.editor().document().evaluatedPose()->head(boneNamed(driver.state(), "upper_arm.L"));
+    driver.viewport().camera() = {.target = shoulder, .yawDegrees = 15, .pitchDegrees = 10, .height = 0.6f};
+    const QSize tile(330, 330);
+    QImage picture(4 * tile.width(), tile.height(), QImage::Format_RGB32);
+    QPainter painter(&picture);
+    for (const int column : {0, 1}) {
+        if (column == 1) perform("optimize");
+        for (const auto& [view, place] :
+             {std::pair("view.material", column), std::pair("view.distortion", column + 2)}) {
+            driver.command(view);
+            Driver::settle();
+            const QImage frame = driver.viewport().grabFramebuffer();
+            const int side = frame.height() * 3 / 4;
+            painter.drawImage(QRect(QPoint(place * tile.width(), 0), tile),
+                              frame.copy((frame.width() - side) / 2, (frame.height() - side) / 2, side, side)
+                                  .scaled(tile, Qt::KeepAspectRatio, Qt::SmoothTransformation));
+        }
+    }
+    picture.save(qtPath(folder / "pictures/optimize.png"));
+}
+
 /// The manual's table of keys, from the commands themselves.
 std::string shortcutTable() {
     MainWindow window;
@@ -93,6 +125,7 @@ int main(int argc, char** argv) {
     sinew::applyTheme();
     std::filesystem::create_directories(docs / "pictures");
     sinew::testing::takePictures(docs);
+    sinew::testing::takeShoulder(docs);
     sinew::writeFile(docs / "shortcuts.md", sinew::testing::shortcutTable());
     return 0;
 }
