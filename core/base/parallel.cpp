@@ -31,20 +31,24 @@ void parallelBoth(const std::function<void()>& first, const std::function<void()
 #else
 
 // Isolation keeps a waiting thread from taking up unrelated work while it holds a lock or scratch space.
+// A context of its own keeps a loop whole when an outer one is cancelled, as its result may be kept in a Lazy.
 
 void parallelRanges(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body) {
     if (count <= grain) {
         body(0, count);
         return;
     }
+    tbb::task_group_context own(tbb::task_group_context::isolated);
     tbb::this_task_arena::isolate([&] {
-        tbb::parallel_for(tbb::blocked_range<size_t>(0, count, grain),
-                          [&](const tbb::blocked_range<size_t>& range) { body(range.begin(), range.end()); });
+        tbb::parallel_for(
+            tbb::blocked_range<size_t>(0, count, grain),
+            [&](const tbb::blocked_range<size_t>& range) { body(range.begin(), range.end()); }, own);
     });
 }
 
 void parallelBoth(const std::function<void()>& first, const std::function<void()>& second) {
-    tbb::this_task_arena::isolate([&] { tbb::parallel_invoke(first, second); });
+    tbb::task_group_context own(tbb::task_group_context::isolated);
+    tbb::this_task_arena::isolate([&] { tbb::parallel_invoke(first, second, own); });
 }
 
 #endif

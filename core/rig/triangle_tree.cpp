@@ -8,6 +8,8 @@
 
 #include <new>
 
+#include "core/base/parallel.h"
+
 namespace sinew {
 namespace {
 
@@ -52,7 +54,8 @@ TriangleTree::TriangleTree(std::span<const glm::vec3> positions, std::span<const
     }
     rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_LOW);
     rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
-    rtcCommitScene(scene);
+    // As a task of its own, or an error in a loop around this would cancel the build and leave a broken tree.
+    parallelBoth([&] { rtcCommitScene(scene); }, [] {});
 }
 
 SurfacePoint TriangleTree::closest(glm::vec3 point, glm::vec3 normal, float maxDistance) const {
