@@ -45,7 +45,7 @@ void addFrames(const State& state, gltf::Builder& builder) {
 }
 
 /// The judge reads one skin of a GLB, so any character is laid out as that: one mesh, in the bind pose.
-std::string plainGlb(const State& state, bool withFrames) {
+std::string plainGlb(const State& state, const Weights& weights, bool withFrames) {
     const Skeleton& skeleton = *state.skeleton;
     Json json{{"asset", {{"version", "2.0"}}}};
     std::string buffer;
@@ -74,7 +74,7 @@ std::string plainGlb(const State& state, bool withFrames) {
     std::vector<glm::vec3> positions;
     gltf::SkinSets sets;
     for (const VertexId vertex : vertices) {
-        Row shares = state.rules.sharesOf(state.weights[vertex]);
+        Row shares = state.rules.sharesOf(weights[vertex]);
         sets.makeRoom(std::max<size_t>(shares.size(), 1), vertices.size());
         if (!shares.empty()) sets.set(positions.size(), shares);
         positions.push_back(state.rig->bindPositions[vertex]);
@@ -103,8 +103,8 @@ std::vector<Character> charactersIn(const char* variable) {
 
 Scores deformScore(const State& artist, const State& judged, bool inClips) {
     const TemporaryFolder folder;
-    writeFile(folder / "artist.glb", plainGlb(artist, inClips));
-    writeFile(folder / "judged.glb", plainGlb(judged, false));
+    writeFile(folder / "artist.glb", plainGlb(artist, artist.weights, inClips));
+    writeFile(folder / "judged.glb", plainGlb(artist, judged.weights, false));
     const Finished done = runProgram(realRigs() / "../tools/deform-score",
                                      {utf8Of(folder / "artist.glb"), utf8Of(folder / "judged.glb")});
     if (done.status != 0) throw Error("deform-score failed: " + done.err);
