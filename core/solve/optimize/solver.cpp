@@ -231,7 +231,9 @@ private:
                     const Vectors joint = training_.motions[hub][group] * training_.scaled(training_.joints[hub].joint);
                     const Lanes lost =
                         (atRest[hub] - volumes[hub][group] + facings[hub][group].dot(joint)) / (6 * areas[hub]);
-                    pressures_[hub][group] += 0.25f * (lost - pressures_[hub][group]);
+                    const float most = 0.2f * training_.joints[hub].girth * training_.scale;
+                    const Lanes bounded = lost > most ? most : lost < -most ? -most : lost;
+                    pressures_[hub][group] += 0.25f * (bounded - pressures_[hub][group]);
                 }
             }
         });
@@ -247,7 +249,9 @@ private:
             own += rest;
             for (size_t group = 0; group < kPoseGroups; ++group) pull[group] += turns_[to][group] * theirs;
         }
-        const glm::vec3 outward = node.normal * (kPressure * terms_[index].mass);
+        // On a wing or a fin, which has next to no volume, the pressure would feed on itself.
+        const float girth = std::max(training_.joints[hubs_[index]].girth * training_.scale, 0.02f);
+        const glm::vec3 outward = node.normal * (kPressure * std::min(terms_[index].mass, node.area / (girth * girth)));
         for (size_t group = 0; group < kPoseGroups; ++group)
             pulls_[index][group] = pull[group] + turns_[index][group] * own +
                                    turns_[index][group] * outward * pressures_[hubs_[index]][group];
