@@ -38,7 +38,7 @@ public:
     std::vector<VertexId> plantAt(Slip slip) {
         const VertexId point = points_[random_() % points_.size()].point;
         const Row shares = state_.rules.sharesOf(state_.weights[point]);
-        const std::vector<VertexId> patch = patchAround(point, 0.03f);
+        std::vector<VertexId> patch = patchAround(point, 0.03f);
         if (shares.empty() || patch.size() < 5) return {};
         if (slip == Slip::WrongPatch) return wrongPatch(point);
         const BoneId stray = distantBone(point);

@@ -130,7 +130,11 @@ private:
         for (BoneId bone = 0; bone < count_; ++bone) {
             if (!body_.isBound[bone] || body_.kinds[bone] != BoneKind::Twist) continue;
             const auto [host, along] = hostOf(bone);
-            host == kNone ? carriers_[bone].push_back(bone) : twistsOf[host].push_back({along, bone});
+            if (host == kNone) {
+                carriers_[bone] = {bone};
+            } else {
+                twistsOf[host].emplace_back(along, bone);
+            }
         }
         for (auto& [host, twists] : twistsOf) {
             // Those of an upper arm or a thigh hold its top still, unless the elbow hangs from them.

@@ -44,7 +44,7 @@ public:
 
 private:
     uint32_t nodeOf(VertexId point);
-    void addSprings(uint32_t node, std::span<const Spring> ties);
+    void addSprings(uint32_t index, std::span<const Spring> ties);
     void buildMatrix();
     void planRounds();
 
