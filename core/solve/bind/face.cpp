@@ -11,7 +11,7 @@ namespace {
 class FaceBinder {
 public:
     FaceBinder(const Body& body, const Limb& head, Binding& binding)
-        : body_(body), head_(head), skull_(head.carriers.back()), binding_(binding) {
+        : body_(body), skull_(head.carriers.back()), binding_(binding) {
         for (BoneId bone = 0; bone < body.kinds.size(); ++bone) {
             const bool isNear =
                 body.skin.skeleton.isAncestor(head.bone, bone) || head.distanceTo(body.jointOf(bone)) < 2 * head.girth;
@@ -222,7 +222,6 @@ private:
     static constexpr glm::vec3 kUp{0, 1, 0};
 
     const Body& body_;
-    const Limb& head_;
     BoneId skull_;
     Binding& binding_;
     BoneId jaw_ = kNone;
