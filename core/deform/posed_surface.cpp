@@ -39,12 +39,19 @@ void PosedSurface::measure(PlacedPatch& patch) const {
     const uint32_t shift = placed_[patch.instance].shift;
     Box bounds;
     for (uint32_t triangle = range.begin; triangle < range.end; ++triangle) {
-        // The triangle's own box first, so that the running one is not waited for three times.
-        const auto [a, b, c] = surface_->triangles[triangle];
-        const glm::vec3 atA = positions_[a + shift];
-        const glm::vec3 atB = positions_[b + shift];
-        const glm::vec3 atC = positions_[c + shift];
-        bounds.add(Box{glm::min(atA, glm::min(atB, atC)), glm::max(atA, glm::max(atB, atC))});
+        const auto& [a, b, c] = surface_->triangles[triangle];
+        // Axis by axis, as GCC takes glm::min through the stack. The triangle's own ends first, so that the running
+        // ones are not waited for three times.
+        const auto widen = [&](float glm::vec3::* axis) {
+            const float atA = positions_[a + shift].*axis;
+            const float atB = positions_[b + shift].*axis;
+            const float atC = positions_[c + shift].*axis;
+            bounds.low.*axis = std::min(bounds.low.*axis, std::min(atA, std::min(atB, atC)));
+            bounds.high.*axis = std::max(bounds.high.*axis, std::max(atA, std::max(atB, atC)));
+        };
+        widen(&glm::vec3::x);
+        widen(&glm::vec3::y);
+        widen(&glm::vec3::z);
     }
     patch.bounds = bounds;
 }
