@@ -175,8 +175,14 @@ TEST_F(Controls, RandomClicksDragsAndKeysKeepTheInvariants) {
             const glm::vec2 at = pixelIn(window().size() - QSize(0, 30));
             click(&window(), {int(at.x) + 1, int(at.y) + 29}, modifiers);
         } else if (kind == 11) {
+            // Or the run would spend most of its time where nothing can be painted.
+            editor().show({true});
+            editor().perform("Unlock Mesh", parseStep("unlock mesh=Arm"));
             for (const char* id : {"select.reveal", "select.none", "bones.unlock-all", "view.frame-all"})
                 Driver::command(id);
+            if (random() % 4 == 0) {
+                for (const char* id : {"layers.flatten", "tool.draw"}) Driver::command(id);
+            }
         } else if (command->shortcut().isEmpty() || QApplication::activePopupWidget() != nullptr) {
             command->trigger();
         } else {
