@@ -1,3 +1,4 @@
+#include "core/check/problem.h"
 #include "core/session/document.h"
 #include "tests/core/testing.h"
 #include "tests/support/assemblies.h"
@@ -39,11 +40,10 @@ TEST(Alternatives, EachLodComesOutAsItWouldAlone) {
 }
 
 TEST(Alternatives, AndLipsAreNeitherReportedAsTornNorFused) {
-    const TemporaryFolder folder;
+    Progress unwatched;
     for (const RigBuilder& builder : {withOutfits(true), withLips()}) {
-        writeFile(folder / "in.glb", builder.glb());
-        EXPECT_EQ(runSinew({"check", utf8Of(folder / "in.glb")}).status, 0);
         State state = builder.state();
+        EXPECT_FALSE(std::ranges::any_of(findProblems(state, 4, unwatched), &Problem::isError));
         run(state, {"repair", "weld-seams"});
         EXPECT_EQ(largestShareDifference(state, builder.state()), 0);
     }
