@@ -169,10 +169,10 @@ void LayerWriter::passToCopies(VertexId point) {
         copyRow(weights[point], row);
         state_.topology->forEachCopy(point, [&](VertexId copy) { weights.set(copy, row); });
     };
-    pass(layer_.weights);
+    // The other layers may differ among copies by rounding, and would then give another composite than this one.
+    for (Layer& layer : state_.stack.layers) pass(layer.weights);
     pass(state_.weights);
     if (active_ == kBaseLayer) return;
-    pass(state_.stack.layers.front().weights);
     state_.topology->forEachCopy(point, [&](VertexId copy) { layer_.coverage.set(copy, layer_.coverage[point]); });
 }
 
