@@ -10,6 +10,11 @@ namespace sinew {
 template <typename T>
 class Lazy {
 public:
+    Lazy() = default;
+    /// A copy starts empty, as its owner is copied to be changed.
+    Lazy(const Lazy& /*other*/) {}
+    Lazy& operator=(const Lazy&) = delete;
+
     template <typename Build>
     const T& get(Build build) const {
         if (const T* built = built_.load(std::memory_order_acquire)) return *built;

@@ -43,6 +43,10 @@ public:
         return transformPoint(nodeWorld_[skeleton_->bones[bone].node], skeleton_->bones[bone].tail);
     }
     const glm::mat4& nodeWorld(NodeId node) const { return nodeWorld_[node]; }
+    /// What takes a bone from the bind pose to this one, in the world.
+    glm::mat4 motionOf(BoneId bone) const {
+        return nodeWorld_[skeleton_->bones[bone].node] * inverseOrIdentity(skeleton_->bindWorld(bone));
+    }
     /// For a prop, and for vertices with no weight.
     const glm::mat4& rigidMatrix(InstanceId instance) const { return rigidMatrices_[instance]; }
     /// Skin by skin, one for each bone.

@@ -12,6 +12,8 @@ struct SceneSkin {
     std::vector<glm::mat4> inverseBinds;
     /// From the mesh to the file's world at binding, where the format records it.
     std::optional<glm::mat4> meshBind;
+    /// It came with a file that was added to the scene, so it does not say what the bind pose is.
+    bool isGuest = false;
 };
 
 struct SceneMesh {
@@ -33,6 +35,9 @@ struct Scene {
     std::vector<Clip> clips;
     Membership newJoints = Membership::Member;
     std::vector<std::string> notes;
+    /// As in Rig.
+    std::vector<std::string> fileNames;
+    std::vector<uint32_t> fileOfMesh;
 };
 
 /// An order in which parents come first, given each item's parent or kNone. Throws Error for a cycle.

@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/base/phrase.h"
+#include "core/base/text.h"
 
 namespace sinew {
 
@@ -34,13 +36,16 @@ bool Changes::isMeshChanged(MeshId mesh) const {
     return std::find(changed_.begin() + range.begin, changed_.begin() + range.end, 1) != changed_.begin() + range.end;
 }
 
-std::vector<BoneId> Changes::addedBones() const {
-    std::vector<BoneId> added;
-    const std::vector<Bone>& bones = state_.skeleton->bones;
-    for (BoneId bone = 0; bone < bones.size(); ++bone) {
-        if (bones[bone].added) added.push_back(bone);
+std::vector<std::string> Changes::notesOnAddedBones() const {
+    std::vector<std::string> names;
+    for (const Bone& bone : state_.skeleton->bones) {
+        if (bone.added) names.push_back(bone.name);
     }
-    return added;
+    if (names.empty()) return {};
+    if (names.size() == 1) return {phrase("The bone %1 was added to the file.", inQuotes(names.front()))};
+    if (names.size() < state_.skeleton->bones.size())
+        return {phrase("The bones %1 were added to the file.", someNames(names))};
+    return {phrase("A skeleton of %1 was added to the file.", counted(names.size(), "bone", "bones"))};
 }
 
 bool bringAlong(const Path& relative, const Path& from, const Path& to, Patched& patched) {

@@ -19,9 +19,9 @@ public:
     bool isChanged(VertexId vertex) const { return changed_[vertex] != 0; }
     bool isMeshChanged(MeshId mesh) const;
     size_t count() const { return size_t(std::ranges::count(changed_, 1)); }
-    /// Bones that were made in Sinew.
-    std::vector<BoneId> addedBones() const;
-    bool empty() const { return count() == 0 && addedBones().empty(); }
+    /// Says which bones were added, if any were.
+    std::vector<std::string> notesOnAddedBones() const;
+    bool empty() const { return count() == 0 && !std::ranges::contains(state_.skeleton->bones, true, &Bone::added); }
 
 private:
     const State& state_;
@@ -48,6 +48,7 @@ public:
     virtual std::string format() const = 0;
     /// Whether a file with this extension, in lower case, can hold what patch() makes.
     virtual bool fits(const std::string& extension) const = 0;
+    virtual const std::string& bytes() const = 0;
     /// The separate buffers that were read with it.
     virtual Checksums buffers() const { return {}; }
     /// The opened file with `changes` in it, made to be stored at `target`. Throws Error.

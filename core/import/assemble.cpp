@@ -9,6 +9,7 @@
 #include "core/base/parallel.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
+#include "core/deform/bind_places.h"
 #include "core/import/characters.h"
 #include "core/import/lods.h"
 #include "core/import/mesh_roles.h"
@@ -156,23 +157,19 @@ Weights readWeights(const Scene& scene, const Skeleton& skeleton, Rig& rig, std:
 void placeBindPose(Rig& rig, const Skeleton& skeleton) {
     rig.bindPositions.resize(rig.surface.vertexCount());
     for (MeshId mesh = 0; mesh < rig.surface.meshes.size(); ++mesh) {
-        const glm::mat4 toWorld = skeleton.meshBind(mesh);
-        const Range range = rig.surface.meshes[mesh].vertices;
-        for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
-            rig.bindPositions[vertex] = transformPoint(toWorld, rig.surface.positions[vertex]);
-        }
-        rig.meshBounds.push_back(boundsOf(rig.bindPositionsOf(mesh)));
-        rig.reflected.push_back(glm::determinant(glm::mat3(toWorld)) < 0);
+        placeAsModelled(rig, skeleton, mesh);
+        rig.reflected.push_back(glm::determinant(glm::mat3(skeleton.meshBind(mesh))) < 0);
     }
+    rig.measure();
     if (!std::ranges::all_of(rig.bindPositions, isSane))
         throw Error(phrase("its bind pose is not made of finite numbers"));
 }
 
 void measureParts(Rig& rig) {
+    rig.measure();
     for (MeshId mesh = 0; mesh < rig.roles.size(); ++mesh) {
         if (rig.roles[mesh] != MeshRole::Part) continue;
         const Box& bounds = rig.meshBounds[mesh];
-        rig.bindBounds.add(bounds);
         // Far from the origin, a float has fewer digits left.
         rig.samePlace = std::max({rig.samePlace, 1e-5f * bounds.diagonal(), 3e-7f * glm::length(bounds.centre())});
     }
@@ -208,6 +205,9 @@ Assembled assemble(Scene scene) {
     geometry.reserve(scene.meshes.size());
     for (SceneMesh& mesh : scene.meshes) geometry.push_back(std::move(mesh.geometry));
     rig->surface = buildSurface(std::move(geometry), withCleanNames(std::move(scene.morphs), "morph"));
+    rig->fileNames = std::move(scene.fileNames);
+    for (const uint32_t mesh : scene.fileOfMesh.empty() ? std::span<uint32_t>() : order)
+        rig->fileOfMesh.push_back(scene.fileOfMesh[mesh]);
     rig->materials = withCleanNames(std::move(scene.materials), "material");
 
     placeBindPose(*rig, skeleton);
@@ -216,10 +216,12 @@ Assembled assemble(Scene scene) {
 
     Weights weights;
     parallelBoth([&] { rig->coincident = findCoincident(rig->bindPositions, rig->samePlace); },
-                 [&] {
-                     weights = readWeights(scene, skeleton, *rig, scene.notes);
-                     findPlaces(*rig, skeleton, weights);
-                 });
+                 [&] { weights = readWeights(scene, skeleton, *rig, scene.notes); });
+    bool moved = false;
+    for (MeshId mesh = 0; mesh < rig->bodyMeshes; ++mesh)
+        moved = placeAsSkinned(*rig, skeleton, weights, mesh) || moved;
+    if (moved) rig->measure();
+    findPlaces(*rig, skeleton, weights);
     placeBoneTails(skeleton, *rig, weights);
     skeleton.newJoints = scene.newJoints;
     return {initialState(std::move(rig), std::move(skeleton), withCleanNames(std::move(scene.clips), "clip"),

@@ -146,8 +146,13 @@ void findBindPose(Skeleton& skeleton, const Scene& scene) {
     std::vector<bool> known(scene.nodes.size());
     skeleton.skins.resize(scene.skins.size());
     std::vector<bool> done(scene.skins.size());
-    for (const Instance& instance : scene.instances) {
-        if (!instance.skinned() || done[instance.skin]) continue;
+    // Skins may have been bound in different poses. The body's counts, which has the most joints.
+    std::vector<Instance> skinned(std::from_range, scene.instances | std::views::filter(&Instance::skinned));
+    std::ranges::stable_sort(skinned, std::greater(), [&](const Instance& instance) {
+        return std::pair(!scene.skins[instance.skin].isGuest, scene.skins[instance.skin].joints.size());
+    });
+    for (const Instance& instance : skinned) {
+        if (done[instance.skin]) continue;
         done[instance.skin] = true;
         const SceneSkin& skin = scene.skins[instance.skin];
         if (!std::ranges::all_of(skin.inverseBinds, isFinite))

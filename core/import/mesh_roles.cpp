@@ -96,7 +96,9 @@ private:
 }  // namespace
 
 std::vector<MeshRole> findMeshRoles(const Rig& rig, const Skeleton& skeleton, std::span<const Clip> clips) {
-    std::vector<MeshRole> roles(rig.surface.meshes.size(), MeshRole::OnBone);
+    // With no skeleton, the file is a garment that waits for one.
+    std::vector<MeshRole> roles(rig.surface.meshes.size(), skeleton.bones.empty() ? MeshRole::Part : MeshRole::OnBone);
+    if (skeleton.bones.empty()) return roles;
     std::vector<MeshId> undecided;
     for (MeshId mesh = 0; mesh < rig.bodyMeshes; ++mesh) {
         roles[mesh] = skeleton.instances[mesh].skinned() ? MeshRole::Part : MeshRole::Scenery;

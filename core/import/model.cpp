@@ -27,13 +27,18 @@ Scene readScene(std::string bytes, Origin& origin) {
         requireTrialRead(origin.path);
         scene = readWithAssimp(origin.path);
     }
-    origin.format = origin.source ? origin.source->format() : phrase("%1, which can be converted to GLB", extension);
+    origin.format = origin.source ? origin.source->format() : phrase("%1, which is saved as GLB", extension);
     return scene;
 }
 
 }  // namespace
 
 std::string cannotOpen(const Path& path) { return phrase("Cannot open %1: ", utf8Of(path)); }
+
+Scene Origin::readAgain() const {
+    Origin again{.path = path};
+    return readScene(source ? source->bytes() : readFile(path), again);
+}
 
 bool Origin::canPatch(const Path& target) const {
     return source && (source->fits(extensionOf(target)) || extensionOf(target) == extensionOf(path));
@@ -45,8 +50,7 @@ Model importModel(std::string bytes, const Path& path, Progress& progress) {
     progress.reach(0.55f);
     auto [state, sceneMeshes, notes] = assemble(std::move(scene));
     progress.reach(0.85f);
-    if (!origin.source)
-        notes.push_back(phrase("Sinew cannot save this format. Edits can be kept only by converting it to GLB."));
+    if (!origin.source) notes.push_back(phrase("Sinew cannot write this format, so it is saved as a GLB."));
     origin.weights = state.weights;
     origin.sceneMeshes = std::move(sceneMeshes);
     return {std::move(origin), std::move(state), std::move(notes)};

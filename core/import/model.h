@@ -7,6 +7,7 @@
 namespace sinew {
 
 class Source;
+struct Scene;
 
 /// The file that a rig came from. Every save patches these same bytes.
 struct Origin {
@@ -18,6 +19,11 @@ struct Origin {
 
     /// Whether saving to `target` changes the weights alone.
     bool canPatch(const Path& target) const;
+    /// Or else makes a GLB of a format that cannot be written.
+    bool canSave(const Path& target) const { return source ? canPatch(target) : extensionOf(target) == ".glb"; }
+    Path nameToSave() const { return source ? path.filename() : path.filename().replace_extension(".glb"); }
+    /// Its clips cannot be played. Throws Error.
+    Scene readAgain() const;
 };
 
 struct Model {

@@ -24,7 +24,6 @@ void findBones(Skeleton& skeleton, const Scene& scene) {
             {.name = validUtf8(scene.nodes[node].name), .node = node, .parent = nearestBone[node]});
         nearestBone[node] = BoneId(skeleton.bones.size() - 1);
     }
-    if (skeleton.bones.empty()) throw Error(phrase("it has no skeleton, so there are no weights to paint"));
     requireAtMost(skeleton.bones.size(), kMaxBones, "bones");
     requireAtMost(skeleton.bones.size() * scene.skins.size(), kMaxSkinJoints, "skins times bones");
     makeNamesUnique(skeleton.bones, "bone");
@@ -61,7 +60,8 @@ void fillJoints(Skeleton& skeleton, const Scene& scene) {
         }
         for (BoneId bone = 0; bone < skin.joints.size(); ++bone) {
             if (skin.joints[bone].node != kNone) continue;
-            const auto& [name, node, parent, tail, added] = skeleton.bones[bone];
+            const NodeId node = skeleton.bones[bone].node;
+            const BoneId parent = skeleton.bones[bone].parent;
             // Going by the parent keeps the new joint in step with it, however this skin was bound.
             const glm::mat4 meshBind = parent == kNone ? skin.meshBind
                                                        : skeleton.nodes[skeleton.bones[parent].node].bindWorld *

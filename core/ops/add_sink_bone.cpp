@@ -5,6 +5,7 @@ namespace sinew {
 namespace {
 
 Report addSinkBone(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    if (state.skeleton->bones.empty()) throw Error(phrase("the file has no skeleton"));
     const BoneId parent = arguments.has("parent") ? arguments.id("parent", state) : 0;
     state.requireFreeName(arguments.text("name"));
     BoneId sink = kNone;

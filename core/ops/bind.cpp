@@ -29,7 +29,7 @@ Grouped<BoneId> bonesToBind(const State& state, const Arguments& arguments) {
             arguments.text("bones") == "weighted" && std::ranges::count_if(all[character], isUsed) > 1;
         std::vector<BoneId> bones(std::from_range, all[character]);
         std::erase_if(bones, [&](BoneId bone) {
-            return named.empty() ? (usedOnly && !isUsed(bone)) || state.skeleton->bones[bone].added
+            return named.empty() ? (usedOnly && !isUsed(bone)) || state.skeleton->bones[bone].isStill
                                  : !std::ranges::contains(named, bone);
         });
         if (named.empty() && !usedOnly && arguments.text("bones") == "weighted")

@@ -43,6 +43,7 @@ struct Operation {
     /// Throws Error to refuse; the state is then thrown away, however far it got.
     std::function<Report(State&, const Arguments&, Progress&)> run;
     Writes writes = Writes::NoWeights;
+    bool bringsSkeleton = false;  ///< It can write weights in a file that has no bones.
 };
 
 using Operations = std::vector<Operation>;

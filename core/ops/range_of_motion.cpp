@@ -9,6 +9,7 @@ namespace sinew {
 namespace {
 
 Report addRangeOfMotion(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    if (state.skeleton->bones.empty()) throw Error(phrase("the file has no skeleton"));
     const Skeleton& skeleton = *state.skeleton;
     const std::vector<uint32_t> usage = countVerticesByBone(state.weights, skeleton.bones.size());
     const bool anyWeights = std::ranges::max(usage) > 0;

@@ -20,6 +20,7 @@ Report restore(State& state, const Arguments& arguments, Progress& /*progress*/)
 
 Step restoreWorkStep(Work work) {
     work.model.clear();  // A path means nothing where the steps may go.
+    work.addedModels.clear();
     return Step{"restore-work", {}}.with("data", toBase64(encodeWork(work)));
 }
 

@@ -53,8 +53,8 @@ void Assembly::listLooks() {
 }
 
 CharacterId Assembly::characterOf(const Skeleton& skeleton, BoneId bone) const {
-    while (bone >= rig_->meshOfBone.size()) bone = skeleton.bones[bone].parent;
-    return characterOf(rig_->meshOfBone[bone]);
+    while (bone != kNone && bone >= rig_->meshOfBone.size()) bone = skeleton.bones[bone].parent;
+    return characterOf(bone == kNone ? MeshId(0) : rig_->meshOfBone[bone]);
 }
 
 bool Assembly::areAlternatives(MeshId a, MeshId b) const {

@@ -6,6 +6,15 @@ namespace sinew {
 
 uint32_t Rig::bodyTriangles() const { return surface.trianglesOf(bodyMeshes - 1).end; }
 
+void Rig::measure() {
+    meshBounds.clear();
+    bindBounds = {};
+    for (MeshId mesh = 0; mesh < surface.meshes.size(); ++mesh) {
+        meshBounds.push_back(boundsOf(bindPositionsOf(mesh)));
+        if (mesh < roles.size() && roles[mesh] == MeshRole::Part) bindBounds.add(meshBounds.back());
+    }
+}
+
 TriangleTree Rig::treeOfMeshes(std::span<const MeshId> meshes) const {
     std::vector<uint32_t> used;
     for (const MeshId mesh : meshes) {

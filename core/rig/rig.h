@@ -27,13 +27,14 @@ enum class MeshRole : uint8_t {
     Scenery,
 };
 
-/// What was loaded and never changes.
+/// What was loaded. It never changes: fitting a garment makes a new one.
 class Rig {
 public:
     Surface surface;
     std::vector<Material> materials;
 
-    /// Each vertex in the world, in the bind pose of its mesh's first instance.
+    /// Each vertex in the world, in the bind pose of its mesh's first instance. A mesh that was bound in another pose
+    /// is where its skin puts it.
     std::vector<glm::vec3> bindPositions;
     Box bindBounds;                    ///< Of the parts.
     float samePlace = 0;               ///< Vertices this close in the bind pose differ only by rounding.
@@ -44,6 +45,10 @@ public:
     std::vector<Box> meshBounds;
     std::vector<bool> reflected;    ///< A negative scale has turned its triangles over in the bind pose.
     std::vector<MeshPlace> places;  ///< As they were found. State::assembly has the rigger's corrections.
+
+    /// Both are empty unless the meshes come from several files.
+    std::vector<std::string> fileNames;
+    std::vector<uint32_t> fileOfMesh;
 
     /// By bone of the file: a mesh of the character that it belongs to.
     std::vector<MeshId> meshOfBone;
@@ -58,6 +63,9 @@ public:
         return std::span(bindPositions)
             .subspan(surface.meshes[mesh].vertices.begin, surface.meshes[mesh].vertices.size());
     }
+
+    /// Works out the bounds, after a change to the bind positions or the roles.
+    void measure();
 
     /// In the bind pose.
     TriangleTree treeOfMeshes(std::span<const MeshId> meshes) const;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 
@@ -36,7 +37,7 @@ bool Skeleton::isAncestor(BoneId ancestor, BoneId bone) const {
     return false;
 }
 
-void Skeleton::addSkin(MeshId mesh) {
+void Skeleton::addSkin(MeshId mesh, std::span<const glm::mat4> fit) {
     if (std::ranges::count(instances, mesh, &Instance::mesh) > 1) {
         throw Error(phrase("%1 is shown in several places, which one skin cannot do", inQuotes(instances[mesh].name)));
     }
@@ -45,16 +46,53 @@ void Skeleton::addSkin(MeshId mesh) {
         return node;
     };
     Skin skin{.meshBind = meshBind(mesh), .added = true};
-    for (const Bone& bone : bones) {
-        Joint& joint = skin.joints.emplace_back();
-
+    for (BoneId bone = 0; bone < bones.size(); ++bone) {
         // The joints of a glTF skin need a common root.
-        const bool apart = newJoints != Membership::Member && rootOf(bone.node) != rootOf(bones.front().node);
-        joint = {bone.node, inverseOrIdentity(nodes[bone.node].bindWorld) * skin.meshBind,
-                 apart ? Membership::Impossible : Membership::Member};
+        const bool apart = newJoints != Membership::Member && rootOf(bones[bone].node) != rootOf(bones.front().node);
+        const glm::mat4 bound = fit.empty() ? bindWorld(bone) : fit[bone] * bindWorld(bone);
+        skin.joints.push_back({bones[bone].node, inverseOrIdentity(bound) * skin.meshBind,
+                               apart ? Membership::Impossible : Membership::Member});
     }
     instances[mesh].skin = uint32_t(skins.size());
     skins.push_back(std::move(skin));
+}
+
+std::vector<glm::mat4> Skeleton::fitOf(MeshId mesh, float tolerance, const Box& meshBounds) const {
+    if (!instances[mesh].skinned()) return {};
+    const Skin& skin = skins[instances[mesh].skin];
+    std::vector<glm::mat4> fit;
+    bool moves = false;
+    for (const Joint& joint : skin.joints) {
+        fit.push_back(skin.meshBind * inverseOrIdentity(nodes[joint.node].bindWorld * joint.inverseBind));
+        for (const int index : {0, 3, 5, 6}) {
+            const glm::vec3 corner = meshBounds.corner(index);
+            moves = moves || glm::distance(transformPoint(fit.back(), corner), corner) > tolerance;
+        }
+    }
+    return moves ? fit : std::vector<glm::mat4>();
+}
+
+NodeId Skeleton::addNode(Node node) {
+    node.added = true;
+    nodes.push_back(std::move(node));
+    return NodeId(nodes.size() - 1);
+}
+
+BoneId Skeleton::addBone(const std::string& name, NodeId node, glm::vec3 tail) {
+    requireAtMost(bones.size() + 1, kMaxBones, "bones");
+    BoneId parent = kNone;
+    for (NodeId above = nodes[node].parent; above != kNone && parent == kNone; above = nodes[above].parent) {
+        const auto found = std::ranges::find(bones, above, &Bone::node);
+        if (found != bones.end()) parent = BoneId(found - bones.begin());
+    }
+    bones.push_back({.name = name, .node = node, .parent = parent, .tail = tail, .added = true});
+    for (Skin& skin : skins) {
+        const Joint above = parent == kNone ? Joint{} : skin.joints[parent];
+        const glm::mat4 meshBind = parent == kNone ? skin.meshBind : nodes[above.node].bindWorld * above.inverseBind;
+        skin.joints.push_back({node, inverseOrIdentity(nodes[node].bindWorld) * meshBind,
+                               above.membership == Membership::Impossible ? above.membership : newJoints});
+    }
+    return BoneId(bones.size() - 1);
 }
 
 void Skeleton::removeSkin(MeshId mesh) {
@@ -65,10 +103,13 @@ void Skeleton::removeSkin(MeshId mesh) {
 }
 
 BoneId Skeleton::addStillBone(const std::string& name, BoneId parent) {
-    const auto node = NodeId(nodes.size());
-    const NodeId parentNode = bones[parent].node;
-    nodes.push_back({.name = name, .parent = parentNode, .bindWorld = nodes[parentNode].bindWorld});
-    bones.push_back({.name = name, .node = node, .parent = parent, .tail = bones[parent].tail * -0.3f, .added = true});
+    const NodeId node = addNode({.name = name, .parent = bones[parent].node, .bindWorld = bindWorld(parent)});
+    bones.push_back({.name = name,
+                     .node = node,
+                     .parent = parent,
+                     .tail = bones[parent].tail * -0.3f,
+                     .added = true,
+                     .isStill = true});
 
     std::vector<bool> shared(skins.size());
     for (const Instance& instance : instances) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/geometry.h"
 #include "core/rig/ids.h"
 #include "core/rig/transform.h"
 
@@ -19,6 +20,7 @@ struct Node {
     ScaleInheritance inheritance = ScaleInheritance::Full;
     glm::mat4 bindWorld{1};
     uint32_t lod = kNone;  ///< If the file says that this node and all under it are one level of detail.
+    bool added = false;    ///< Not in the file that was opened.
 };
 
 struct Bone {
@@ -26,7 +28,8 @@ struct Bone {
     NodeId node = kNone;
     BoneId parent = kNone;  ///< The nearest ancestor that is a bone; always before its children.
     glm::vec3 tail{0};      ///< Where the drawn bone ends, in its own space.
-    bool added = false;     ///< Made in Sinew, and not in the file that was opened.
+    bool added = false;     ///< Not in the file that was opened.
+    bool isStill = false;   ///< Added only to hold weight: it moves as its parent does.
 };
 
 /// What it takes for a skin to hold weight on a bone.
@@ -86,13 +89,20 @@ struct Skeleton {
     /// The bone that moves `instance` by the weights stored under `stored`.
     BoneId movingBone(InstanceId instance, BoneId stored) const;
     bool isAncestor(BoneId ancestor, BoneId bone) const;
+    const glm::mat4& bindWorld(BoneId bone) const { return nodes[bones[bone].node].bindWorld; }
     glm::vec3 bindHead(BoneId bone) const { return nodes[bones[bone].node].bindWorld[3]; }
     glm::vec3 bindTail(BoneId bone) const { return nodes[bones[bone].node].bindWorld * glm::vec4(bones[bone].tail, 1); }
 
     /// The new bone sits on `parent` and moves exactly as it does.
     BoneId addStillBone(const std::string& name, BoneId parent);
-    /// Binds a mesh that has no skin, as it stands in the bind pose. Throws Error if it has several instances.
-    void addSkin(MeshId mesh);
+    NodeId addNode(Node node);
+    /// Makes an added node a bone, which every skin binds as it does the bone above.
+    BoneId addBone(const std::string& name, NodeId node, glm::vec3 tail);
+    /// Binds a mesh that has no skin, where it stands. `fit` is empty, or has for each bone the motion that takes it
+    /// from the bind pose into the mesh. Throws Error if the mesh has several instances.
+    void addSkin(MeshId mesh, std::span<const glm::mat4> fit = {});
+    /// The `fit` that a mesh's skin was bound with; empty if that was the bind pose itself.
+    std::vector<glm::mat4> fitOf(MeshId mesh, float tolerance, const Box& meshBounds) const;
     /// For a skin that was added.
     void removeSkin(MeshId mesh);
 };

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/deform/bind_places.h"
 #include "core/state/copies.h"
 
 namespace sinew {
@@ -220,7 +221,23 @@ State State::withoutSolo() const {
     return whole;
 }
 
+void State::followSkins(std::span<const MeshId> meshes) {
+    auto placed = std::make_shared<Rig>(*rig);
+    for (const MeshId mesh : meshes) {
+        placeAsModelled(*placed, *skeleton, mesh);
+        if (placeAsSkinned(*placed, *skeleton, weights, mesh)) placed->roles[mesh] = MeshRole::Part;
+    }
+    placed->measure();
+    for (auto bone = BoneId(placed->meshOfBone.size()); bone < skeleton->bones.size(); ++bone) {
+        const BoneId parent = skeleton->bones[bone].parent;
+        placed->meshOfBone.push_back(parent == kNone ? MeshId(0) : placed->meshOfBone[parent]);
+    }
+    rig = std::move(placed);
+    assembly = std::make_shared<const Assembly>(rig, skeleton, assembly->places());
+}
+
 void State::unskin(MeshId mesh) {
+    const bool wasFitted = !fitOf(*rig, *skeleton, mesh).empty();
     const Range range = surface().meshes[mesh].vertices;
     for (VertexId vertex = range.begin; vertex < range.end; ++vertex) {
         weights.set(vertex, {});
@@ -233,6 +250,7 @@ void State::unskin(MeshId mesh) {
     }
     recomposite();
     editSkeleton([&](Skeleton& edited) { edited.removeSkin(mesh); });
+    if (wasFitted) followSkins({&mesh, 1});
     weldAlike();
 }
 

@@ -127,6 +127,9 @@ struct State {
     /// As it is saved.
     State withoutSolo() const;
 
+    /// After meshes got or lost a skin that was fitted, or the skeleton grew from nothing: brings the rig's bind
+    /// positions, and what follows from them, up to date.
+    void followSkins(std::span<const MeshId> meshes);
     /// Takes an added skin off a mesh, with all that was painted on it.
     void unskin(MeshId mesh);
     /// Changes a copy of the skeleton. Bones that `change` adds get their switches.

@@ -25,7 +25,7 @@ BoneId trunkBone(const State& state) {
         }
     }
     std::vector<double> carried(bones.size());
-    BoneId best = 0;
+    BoneId best = bones.empty() ? kNone : BoneId(0);
     std::tuple bestRank(true, true, double(kInfinity));
     for (auto bone = BoneId(bones.size()); bone-- > 0;) {
         carried[bone] += moments[bone].w;

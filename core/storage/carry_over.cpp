@@ -23,11 +23,14 @@ public:
         if (!std::exchange(state_.stack, {}).isFlat() && work_.layers.empty())
             note(phrase("The work has no layers, so those of the side file are flattened under it."));
         if (!work_.layers.empty()) state_.weights = inFile_;
+        const bool hadNoBones = state_.skeleton->bones.empty();
+        carryGraft();
         carryBones();
         carryMeshes();
         carryMasks();
         carryOptions();
         work_.layers.empty() ? carryRows() : carryLayers();
+        if (!fitted_.empty() || hadNoBones) state_.followSkins(fitted_);
         carryStandIns();
         carrySelections();
         state_.namedPoses.clear();
@@ -51,6 +54,38 @@ private:
         return place < bones_.size() && bones_[place] != kNone
                    ? bones_[place]
                    : BoneId(find(state_.skeleton->bones, name, phrase("The bone")));
+    }
+
+    /// Unless the model has been saved with those bones since.
+    void carryGraft() {
+        if (work_.graft.empty()) return;
+        state_.editSkeleton([&](Skeleton& skeleton) {
+            const auto nodeOfBone = [&](const std::string& name) {
+                const auto found = std::ranges::find(skeleton.bones, name, &Bone::name);
+                return found == skeleton.bones.end() ? NodeId(kNone) : found->node;
+            };
+            if (std::ranges::all_of(
+                    work_.graft, [&](const auto& kept) { return kept.bone.empty() || nodeOfBone(kept.bone) != kNone; }))
+                return;
+            std::vector<NodeId> nodes;
+            for (auto [node, under, bone, tail] : work_.graft) {
+                if (nodes.emplace_back(nodeOfBone(bone)) != kNone) continue;
+                node.parent = node.parent == kNone ? nodeOfBone(under) : nodes[node.parent];
+                nodes.back() = skeleton.addNode(node);
+                if (!bone.empty()) skeleton.addBone(bone, nodes.back(), tail);
+            }
+        });
+    }
+
+    /// In the model's own numbers of bones.
+    std::vector<glm::mat4> fitFor(MeshId mesh) const {
+        const Work::Mesh* kept = match_.earlierVersionOf(mesh);
+        if (kept == nullptr || kept->fit.empty()) return {};
+        std::vector fit(state_.skeleton->bones.size(), glm::mat4(1));
+        for (const auto& [motion, bone] : std::views::zip(kept->fit, bones_)) {
+            if (bone != kNone) fit[bone] = motion;
+        }
+        return fit;
     }
 
     void carryBones() {
@@ -219,11 +254,13 @@ private:
             counts[state_.surface().meshOf(vertex)] += isIn(rows, source) ? 1 : 0;
         });
         for (MeshId mesh = 0; mesh < counts.size(); ++mesh) {
-            if (state_.skeleton->instances[mesh].skinned() ||
+            if (state_.skeleton->instances[mesh].skinned() || state_.skeleton->bones.empty() ||
                 counts[mesh] < state_.surface().meshes[mesh].vertices.size())
                 continue;
-            std::ignore =
-                attempt("", [&] { state_.editSkeleton([&](Skeleton& skeleton) { skeleton.addSkin(mesh); }); });
+            const std::vector<glm::mat4> fit = fitFor(mesh);
+            const Result<> bound =
+                attempt("", [&] { state_.editSkeleton([&](Skeleton& skeleton) { skeleton.addSkin(mesh, fit); }); });
+            if (bound && !fit.empty()) fitted_.push_back(mesh);
         }
     }
 
@@ -425,6 +462,7 @@ private:
     const Weights& inFile_;
     VertexMatch match_;
     std::vector<BoneId> bones_;  // By place in the work.
+    std::vector<MeshId> fitted_;
     std::set<std::string> missing_;
     std::vector<std::string> notes_;
     size_t changedElsewhere_ = 0;

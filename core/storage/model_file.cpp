@@ -19,6 +19,17 @@ void copyCompanions(const Patched& patched) {
     }
 }
 
+Patched converted(const Changes& changes) {
+    Patched made = gltf::exportGlb(changes.state());
+    made.notes.insert_range(made.notes.begin(), changes.notesOnAddedBones());
+    const Skeleton& skeleton = *changes.state().skeleton;
+    for (const Instance& instance : skeleton.instances) {
+        if (instance.skinned() && skeleton.skins[instance.skin].added)
+            made.notes.push_back(phrase("%1 was given a skin.", inQuotes(instance.name)));
+    }
+    return made;
+}
+
 }  // namespace
 
 bool DiskVersion::isAt(const Path& other) const {
@@ -65,16 +76,16 @@ Result<OpenedModel> openModel(const Path& path, Progress& progress) {
 Result<Saved> saveModel(const Origin& origin, const State& state, const Path& target, Progress& progress,
                         const DiskVersion& known, IfSuperseded ifSuperseded) {
     return attempt(cannotSave(target), [&] {
-        if (!origin.canPatch(target)) {
+        if (!origin.canSave(target)) {
             throw Error(origin.source
                             ? phrase("saving keeps the format, so the name must end in %1", extensionOf(origin.path))
-                            : phrase("this format cannot be written; convert it to a .glb"));
+                            : phrase("this format cannot be written, so the name must end in .glb"));
         }
         const Path path = absoluteOf(target);
         assert(state.stack.solo == kNone);
         const Changes changes(state, origin.weights, origin.sceneMeshes);
         progress.reach(0.15f);
-        const Patched patched = origin.source->patch(changes, path);
+        const Patched patched = origin.source ? origin.source->patch(changes, path) : converted(changes);
         progress.reach(0.6f);
 
         const WriteLock lock(path, "lock", &progress);

@@ -1,5 +1,6 @@
 #include "core/storage/side_file_codec.h"
 
+#include <bit>
 #include <glm/gtc/type_ptr.hpp>
 #include <ranges>
 
@@ -19,13 +20,53 @@ void put(Json& holder, const std::string& key, Json value, const Json& usual = {
     if (!value.is_null() && value != usual) holder[key] = std::move(value);
 }
 
+Json encodeTransform(const Transform& transform) {
+    const auto [move, turn, scale] = transform;
+    return {move.x, move.y, move.z, turn.x, turn.y, turn.z, turn.w, scale.x, scale.y, scale.z};
+}
+
+Transform decodeTransform(const Json& numbers) {
+    const auto v = numbers.get<std::array<float, 10>>();
+    const Transform transform{glm::make_vec3(v.data()), glm::quat(v[6], v[3], v[4], v[5]), glm::make_vec3(&v[7])};
+    if (!isFinite(transform.matrix())) throw Error(phrase("a saved pose is damaged"));
+    return transform;
+}
+
+Json encodeMatrix(const glm::mat4& matrix) { return std::bit_cast<std::array<float, 16>>(matrix); }
+
+glm::mat4 decodeMatrix(const Json& numbers) {
+    const glm::mat4 matrix = glm::make_mat4(numbers.get<std::array<float, 16>>().data());
+    if (!isFinite(matrix)) throw Error(phrase("a bind matrix is not a finite number"));
+    return matrix;
+}
+
+Json encodeGrafted(const Work::GraftedNode& kept) {
+    Json json{{"name", kept.node.name},
+              {"saved", encodeTransform(kept.node.saved)},
+              {"bind", encodeMatrix(kept.node.bindWorld)},
+              {"tail", encodeTransform({kept.tail})}};
+    put(json, "parent", uint32_t(kept.node.parent), uint32_t(kNone));
+    put(json, "under", kept.under, "");
+    put(json, "bone", kept.bone, "");
+    return json;
+}
+
+Work::GraftedNode decodeGrafted(const Json& json, size_t place) {
+    requireAtMost(place, kMaxNodes, "nodes");
+    if (json.contains("parent") && countOf(json, "parent") >= place) throw Error(phrase("its skeleton is damaged"));
+    return {{.name = textOf(json, "name"),
+             .parent = NodeId(countOf(json, "parent", kNone)),
+             .saved = decodeTransform(json.at("saved")),
+             .bindWorld = decodeMatrix(json.at("bind"))},
+            textOf(json, "under"),
+            textOf(json, "bone"),
+            decodeTransform(json.at("tail")).translation};
+}
+
 Json encodePose(const Work::Pose& pose) {
     Json json{{"base", kBases[size_t(pose.base)]}};
     if (pose.base == PoseBase::Kind::Clip) json.update({{"clip", pose.clip}, {"seconds", pose.seconds}});
-    for (const auto& [name, offset] : pose.bones) {
-        const auto [move, turn, scale] = offset;
-        json["bones"][name] = {move.x, move.y, move.z, turn.x, turn.y, turn.z, turn.w, scale.x, scale.y, scale.z};
-    }
+    for (const auto& [name, offset] : pose.bones) json["bones"][name] = encodeTransform(offset);
     for (const auto& [name, weight] : pose.morphs) json["morphs"][name] = weight;
     return json;
 }
@@ -34,11 +75,7 @@ Work::Pose decodePose(const Json& json) {
     Work::Pose pose{.clip = textOf(json, "clip"), .seconds = json.value("seconds", 0.0)};
     if (textOf(json, "base") == "bind") pose.base = PoseBase::Kind::Bind;
     if (json.contains("clip")) pose.base = PoseBase::Kind::Clip;
-    for (const auto& [name, numbers] : memberOf(json, "bones").items()) {
-        const auto v = numbers.get<std::array<float, 10>>();
-        pose.bones[name] = {glm::make_vec3(v.data()), glm::quat(v[6], v[3], v[4], v[5]), glm::make_vec3(&v[7])};
-        if (!isFinite(pose.bones[name].matrix())) throw Error(phrase("a saved pose is damaged"));
-    }
+    for (const auto& [name, numbers] : memberOf(json, "bones").items()) pose.bones[name] = decodeTransform(numbers);
     for (const auto& [name, weight] : memberOf(json, "morphs").items())
         pose.morphs[name] = std::clamp(weight.get<float>(), -10.0f, 10.0f);
     return pose;
@@ -62,6 +99,7 @@ Json encodeMesh(const Work& work, const Work::Mesh& mesh) {
     Json json{{"vertexCount", range.size()}, {"numbering", mesh.numbering}};
     put(json, "locked", mesh.locked, false);
     if (mesh.place) json["place"] = encodePlace(*mesh.place);
+    for (const glm::mat4& motion : mesh.fit) json["fit"].push_back(encodeMatrix(motion));
     put(json, "shape", packShape(mesh));
     put(json, "stored", packRows(work.stored, range));
     put(json, "edited", packRows(work.edited, range));
@@ -90,6 +128,8 @@ void decodeMesh(const Json& json, Work::Mesh& mesh, Work& work) {
     const Range range = mesh.vertices;
     mesh.locked = json.value("locked", false);
     if (json.contains("place")) mesh.place = decodePlace(json["place"]);
+    for (const Json& motion : memberOf(json, "fit")) mesh.fit.push_back(decodeMatrix(motion));
+    if (!mesh.fit.empty() && mesh.fit.size() != work.bones.size()) throw Error(phrase("its skeleton is damaged"));
     unpackShape(memberOf(json, "shape"), mesh);
     unpackRows(memberOf(json, "stored"), range, work.bones.size(), work.stored);
     unpackRows(memberOf(json, "edited"), range, work.bones.size(), work.edited);
@@ -184,6 +224,8 @@ Work decode(const Json& json) {
         work.bones.push_back({textOf(bone, "name"), bone.value("locked", false), bone.value("deforms", true),
                               textOf(bone, "opposite"), textOf(bone, "addedUnder")});
     }
+    work.addedModels = json.value("addedModels", std::vector<std::string>());
+    for (const Json& node : memberOf(json, "graft")) work.graft.push_back(decodeGrafted(node, work.graft.size()));
     const Json& meshes = memberOf(json, "meshes");
     for (const auto& [name, mesh] : meshes.items()) {
         const size_t end = work.vertexCount() + countOf(mesh, "vertexCount");
@@ -216,6 +258,8 @@ std::string encodeWork(const Work& work) {
         put(entry, "addedUnder", bone.addedUnder, "");
         json["bones"].push_back(std::move(entry));
     }
+    put(json, "addedModels", work.addedModels, Json::array());
+    for (const Work::GraftedNode& node : work.graft) json["graft"].push_back(encodeGrafted(node));
     for (const Mask& mask : work.masks) json["masks"].push_back({{"name", mask.name}, {"locked", mask.locked}});
     for (const Layer& layer : work.layers) json["layers"].push_back(encodeLayer(work, layer));
     put(json, "masksOnlyWhereEdited", work.masksOnlyWhereEdited, false);

@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "core/deform/bind_places.h"
+
 namespace sinew {
 namespace {
 
@@ -60,13 +62,35 @@ struct Renumbering {
     }
 };
 
-void addShapes(Work& work, const Rig& rig) {
+std::vector<Work::GraftedNode> captureGraft(const Skeleton& skeleton) {
+    std::vector<Work::GraftedNode> graft;
+    std::vector<NodeId> placeOf(skeleton.nodes.size(), kNone);
+    const auto boneAt = [&](NodeId node) { return std::ranges::find(skeleton.bones, node, &Bone::node); };
+    for (NodeId id = 0; id < skeleton.nodes.size(); ++id) {
+        if (!skeleton.nodes[id].added) continue;
+        const auto bone = boneAt(id);
+        if (bone != skeleton.bones.end() && bone->isStill) continue;
+        placeOf[id] = NodeId(graft.size());
+        Work::GraftedNode& kept = graft.emplace_back(skeleton.nodes[id]);
+        if (bone != skeleton.bones.end()) std::tie(kept.bone, kept.tail) = std::tie(bone->name, bone->tail);
+        if (kept.node.parent == kNone) continue;
+        if (placeOf[kept.node.parent] == kNone) kept.under = boneAt(kept.node.parent)->name;
+        kept.node.parent = placeOf[kept.node.parent];
+    }
+    return graft;
+}
+
+void addShapes(Work& work, const State& state) {
+    const Rig& rig = *state.rig;
     const std::vector<uint8_t> worked = work.workedVertices();
     const Surface& surface = rig.surface;
     for (MeshId mesh = 0; mesh < work.meshes.size(); ++mesh) {
         Work::Mesh& kept = work.meshes[mesh];
         if (!std::ranges::contains(std::span(worked).subspan(kept.vertices.begin, kept.vertices.size()), 1)) continue;
-        kept.positions = surface.inFileOrder(mesh, rig.bindPositions);
+        kept.positions = surface.inFileOrder(mesh, kept.fit.empty() ? rig.bindPositions : surface.positions);
+        // The file that it will be put on has the mesh as it was modelled, with no skin to move it.
+        for (glm::vec3& position : kept.fit.empty() ? std::span<glm::vec3>() : kept.positions)
+            position = transformPoint(state.skeleton->meshBind(mesh), position);
         const Range triangles = surface.trianglesOf(mesh);
         for (const auto& [a, b, c] : std::span(surface.triangles).subspan(triangles.begin, triangles.size()))
             kept.triangles.push_back({surface.fileIndex[a], surface.fileIndex[b], surface.fileIndex[c]});
@@ -127,7 +151,7 @@ std::vector<uint8_t> Work::workedVertices() const {
 
 Work captureWork(const State& state, std::span<const VertexId> stored) {
     Work work = captureAllButShapes(state, stored);
-    addShapes(work, *state.rig);
+    addShapes(work, state);
     return work;
 }
 
@@ -150,10 +174,16 @@ Work captureUnsavedWork(const State& state, const State& opened, const State& sa
     std::erase_if(mended, [&](VertexId vertex) { return state.unmended->contains(vertex); });
     work.mended = renumbered(mended);
     for (const auto& [bone, kept] : std::views::zip(state.skeleton->bones, work.bones)) {
-        if (bone.added) kept.addedUnder = state.nameOf(bone.parent);
+        if (bone.isStill) kept.addedUnder = state.nameOf(bone.parent);
+    }
+    work.graft = captureGraft(*state.skeleton);
+    for (MeshId mesh = 0; mesh < work.meshes.size(); ++mesh) {
+        const Instance& instance = state.skeleton->instances[mesh];
+        if (instance.skinned() && state.skeleton->skins[instance.skin].added)
+            work.meshes[mesh].fit = fitOf(*state.rig, *state.skeleton, mesh);
     }
     work.pose = capturePose(state, state.pose);
-    addShapes(work, *state.rig);
+    addShapes(work, state);
     return work;
 }
 

@@ -17,6 +17,14 @@ struct Work {
         std::string addedUnder;  ///< For a bone that was made in Sinew and not saved yet.
     };
 
+    /// A node of a skeleton that was taken from another file, and not saved yet.
+    struct GraftedNode {
+        Node node;          ///< Its parent is one of these, or kNone.
+        std::string under;  ///< With none, the bone that it hangs on, if any.
+        std::string bone;   ///< Its name as a bone, if it is one.
+        glm::vec3 tail{0};
+    };
+
     struct Mesh {
         std::string name;
         Range vertices;
@@ -26,6 +34,8 @@ struct Work {
         std::vector<Triangle> triangles;
         bool locked = false;
         std::optional<MeshPlace> place;  ///< Only if the rigger has corrected the assembly.
+        /// By bone, for a skin that was fitted and not saved yet. See Skeleton::addSkin().
+        std::vector<glm::mat4> fit;
     };
 
     struct Pose {
@@ -38,7 +48,9 @@ struct Work {
 
     /// In a side file, the model's checksum. Of unsaved work, its path.
     std::string model;
+    std::vector<std::string> addedModels;  ///< The paths of the other files of its scene.
     std::vector<Bone> bones;
+    std::vector<GraftedNode> graft;
     std::vector<Mesh> meshes;
     bool autoNormalize = true;
     uint32_t influenceLimit = kUsualInfluenceLimit;

@@ -5,6 +5,7 @@
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>
+#include <bit>
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 
@@ -120,12 +121,22 @@ void addMeshOfNode(const aiScene& source, const aiNode& node, NodeId id, const N
     SceneMesh mesh;
     SceneSkin skin;
     std::vector<std::pair<uint32_t, Influence>> weights;
+    std::map<std::array<uint32_t, 3>, uint32_t> vertexAt;
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
         const aiMesh& part = *source.mMeshes[index];
         const auto first = uint32_t(mesh.geometry.positions.size());
-        for (const aiVector3D& position : std::span(part.mVertices, part.mNumVertices))
-            mesh.geometry.positions.push_back(toGlm(position));
-        addPolygons(part, materials.of(part), [&](unsigned i) { return first + i; }, mesh.geometry);
+        // Assimp gives each corner of an OBJ a vertex of its own.
+        const bool joins = !part.HasBones() && part.mNumAnimMeshes == 0;
+        std::vector<uint32_t> vertexOf;
+        for (const aiVector3D& position : std::span(part.mVertices, part.mNumVertices)) {
+            const auto next = uint32_t(mesh.geometry.positions.size());
+            vertexOf.push_back(
+                joins
+                    ? vertexAt.try_emplace(std::bit_cast<std::array<uint32_t, 3>>(toGlm(position)), next).first->second
+                    : next);
+            if (vertexOf.back() == next) mesh.geometry.positions.push_back(toGlm(position));
+        }
+        addPolygons(part, materials.of(part), [&](unsigned i) { return vertexOf[i]; }, mesh.geometry);
         addMorphs(part, first, scene);
         for (const aiBone* bone : std::span(part.mBones, part.mNumBones)) {
             const auto joint = byName.find(bone->mName.C_Str());

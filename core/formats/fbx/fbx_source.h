@@ -27,6 +27,7 @@ public:
     FbxSource(std::string bytes, const Path& path, Scene& scene);
 
     std::string format() const override;
+    const std::string& bytes() const override { return bytes_; }
     bool fits(const std::string& extension) const override { return extension == ".fbx"; }
 
     Patched patch(const Changes& changes, const Path& target) const override;

@@ -1,13 +1,17 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
+#include <ranges>
+#include <set>
 #include <utility>
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
+#include "core/deform/bind_places.h"
 #include "core/formats/fbx/fbx_source.h"
 #include "core/formats/fbx/maker.h"
+#include "core/formats/fbx/placement.h"
 
 namespace sinew::fbx {
 namespace {
@@ -40,6 +44,16 @@ std::vector<double> numbersOf(const glm::dmat4& matrix) {
     return {glm::value_ptr(matrix), glm::value_ptr(matrix) + 16};
 }
 
+/// Those that the file had; a record that was made here cannot be read back.
+std::set<int64_t> nodesListedIn(const Record& pose) {
+    std::set<int64_t> ids;
+    for (const Record& entry : pose.children) {
+        const Record* node = entry.find("Node");
+        if (node != nullptr && !node->at(0).data.empty()) ids.insert(node->at(0).integer());
+    }
+    return ids;
+}
+
 }  // namespace
 
 class Patcher {
@@ -54,15 +68,15 @@ public:
     }
 
     std::string patch(std::vector<std::string>& notes) {
-        for (const BoneId bone : changes_.addedBones()) {
-            addBone(skeleton_.bones[bone]);
-            notes.push_back(phrase("The bone %1 was added to the file.", inQuotes(skeleton_.bones[bone].name)));
-        }
+        while (modelIds_.size() < skeleton_.nodes.size()) addNode(NodeId(modelIds_.size()));
+        notes.append_range(changes_.notesOnAddedBones());
         for (MeshId mesh = 0; mesh < changes_.state().surface().meshes.size(); ++mesh) {
             if (changes_.isMeshChanged(mesh)) patchMesh(mesh, notes);
         }
         append("Objects", newObjects_);
         append("Connections", newConnections_);
+        std::vector<Record>& connections = tree_.root.find("Connections")->children;
+        connections.insert_range(connections.begin(), leadingConnections_);
         raiseCounts();
         return write(tree_);
     }
@@ -77,17 +91,25 @@ private:
 
     void connect(int64_t child, int64_t parent) { newConnections_.push_back(maker_.connection(child, parent)); }
 
-    void addBone(const Bone& bone) {
-        const int64_t attribute = addObject("NodeAttribute", {"NodeAttribute", bone.name}, "LimbNode",
-                                            {maker_.leaf("TypeFlags", {"Skeleton"}, 2)});
-        const Record properties =
-            maker_.group("Properties70", {}, 2,
-                         {maker_.leaf("P", {"InheritType", "enum", "", "", 1}, 3),
-                          maker_.leaf("P", {"DefaultAttributeIndex", "int", "Integer", "", 0}, 3)});
+    void addNode(NodeId id) {
+        const Node& node = skeleton_.nodes[id];
+        const bool isBone = std::ranges::contains(skeleton_.bones, id, &Bone::node);
+        const char* kind = isBone ? "LimbNode" : "Null";
+        const int64_t attribute = addObject("NodeAttribute", {"NodeAttribute", node.name}, kind,
+                                            {maker_.leaf("TypeFlags", {isBone ? "Skeleton" : "Null"}, 2)});
+        std::vector properties{maker_.leaf("P", {"InheritType", "enum", "", "", 1}, 3),
+                               maker_.leaf("P", {"DefaultAttributeIndex", "int", "Integer", "", 0}, 3)};
+        const Placement::Channels channels = Placement::channelsOf(node.saved);
+        for (size_t i = 0; i < channels.size() && node.saved != Transform{}; ++i) {
+            const std::string name(Placement::kChannels[i]);
+            properties.push_back(
+                maker_.leaf("P", {name, name, "", "A", channels[i].x, channels[i].y, channels[i].z}, 3));
+        }
         const int64_t model =
-            addObject("Model", {"Model", bone.name}, "LimbNode",
-                      {maker_.leaf("Version", {232}, 2), properties, maker_.leaf("Culling", {"CullingOff"}, 2)});
-        connect(model, modelIds_[skeleton_.nodes[bone.node].parent]);
+            addObject("Model", {"Model", node.name}, kind,
+                      {maker_.leaf("Version", {232}, 2), maker_.group("Properties70", {}, 2, properties),
+                       maker_.leaf("Culling", {"CullingOff"}, 2)});
+        connect(model, node.parent == kNone ? 0 : modelIds_[node.parent]);
         connect(attribute, model);
         modelIds_.push_back(model);
     }
@@ -131,19 +153,68 @@ private:
         setColumn(tree_.root.find("Objects")->children[cluster.position], column);
     }
 
-    void addCluster(int64_t skinId, MeshId mesh, BoneId bone, const Column& column) {
+    /// In the file's world, where each node stood when the mesh was bound.
+    std::vector<glm::dmat4> boundMatrices(MeshId mesh) const {
+        const Instance& instance = skeleton_.instances[mesh];
+        const Skin& skin = skeleton_.skins[instance.skin];
+        const glm::dmat4 toFile = glm::inverse(glm::dmat4(skeleton_.fileToWorld));
+        std::vector<glm::dmat4> bound;
+        for (const Node& node : skeleton_.nodes) bound.push_back(toFile * glm::dmat4(node.bindWorld));
+        if (!fitOf(*changes_.state().rig, skeleton_, mesh).empty()) {
+            for (const Joint& joint : skin.joints)
+                bound[joint.node] =
+                    toFile * glm::dmat4(skin.meshBind) * glm::dmat4(inverseOrIdentity(joint.inverseBind));
+        }
+        bound[instance.node] = toFile * glm::dmat4(skin.meshBind) * glm::dmat4(inverseOrIdentity(instance.meshToNode));
+        return bound;
+    }
+
+    void addCluster(int64_t skinId, MeshId mesh, BoneId bone, const Column& column, std::span<const glm::dmat4> bound) {
         const Instance& instance = skeleton_.instances[mesh];
         const Joint& joint = skeleton_.skins[instance.skin].joints[bone];
-        const glm::dmat4 link =
-            glm::inverse(glm::dmat4(skeleton_.fileToWorld)) * glm::dmat4(skeleton_.nodes[joint.node].bindWorld);
         const glm::dmat4 transform = glm::dmat4(joint.inverseBind) * glm::dmat4(inverseOrIdentity(instance.meshToNode));
-        const int64_t cluster = addObject(
-            "Deformer", {"SubDeformer", skeleton_.bones[bone].name}, "Cluster",
-            {maker_.leaf("Version", {100}, 2), maker_.leaf("UserData", {"", ""}, 2),
-             maker_.array("Transform", numbersOf(transform), 2), maker_.array("TransformLink", numbersOf(link), 2)});
+        const int64_t cluster = addObject("Deformer", {"SubDeformer", skeleton_.bones[bone].name}, "Cluster",
+                                          {maker_.leaf("Version", {100}, 2), maker_.leaf("UserData", {"", ""}, 2),
+                                           maker_.array("Transform", numbersOf(transform), 2),
+                                           maker_.array("TransformLink", numbersOf(bound[joint.node]), 2)});
         setColumn(newObjects_.back(), column);
         connect(cluster, skinId);
-        connect(modelIds_[joint.node], cluster);
+        // Blender keeps one rest pose for a bone, from its last cluster. That must stay the body's.
+        leadingConnections_.push_back(maker_.connection(modelIds_[joint.node], cluster));
+    }
+
+    /// Autodesk's SDK takes a BindPose only if it lists the mesh, each bone that deforms it, and all above those.
+    void listInBindPose(MeshId mesh, std::span<const NodeId> joints, std::span<const glm::dmat4> bound,
+                        bool isNewSkin) {
+        const NodeId meshNode = skeleton_.instances[mesh].node;
+        std::set<NodeId> nodes;
+        for (const NodeId first : std::array{joints, std::span(&meshNode, 1)} | std::views::join) {
+            for (NodeId node = first; node != kNone && nodes.insert(node).second;) node = skeleton_.nodes[node].parent;
+        }
+        const auto addMissing = [&](Record& pose) {
+            std::set<int64_t> listed = nodesListedIn(pose);
+            for (const NodeId node : nodes) {
+                if (listed.contains(modelIds_[node]) || !posed_.emplace(pose.head.data(), node).second) continue;
+                pose.children.push_back(maker_.group(
+                    "PoseNode", {}, 2,
+                    {maker_.leaf("Node", {modelIds_[node]}, 3), maker_.array("Matrix", numbersOf(bound[node]), 3)}));
+            }
+            if (Record* count = pose.find("NbPoseNodes"))
+                *count = maker_.leaf(
+                    "NbPoseNodes",
+                    {int32_t(std::ranges::count(pose.children, std::string_view("PoseNode"), &Record::name))}, 2);
+        };
+        if (isNewSkin) {
+            addObject("Pose", {"Pose", skeleton_.instances[mesh].name}, "BindPose",
+                      {maker_.leaf("Type", {"BindPose"}, 2), maker_.leaf("Version", {100}, 2),
+                       maker_.leaf("NbPoseNodes", {0}, 2)});
+            addMissing(newObjects_.back());
+            return;
+        }
+        for (const Object& pose : source_.objects_.all()) {
+            if (pose.is("Pose", "BindPose") && nodesListedIn(*pose.record).contains(modelIds_[meshNode]))
+                addMissing(tree_.root.find("Objects")->children[pose.position]);
+        }
     }
 
     int64_t addSkin(const MeshObjects& objects, const std::string& name) {
@@ -183,9 +254,18 @@ private:
 
         if (clusters.empty()) notes.push_back(phrase("%1 was given a skin.", inQuotes(name)));
         const int64_t skinId = objects.skins.empty() ? addSkin(objects, name) : objects.skins.front()->id;
+        if (std::ranges::all_of(columns, &Column::empty)) return;
+        const std::vector<glm::dmat4> bound = boundMatrices(mesh);
+        std::vector<NodeId> joints;
         for (BoneId bone = 0; bone < columns.size(); ++bone) {
-            if (!columns[bone].empty()) addCluster(skinId, mesh, bone, columns[bone]);
+            // Without a cluster, a bone would lose the pose that a garment was fitted in.
+            if (columns[bone].empty() &&
+                !(clusters.empty() && skeleton_.bones[bone].added && !skeleton_.bones[bone].isStill))
+                continue;
+            addCluster(skinId, mesh, bone, columns[bone], bound);
+            joints.push_back(skeleton_.bones[bone].node);
         }
+        listInBindPose(mesh, joints, bound, clusters.empty());
     }
 
     void append(std::string_view section, const std::vector<Record>& records) {
@@ -204,7 +284,7 @@ private:
         Record* definitions = tree_.root.find("Definitions");
         if (definitions == nullptr) return;
         raiseCount(*definitions, newObjects_.size(), 1);
-        for (const char* type : {"Model", "NodeAttribute", "Deformer"}) {
+        for (const char* type : {"Model", "NodeAttribute", "Deformer", "Pose"}) {
             const auto added = int32_t(std::ranges::count(newObjects_, std::string_view(type), &Record::name));
             const auto entry = std::ranges::find(definitions->children, std::string_view(type),
                                                  [](const Record& child) { return child.text(0); });
@@ -225,7 +305,9 @@ private:
     std::vector<int64_t> modelIds_;  // By node.
     std::vector<Record> newObjects_;
     std::vector<Record> newConnections_;
-    int64_t lastId_ = 7'000'000'000'000;  // Beyond 32 bits, as Autodesk's are.
+    std::vector<Record> leadingConnections_;
+    std::set<std::pair<const char*, NodeId>> posed_;  // What was added to each BindPose, which goes by its bytes.
+    int64_t lastId_ = 7'000'000'000'000;              // Beyond 32 bits, as Autodesk's are.
 };
 
 Patched FbxSource::patch(const Changes& changes, const Path& target) const {

@@ -1,6 +1,8 @@
 #include "core/formats/fbx/placement.h"
 
+#define GLM_ENABLE_EXPERIMENTAL
 #include <glm/gtc/quaternion.hpp>
+#include <glm/gtx/euler_angles.hpp>
 
 namespace sinew::fbx {
 namespace {
@@ -44,6 +46,14 @@ Transform Placement::transform(const Channels& channels) const {
     const glm::dquat rotation = preRotation_ * eulerRotation(degrees, rotationOrder_) * glm::conjugate(postRotation_);
     const glm::dvec3 beforeRotation = scalingOffset_ + scalingPivot_ - scale * scalingPivot_ - rotationPivot_;
     return {translation + rotationOffset_ + rotationPivot_ + rotation * beforeRotation, glm::quat(rotation), scale};
+}
+
+Placement::Channels Placement::channelsOf(const Transform& transform) {
+    // GLM's eulerAngles() loses the rotation near a quarter turn about y, where hips and thighs often are.
+    glm::dvec3 radians;
+    glm::extractEulerAngleZYX(glm::mat4_cast(glm::normalize(glm::dquat(transform.rotation))), radians.z, radians.y,
+                              radians.x);
+    return {transform.translation, glm::degrees(radians), transform.scale};
 }
 
 ScaleInheritance inheritanceOf(const Properties& model) {

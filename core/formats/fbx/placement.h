@@ -17,6 +17,8 @@ public:
     explicit Placement(const Properties& properties);
 
     Transform transform(const Channels& channels) const;
+    /// For a Model with no pivots, and the usual order of rotation.
+    static Channels channelsOf(const Transform& transform);
 
     Channels saved{};
 

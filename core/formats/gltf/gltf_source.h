@@ -13,6 +13,7 @@ public:
     GltfSource(std::string bytes, const Path& path, Scene& scene);
 
     std::string format() const override;
+    const std::string& bytes() const override;
     bool fits(const std::string& extension) const override;
     Checksums buffers() const override;
     Patched patch(const Changes& changes, const Path& target) const override;

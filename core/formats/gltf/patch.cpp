@@ -19,7 +19,9 @@ public:
           nodes_(source.nodes_) {}
 
     void patch(const Path& target) {
-        for (const BoneId bone : changes_.addedBones()) addBone(bone);
+        for (const Node& node : std::span(skeleton_.nodes).subspan(nodes_.size())) addNode(node);
+        patched_.notes.append_range(changes_.notesOnAddedBones());
+        joinAddedBones();
         for (MeshId mesh = 0; mesh < state_.surface().meshes.size(); ++mesh) {
             if (changes_.isMeshChanged(mesh)) patchMesh(mesh);
         }
@@ -54,6 +56,12 @@ private:
             table.index = editor_.builder().add("skins", {{"joints", Json::array()}});
             editor_.json()["nodes"][nodes_[instance.node]]["skin"] = table.index;
             patched_.notes.push_back(phrase("%1 was given a skin.", inQuotes(instance.name)));
+            // In glTF, a node is a bone only by being in a skin.
+            for (BoneId bone = 0; bone < table.slots.size(); ++bone) {
+                if (skeleton_.bones[bone].added &&
+                    skeleton_.skins[instance.skin].joints[bone].membership != Membership::Impossible)
+                    slotFor(table, mesh, bone);
+            }
             return table;
         }
         table.index = source_.skins_[instance.skin];
@@ -80,17 +88,27 @@ private:
         return table.slots[bone] = uint32_t(table.slotCount++);
     }
 
-    void addBone(BoneId id) {
-        const Bone& bone = skeleton_.bones[id];
-        nodes_.push_back(uint32_t(editor_.builder().add("nodes", {{"name", bone.name}})));
-        editor_.json()["nodes"][nodes_[skeleton_.nodes[bone.node].parent]]["children"].push_back(nodes_.back());
-        // In glTF, a node is a bone only by being in a skin.
-        for (MeshId mesh = 0; mesh < state_.surface().meshes.size(); ++mesh) {
-            const uint32_t skin = skeleton_.instances[mesh].skin;
-            if (skin < source_.skins_.size() && skeleton_.skins[skin].joints[id].membership == Membership::Member)
-                slotFor(tableOf(mesh), mesh, id);
+    void addNode(const Node& node) {
+        Json json{{"name", node.name}};
+        setTransform(json, node.saved);
+        nodes_.push_back(uint32_t(editor_.builder().add("nodes", std::move(json))));
+        if (node.parent != kNone) {
+            editor_.json()["nodes"][nodes_[node.parent]]["children"].push_back(nodes_.back());
+        } else if (!memberOf(file_.json, "scenes").empty()) {
+            editor_.json()["scenes"][countOf(file_.json, "scene", 0)]["nodes"].push_back(nodes_.back());
         }
-        patched_.notes.push_back(phrase("The bone %1 was added to the file.", inQuotes(bone.name)));
+    }
+
+    /// A bone that carries no weight yet would otherwise be a plain node when the file is opened again.
+    void joinAddedBones() {
+        for (BoneId bone = 0; bone < skeleton_.bones.size(); ++bone) {
+            for (MeshId mesh = 0; skeleton_.bones[bone].isStill && mesh < state_.surface().meshes.size(); ++mesh) {
+                const uint32_t skin = skeleton_.instances[mesh].skin;
+                if (skin < source_.skins_.size() &&
+                    skeleton_.skins[skin].joints[bone].membership != Membership::Impossible)
+                    slotFor(tableOf(mesh), mesh, bone);
+            }
+        }
     }
 
     void writeSkin(const SkinTable& table) {

@@ -289,6 +289,7 @@ GltfSource::GltfSource(std::string bytes, const Path& path, Scene& scene) {
 
 bool GltfSource::recognizes(std::string_view bytes) { return looksLikeGltf(bytes); }
 std::string GltfSource::format() const { return file_->isGlb ? "glTF 2.0, binary" : "glTF 2.0"; }
+const std::string& GltfSource::bytes() const { return file_->bytes; }
 Checksums GltfSource::buffers() const {
     Checksums checksums;
     for (const auto& [buffer, file] : file_->bufferFiles)

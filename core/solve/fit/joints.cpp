@@ -123,7 +123,7 @@ std::vector<Pose> Joints::anyBends(uint32_t pairs) const {
     std::vector turns(2 * size_t(pairs), std::vector(shapes_.size(), glm::vec3(0)));
     for (BoneId bone = 0; bone < shapes_.size(); ++bone) {
         const Shape& shape = shapes_[bone];
-        if (shape.leader == kNone || isOfTheFace(shape.kind) || skin_.skeleton.bones[bone].added) continue;
+        if (shape.leader == kNone || isOfTheFace(shape.kind) || skin_.skeleton.bones[bone].isStill) continue;
         const glm::vec3 along = unitOr(shape.axis, {0, 1, 0});
         const float most = std::clamp(shape.slenderness() / 4, 0.25f, 1.0f) * kPi / 2;
         for (const auto& [pair, sample] : std::views::enumerate(strata(pairs, random))) {
@@ -162,7 +162,7 @@ std::vector<Pose> Joints::plausibleBends(uint32_t pairs) const {
     std::vector turns(2 * size_t(pairs), std::vector(shapes_.size(), glm::vec3(0)));
     for (BoneId bone = 0; bone < shapes_.size(); ++bone) {
         const Shape& shape = shapes_[bone];
-        if (shape.leader == kNone || skin_.skeleton.bones[bone].added) continue;
+        if (shape.leader == kNone || skin_.skeleton.bones[bone].isStill) continue;
         const glm::vec3 along = unitOr(shape.axis, {0, 1, 0});
         const glm::vec3 hinge = unitOr(glm::cross(along, flexOf(bone)), {});
         // A face has joints that slide by millimetres, and a helper may never turn at all.

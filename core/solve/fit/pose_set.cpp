@@ -66,7 +66,7 @@ Pose bendEveryJoint(const Skeleton& skeleton, uint32_t seed, float degrees) {
     const auto next = [&] { return float(random() % 2001) / 1000 - 1; };
     Pose pose{.base = {PoseBase::Kind::Bind}};
     for (const Bone& bone : skeleton.bones) {
-        if (bone.parent == kNone || bone.added) continue;
+        if (bone.parent == kNone || bone.isStill) continue;
         const glm::vec3 axis = unitOr({next(), next(), next()}, {1, 0, 0});
         pose.setOffset(bone.node, {.rotation = glm::angleAxis(glm::radians(degrees), axis)});
     }

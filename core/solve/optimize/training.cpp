@@ -14,11 +14,6 @@ float scaleFor(const Assembly& assembly) {
     return 1.8f / std::max({sides.x, sides.y, sides.z, 1e-9f});
 }
 
-glm::mat4 motionIn(const Skeleton& skeleton, const TestPose& pose, BoneId bone) {
-    const NodeId node = skeleton.bones[bone].node;
-    return pose.evaluated->nodeWorld(node) * inverseOrIdentity(skeleton.nodes[node].bindWorld);
-}
-
 }  // namespace
 
 Training::Training(const State& state)
@@ -32,8 +27,7 @@ Training::Training(const State& state)
     // Animators scale a bone to hide what is on it, or to make a point. No weight can undo that.
     std::erase_if(poses, [&](const TestPose& pose) {
         for (BoneId bone = 0; bone < motions.size(); ++bone) {
-            if (joints[bone].girth > 0 &&
-                !(std::abs(glm::determinant(motionIn(*state.skeleton, pose, bone)) - 1) < 0.3f))
+            if (joints[bone].girth > 0 && !(std::abs(glm::determinant(pose.evaluated->motionOf(bone)) - 1) < 0.3f))
                 return true;
         }
         return false;
@@ -42,7 +36,7 @@ Training::Training(const State& state)
     for (const Pose& bend : joints.anyBends(uint32_t(kSolvedPoses - poses.size() + 1) / 2))
         poses.push_back({phrase("a test bend"), state.evaluate(bend), true});
     poses.resize(kSolvedPoses);
-    for (size_t pose = 0; pose < poses.size(); ++pose) addMotions(*state.skeleton, pose);
+    for (size_t pose = 0; pose < poses.size(); ++pose) addMotions(pose);
 
     followers = Grouped<BoneId>::collect(motions.size(), [&](auto emit) {
         for (BoneId bone = 0; bone < motions.size(); ++bone) {
@@ -57,9 +51,9 @@ Training::Training(const State& state)
     }
 }
 
-void Training::addMotions(const Skeleton& skeleton, size_t pose) {
+void Training::addMotions(size_t pose) {
     for (BoneId bone = 0; bone < motions.size(); ++bone) {
-        const glm::mat4 motion = motionIn(skeleton, poses[pose], bone);
+        const glm::mat4 motion = poses[pose].evaluated->motionOf(bone);
         BoneMotions& group = motions[bone][pose / kLanes];
         const auto put = [lane = pose % kLanes](Vectors& into, glm::vec3 vector) {
             into.x[lane] = vector.x;

@@ -34,7 +34,7 @@ public:
     std::vector<bool> isRigid;                    ///< By piece: all its points have the same shares.
 
 private:
-    void addMotions(const Skeleton& skeleton, size_t pose);
+    void addMotions(size_t pose);
 
     glm::vec3 centre_;
 };

@@ -175,14 +175,6 @@ TEST(Gltf, BadFilesAreRefusedWithTheCause) {
     EXPECT_THAT(refusal("/asset/version", "1.0"), HasSubstr("Export it again as glTF 2.0"));
     EXPECT_THAT(refusalOf([] { modelOf("{\"a\":" + std::string(100000, '[')); }), HasSubstr("levels of nesting"));
     EXPECT_THAT(refusalOf([] { modelOf(arm().glb().substr(0, 5000)); }), HasSubstr("cut short"));
-    EXPECT_THAT(refusalOf([] {
-                    modelOf(armEdited([](Json& json, gltf::Builder&) {
-                                json.erase("skins");
-                                json["nodes"][4].erase("skin");
-                            }),
-                            "statue.glb");
-                }),
-                HasSubstr("statue.glb: it has no skeleton"));
 }
 
 }  // namespace

@@ -246,5 +246,26 @@ TEST(EveryOperation, GivesTheSameBitsOnOneThreadAndOnMany) {
     }
 }
 
+TEST(EveryOperation, RunsOrRefusesInAFileWithNoSkeleton) {
+    const TemporaryFolder folder;
+    writeOtherFiles(folder);
+    RigBuilder builder;
+    builder.tube("Sleeve", {-0.8f, 0, 0}, {-0.4f, 0, 0}, 0.17f, 20, {}, 6);
+    const State bare = builder.state();
+    StepMaker maker(2, folder);
+    size_t skinned = 0;
+    for (const Operation& operation : allOperations()) {
+        for (int count = 0; count < 20; ++count) {
+            State state = bare;
+            Progress unwatched;
+            const Step step = maker.stepOf(operation, state);
+            std::ignore = runStep(state, step, unwatched);
+            EXPECT_TRUE(!state.isSkinned(0) || !state.skeleton->bones.empty()) << step.text();
+            skinned += state.isSkinned(0) ? 1 : 0;
+        }
+    }
+    EXPECT_GT(skinned, 0U);
+}
+
 }  // namespace
 }  // namespace sinew::testing
