@@ -53,7 +53,9 @@ Report borrowClips(State& state, const Arguments& arguments, Progress& progress)
         }
         return std::max(box.diagonal(), 1e-9f);
     };
-    const std::vector<BoneId> ours = matchBones(namesOf(source.skeleton->bones), state, arguments);
+    Report report;
+    const std::vector<BoneId> ours =
+        matchBones(namesOf(source.skeleton->bones), source.skeleton.get(), state, arguments, report);
     auto retargeting = std::make_shared<Retargeting>(Retargeting{
         source.skeleton, state.skeleton, std::vector<NodeId>(state.skeleton->nodes.size(), kNone), source.morphCount,
         extentOf(*state.skeleton, [&](BoneId bone) { return std::ranges::contains(ours, bone); }) /
@@ -75,8 +77,9 @@ Report borrowClips(State& state, const Arguments& arguments, Progress& progress)
         };
     }
     addClips(state, std::move(clips));
-    return {phrase("Borrowed %1 for %2. They are not saved.", counted(source.clips.size(), "clip", "clips"),
-                   counted(matched, "bone", "bones"))};
+    report.summary = phrase("Borrowed %1 for %2. They are not saved.", counted(source.clips.size(), "clip", "clips"),
+                            counted(matched, "bone", "bones"));
+    return report;
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ Report exportWeights(State& state, const Arguments& arguments, Progress& /*progr
 
 Report importWeights(State& state, const Arguments& arguments, Progress& /*progress*/) {
     const WeightTable table = readWeightTable(pathFromUtf8(arguments.text("file")));
-    const std::vector<BoneId> bones = matchBones(table.bones, state, arguments);
+    Report matching;
+    const std::vector<BoneId> bones = matchBones(table.bones, nullptr, state, arguments, matching);
     std::vector<std::string> missing;
     for (size_t bone = 0; bone < bones.size(); ++bone) {
         if (bones[bone] == kNone) missing.push_back(table.bones[bone]);
@@ -61,6 +62,7 @@ Report importWeights(State& state, const Arguments& arguments, Progress& /*progr
                 proposal = row;
             });
         }));
+    report.files = std::move(matching.files);
     if (!renumbered.empty())
         report.summary +=
             phrase("; matched by position on %1, whose vertices are in another order", someNames(renumbered));

@@ -3,6 +3,8 @@
 #include <QRegularExpression>
 #include <map>
 
+#include "core/rig/bone_pairs.h"
+
 namespace sinew {
 namespace {
 
@@ -38,6 +40,48 @@ bool hasWord(const std::string& name, const char* words) {
     const auto [entry, isNew] = compiled.try_emplace(words);
     if (isNew) entry->second.setPattern(QString("(^| )(%1)( |$)").arg(words));
     return entry->second.match(QString::fromStdString(name).replace(kBetweenWords, " ").toLower()).hasMatch();
+}
+
+std::vector<BodyPart> bodyPartsOf(const Skeleton& skeleton) {
+    // In the order of BodyPart. The first that fits counts.
+    constexpr std::array kWords{"thumb",
+                                "index|fore ?finger",
+                                "middle|mid",
+                                "ring",
+                                "pinky|little",
+                                R"(\w*toes?|ball)",
+                                "foot|ankle",
+                                "thigh|up(per)? ?leg|leg ?upper",
+                                "calf|shin|knee|(lo(wer)?)?leg",
+                                "hand|wrist",
+                                "fore ?arm|elbow|lo(wer)? ?arm|arm ?lower",
+                                "clav(icle)?|collar(bone)?",
+                                "(upper)?arm|shldr|shoulder",
+                                "head",
+                                "neck",
+                                "spine|chest|torso|abdomen|waist",
+                                "hips?|pelvis"};
+    const std::vector<BoneKind> kinds = kindsOfBones(skeleton);
+    std::vector<BodyPart> parts;
+    for (BoneId bone = 0; bone < kinds.size(); ++bone) {
+        const std::string& name = skeleton.bones[bone].name;
+        const auto* found = std::ranges::find_if(kWords, [&](const char* words) { return hasWord(name, words); });
+        BodyPart part = found == kWords.end() || kinds[bone] > BoneKind::Head ? BodyPart::Unknown
+                                                                              : BodyPart(1 + (found - kWords.begin()));
+        const BoneId parent = skeleton.bones[bone].parent;
+        const BodyPart above = parent == kNone ? BodyPart::Unknown : parts[parent];
+        if (kinds[bone] == BoneKind::Clavicle) part = BodyPart::Clavicle;
+        // A "leg" on the hips is a thigh, and so is the "hip" of one side.
+        const bool isOnTrunk = above == BodyPart::Hips || above == BodyPart::Spine;
+        if (isOnTrunk && part == BodyPart::Shin) part = BodyPart::Thigh;
+        if (part == BodyPart::Hips && sideInName(name) != 0) part = BodyPart::Unknown;
+        if (part == BodyPart::Hand && hasWord(name, "finger")) part = BodyPart::Unknown;
+        if (part <= BodyPart::Little && (above == BodyPart::Foot || above == BodyPart::Toe) &&
+            part != BodyPart::Unknown)
+            part = BodyPart::Toe;
+        parts.push_back(part);
+    }
+    return parts;
 }
 
 Grouped<BoneId> childrenOfBones(const Skeleton& skeleton) {

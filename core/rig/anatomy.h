@@ -24,6 +24,30 @@ inline bool isOfTheFace(BoneKind kind) { return kind >= BoneKind::Eye; }
 
 std::vector<BoneKind> kindsOfBones(const Skeleton& skeleton);
 
+/// The part of a person that a bone's name says it is, in the schemes of Mixamo, Unreal, Biped, VRM, Rigify and Daz.
+enum class BodyPart : uint8_t {
+    Unknown,
+    Thumb,
+    Index,
+    Middle,
+    Ring,
+    Little,
+    Toe,
+    Foot,
+    Thigh,
+    Shin,
+    Hand,
+    Forearm,
+    Clavicle,
+    UpperArm,
+    Head,
+    Neck,
+    Spine,
+    Hips
+};
+
+std::vector<BodyPart> bodyPartsOf(const Skeleton& skeleton);
+
 /// Whether a name has one of these words, which are a regular expression in lower case. `LeftUpLeg_01` is read as
 /// "left up leg".
 bool hasWord(const std::string& name, const char* words);

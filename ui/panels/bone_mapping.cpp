@@ -6,13 +6,18 @@
 #include <QDialogButtonBox>
 #include <QHeaderView>
 #include <QLabel>
+#include <QPushButton>
 #include <QStyledItemDelegate>
 #include <QTableWidget>
 #include <QVBoxLayout>
 
+#include "core/exchange/bone_map_file.h"
 #include "core/exchange/weight_table.h"
 #include "core/ops/bone_map.h"
+#include "core/rig/skeleton_match.h"
 #include "core/state/summary.h"
+#include "core/storage/staged_file.h"
+#include "ui/panels/parameter_form.h"
 #include "ui/session/job.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
@@ -65,23 +70,72 @@ public:
         auto* layout = new QVBoxLayout(this);
         layout->addWidget(paragraph(help));
         layout->addWidget(table_);
-        layout->addWidget(buttons);
+        layout->addWidget(buttons_ = buttons);
     }
+
+    /// Adds buttons that keep the table in a file, and fill it from one.
+    void offerMapFiles() {
+        Parameter file = Parameter::of(Parameter::Type::Path, "file", "");
+        file.choices = {"*.json"};
+        const auto add = [&](const QString& text, const QString& tip, const std::function<void(const Path&)>& use) {
+            buttons_->addButton(
+                button(text, tip,
+                       [this, file, text, use] {
+                           const QString path = choosePath(file, text);
+                           if (const Result<> done = attempt("", [&] { path.isEmpty() ? void() : use(pathOf(path)); });
+                               !done)
+                               showError(this, qt(done.error()));
+                       }),
+                QDialogButtonBox::ResetRole);
+        };
+        add(tr("Load Map…"), tr("Take the matches from a bone map"), [this](const Path& path) {
+            for (const auto& [name, partner] : readBoneMap(path)) {
+                for (const QTableWidgetItem* item :
+                     table_->findItems(qt(name), Qt::MatchFixedString | Qt::MatchCaseSensitive)) {
+                    if (item->column() == 0)
+                        table_->item(item->row(), 1)->setText(partner.empty() ? none() : qt(partner));
+                }
+            }
+        });
+        file.isWritten = true;
+        add(tr("Save Map…"), tr("Keep these matches, to use again here or in steps"), [this](const Path& path) {
+            BoneMap map;
+            for (int row = 0; row < table_->rowCount(); ++row)
+                map[table_->item(row, 0)->text().toStdString()] =
+                    partnerAt(row) == none() ? "" : partnerAt(row).toStdString();
+            writeFile(path, boneMapText(map));
+        });
+    }
+
+    static QString none() { return tr("(none)"); }
 
     QString partnerAt(qsizetype row) const { return table_->item(int(row), 1)->text(); }
 
 private:
     QTableWidget* table_;
+    QDialogButtonBox* buttons_;
 };
 
-/// The bones that matter in the file that a step reads.
-std::vector<std::string> sourceBones(const Step& step, Progress& progress) {
+/// The bones that matter in the file that a step reads and that have no namesake in `ours`, each with its likely
+/// partner.
+std::vector<std::pair<std::string, BoneId>> strangersIn(const Step& step, const Skeleton& ours, Progress& progress) {
     const auto file = std::ranges::find_if(step.arguments, [](const Step::Argument& argument) {
         return argument.key == "from" || argument.key == "file";
     });
     if (file == step.arguments.end()) return {};
-    if (file->key == "file") return readWeightTable(pathFromUtf8(file->value)).bones;
-    return orThrow(openMotions(pathFromUtf8(file->value), progress)).weightedBones;
+    const Path path = pathFromUtf8(file->value);
+    const Motions source = file->key == "file" ? Motions{.weightedBones = readWeightTable(path).bones}
+                                               : orThrow(openMotions(path, progress));
+    const std::vector<std::string> names = source.skeleton ? namesOf(source.skeleton->bones) : source.weightedBones;
+    const std::vector<BoneId> byName = matchBones(names, ours);
+    std::vector<BoneId> likely = byName;
+    if (source.skeleton) matchByPlace(*source.skeleton, ours, likely);
+    std::vector<std::pair<std::string, BoneId>> strangers;
+    for (size_t bone = 0; bone < names.size(); ++bone) {
+        if (byName[bone] == kNone && std::ranges::contains(source.weightedBones, names[bone]))
+            strangers.emplace_back(names[bone], likely[bone]);
+    }
+    return strangers;
 }
 
 }  // namespace
@@ -115,26 +169,30 @@ void editBonePairs(Editor& editor) {
 
 bool askAboutUnmatchedBones(Editor& editor, Step& step) {
     // If the file cannot be read, the step itself will say why.
-    const auto source = runJob(MappingDialog::tr("Reading the bones"), [&](Progress& progress) {
-        return attempt("", [&] { return sourceBones(step, progress); });
+    const std::shared_ptr<const Skeleton> ours = editor.state().skeleton;
+    const auto strangers = runJob(MappingDialog::tr("Reading the bones"), [&](Progress& progress) {
+        return attempt("", [&] { return strangersIn(step, *ours, progress); });
     });
-    if (!source) return true;
-    const std::vector<BoneId> matches = matchBones(*source, *editor.state().skeleton);
-    QStringList unmatched;
-    for (size_t bone = 0; bone < matches.size(); ++bone) {
-        if (matches[bone] == kNone) unmatched << qt((*source)[bone]);
+    if (!strangers || strangers->empty()) return true;
+    const QString none = MappingDialog::none();
+    QStringList names;
+    QStringList partners;
+    for (const auto& [name, likely] : *strangers) {
+        names << qt(name);
+        partners << (likely == kNone ? none : qt(ours->bones[likely].name));
     }
-    if (unmatched.isEmpty()) return true;
-    const QString none = MappingDialog::tr("(none)");
     MappingDialog dialog(
         MappingDialog::tr("Match Bones"),
-        MappingDialog::tr("These bones of the other file have no namesake here. Choose the bone that each one is."),
-        {MappingDialog::tr("In the other file"), MappingDialog::tr("Here")}, unmatched,
-        QStringList(unmatched.size(), none), QStringList{none} + qt(namesOf(editor.state().skeleton->bones)));
+        MappingDialog::tr(
+            "These bones of the other file have no namesake here. Correct any that is not matched with the right one."),
+        {MappingDialog::tr("In the other file"), MappingDialog::tr("Here")}, names, partners,
+        QStringList{none} + qt(namesOf(ours->bones)));
+    dialog.offerMapFiles();
     if (dialog.exec() != QDialog::Accepted) return false;
-    for (qsizetype row = 0; row < unmatched.size(); ++row) {
-        if (dialog.partnerAt(row) != none)
-            step.with("rename", unmatched[row].toStdString()).with("to", dialog.partnerAt(row).toStdString());
+    for (qsizetype row = 0; row < names.size(); ++row) {
+        if (dialog.partnerAt(row) != partners[row])
+            step.with("rename", names[row].toStdString())
+                .with("to", dialog.partnerAt(row) == none ? "none" : dialog.partnerAt(row).toStdString());
     }
     return true;
 }

@@ -22,7 +22,9 @@ TEST(Transfer, GoesByOrderOrClosestPointAndMapsRenamedBones) {
     for (const int rings : {40, 57}) {
         State state = modelOf(arm(rings).glb()).state;
         const State right = state;
-        EXPECT_THAT(run(state, {step}).warnings, ElementsAre(HasSubstr("No bone here matches \"elbow\"")));
+        EXPECT_THAT(run(state, {step + " rename=elbow to=none"}).warnings,
+                    ElementsAre(HasSubstr("No bone here matches \"elbow\"")));
+        EXPECT_THAT(run(state, {step}).warnings, ElementsAre(HasSubstr("1 bone has no namesake")));
         const Report report = run(state, {step + " rename=elbow to=lower"});
         EXPECT_THAT(report.summary, HasSubstr(rings == 40 ? "533 taken by vertex order" : "754 matched"));
         EXPECT_LT(largestShareDifference(state, right), rings == 40 ? 1e-6f : 0.02f);
