@@ -1,150 +1,22 @@
+#include <deque>
 #include <ranges>
 
 #include "core/base/parallel.h"
-#include "core/base/phrase.h"
+#include "core/deform/bind_places.h"
 #include "core/ops/bone_map.h"
 #include "core/ops/catalogue.h"
 #include "core/ops/new_skins.h"
+#include "core/ops/transfer_source.h"
 #include "core/ops/whole_rows.h"
-#include "core/solve/diffusion.h"
-#include "core/solve/donor.h"
-#include "core/storage/model_file.h"
+#include "core/solve/dress/outfit_fits.h"
+#include "core/solve/dress/taken_weights.h"
+#include "core/solve/dress/uv_match.h"
 
 namespace sinew {
 namespace {
 
-/// A source bone that we do not have gives its weight to its nearest ancestor that we do.
-std::vector<BoneId> mapBones(const State& from, const State& state, const Arguments& arguments, Report& report) {
-    const std::vector<Bone>& bones = from.skeleton->bones;
-    std::vector<BoneId> mapped = matchBones(namesOf(bones), state, arguments);
-    const std::vector<uint32_t> usage = countVerticesByBone(from.weights, bones.size());
-    std::vector<std::string> missing;
-    size_t found = 0;
-    for (BoneId bone = 0; bone < bones.size(); ++bone) {
-        const bool matters = usage[bone] > 0 && from.rules.bones[bone].deforms;
-        found += matters && mapped[bone] != kNone ? 1 : 0;
-        if (matters && mapped[bone] == kNone) missing.push_back(bones[bone].name);
-        if (mapped[bone] == kNone && bones[bone].parent != kNone) mapped[bone] = mapped[bones[bone].parent];
-    }
-    if (found == 0)
-        throw Error(missing.empty() ? phrase("the source has no weights")
-                                    : phrase("none of the source's bones is here: %1. Map them with rename and to.",
-                                             someNames(missing)));
-    if (!missing.empty())
-        report.warnings.push_back(
-            phrase("No bone here matches %1, so their weight went to their parents. Map them with rename and to.",
-                   someNames(missing)));
-    return mapped;
-}
-
-/// Who gives each of our meshes its weights: the meshes that are named, or else one look of the other file.
-class Donors {
-public:
-    Donors(const State& state, const Arguments& arguments, Report& report, Progress& progress)
-        : from_(sourceOf(state, arguments, progress)), named_(arguments.meshes("mesh", from_)) {
-        const auto hasNoSkin = [&](MeshId mesh) { return !from_.skeleton->instances[mesh].skinned(); };
-        std::erase_if(named_, hasNoSkin);
-        if (arguments.has("mesh") ? named_.empty() : hasNoSkin(0)) throw Error(phrase("the source has no skin"));
-        bones_ = mapBones(from_, state, arguments, report);
-        for (MeshId mesh = 0; mesh < from_.surface().meshes.size() && named_.empty(); ++mesh) {
-            if (!hasNoSkin(mesh)) meshNamed_[from_.skeleton->instances[mesh].name] = mesh;
-        }
-    }
-
-    const std::vector<MeshId>& named() const { return named_; }
-
-    /// The look that has a mesh of this name, or else the first of every character.
-    const Donor& forMesh(const std::string& name) {
-        const Assembly& assembly = *from_.assembly;
-        const auto namesake = meshNamed_.find(name);
-        const uint32_t look = namesake == meshNamed_.end() ? uint32_t(kNone) : assembly.lookOf(namesake->second);
-        if (const auto known = donors_.find(look); known != donors_.end()) return known->second;
-        std::vector<MeshId> meshes = named_;
-        if (look != kNone) meshes = assembly.partsOf(look);
-        for (uint32_t first = 0; first < assembly.characters().size() && named_.empty() && look == kNone; ++first)
-            meshes.append_range(assembly.partsOf(first));
-        std::erase_if(meshes, [&](MeshId mesh) { return !from_.skeleton->instances[mesh].skinned(); });
-        return donors_.try_emplace(look, from_, std::move(meshes), bones_).first->second;
-    }
-
-private:
-    static State sourceOf(const State& state, const Arguments& arguments, Progress& progress) {
-        if (!arguments.has("from") && !arguments.has("mesh")) throw Error(phrase("it needs from=FILE or mesh=NAME"));
-        return arguments.has("from") ? orThrow(openModel(pathFromUtf8(arguments.text("from")), progress)).state : state;
-    }
-
-    State from_;
-    std::vector<MeshId> named_;
-    std::vector<BoneId> bones_;
-    std::map<std::string, MeshId> meshNamed_;
-    std::map<uint32_t, Donor> donors_;
-};
-
-/// A mesh that gets weights.
-struct Taker {
-    const Donor* donor;
-    uint32_t twin;  // The donor's mesh that has the same vertices, or kNone.
-};
-
-Donor::Tolerance toleranceOf(const State& state, const Arguments& arguments) {
-    return {arguments.number("within") / 100 * state.rig->bindBounds.diagonal(),
-            std::cos(glm::radians(arguments.number("angle")))};
-}
-
-/// Fills `rows` for the points, and returns those whose match could not be trusted and were inpainted.
-std::vector<VertexId> byClosestPoint(const State& state, const std::map<MeshId, Taker>& takers,
-                                     std::span<const VertexId> points, const Arguments& arguments,
-                                     std::vector<Row>& rows, Progress& progress) {
-    const auto [nearby, agrees] = toleranceOf(state, arguments);
-    const std::vector<glm::vec3>& normals = state.rig->bindNormals();
-    std::vector<Donor::Match> matches(points.size());
-    parallelFor(points.size(), 256, [&](size_t i) {
-        const Donor& donor = *takers.at(state.surface().meshOf(points[i])).donor;
-        matches[i] = donor.closest(state.rig->bindPositions[points[i]], normals[points[i]]);
-    });
-    progress.reach(0.2f);
-
-    // The inner wall of thick cloth faces the body, and is trusted with its normal flipped. But so does a
-    // trouser leg where it passes the other leg; so flipped matches count only on pieces with few straight ones.
-    std::vector<bool> trusted(points.size());
-    const Grouped<uint32_t> pieces = piecesOf(*state.topology, points);
-    for (size_t piece = 0; piece < pieces.size(); ++piece) {
-        const auto countFacing = [&](float sign) {
-            return std::ranges::count_if(pieces[piece], [&](uint32_t i) {
-                return matches[i].distance <= nearby && sign * matches[i].cosine >= agrees;
-            });
-        };
-        const float sign = countFacing(-1) > 2 * countFacing(1) ? -1 : 1;
-        for (const uint32_t i : pieces[piece]) {
-            const bool touches = matches[i].distance <= 1e-4f * state.rig->bindBounds.diagonal();
-            trusted[i] = !matches[i].shares.empty() &&
-                         (touches || (matches[i].distance <= nearby && sign * matches[i].cosine >= agrees));
-        }
-    }
-    // Loose cloth lies over one leg and then, at a stroke, over the other. So a match only draws the cloth toward
-    // it, the less the further off it is, and the weights blend over about that distance.
-    const float loose = 0.015f * state.rig->bindBounds.diagonal();
-    std::vector<VertexId> doubtful;
-    std::vector<VertexId> solved;
-    std::vector<float> pull;
-    rows.resize(points.size());
-    for (size_t i = 0; i < points.size(); ++i) {
-        rows[i] = std::move(matches[i].shares);
-        if (!trusted[i]) doubtful.push_back(points[i]);
-        if (trusted[i] && matches[i].distance <= loose) continue;
-        solved.push_back(points[i]);
-        pull.push_back(trusted[i] ? std::pow(matches[i].distance - 0.9f * loose, -2.0f) : 0);
-    }
-    const auto indexOf = [&](VertexId point) {
-        return size_t(std::ranges::lower_bound(points, point) - points.begin());
-    };
-    const auto rowAt = [&](VertexId point) {
-        return std::ranges::binary_search(points, point) ? rows[indexOf(point)] : state.editedSkin().sharesAt(point);
-    };
-    std::vector<Row> filled = inpaint(state.editedSkin(), solved, rowAt, rowAt, progress, pull);
-    for (size_t i = 0; i < solved.size(); ++i) rows[indexOf(solved[i])] = std::move(filled[i]);
-    return doubtful;
-}
+enum class Method : uint8_t { Auto, Closest, Order, Uv };
+enum class Align : uint8_t { None, Auto, Pose };
 
 bool hasWeights(const State& state, MeshId mesh) {
     const Range range = state.surface().meshes[mesh].vertices;
@@ -162,83 +34,273 @@ std::vector<VertexId> reachedVertices(const State& state, MeshId mesh) {
     return vertices;
 }
 
-/// Those that have no skin get one.
-std::map<MeshId, Taker> chooseTakers(State& state, Donors& donors, std::span<const MeshId> ownMeshes,
-                                     const Arguments& arguments, Report& report) {
-    const std::string method = arguments.text("method");
-    const bool selected = state.selection.count() > 0;
-    const Donor::Tolerance tolerance = toleranceOf(state, arguments);
-    std::vector<MeshId> unskinned = meshesToSkin(state, report);
-    std::map<MeshId, Taker> takers;
-    std::vector<std::string> unfit;
-    size_t fitVertices = 0;
-    size_t unfitVertices = 0;
-    for (MeshId mesh = 0; mesh < state.surface().meshes.size(); ++mesh) {
-        const std::string name = inQuotes(state.skeleton->instances[mesh].name);
-        if (std::ranges::contains(ownMeshes, mesh) || (!ownMeshes.empty() && !selected && hasWeights(state, mesh)))
-            continue;
-        if (!state.skeleton->instances[mesh].skinned() && !std::ranges::contains(unskinned, mesh)) continue;
-        const std::vector<VertexId> vertices = reachedVertices(state, mesh);
-        if (vertices.empty() || (!selected && state.lockedMeshes.contains(mesh))) continue;
-        const Donor& donor = donors.forMesh(state.skeleton->instances[mesh].name);
-        const uint32_t twin = method == "closest" ? kNone : donor.twinOf(state, mesh, method == "order");
-        if (twin == kNone && method == "order")
-            throw Error(phrase("the source has no mesh with as many vertices as %1", name));
-        const auto why = twin == kNone ? donor.whyUnfit(state, vertices, tolerance) : std::nullopt;
-        (why ? unfitVertices : fitVertices) += vertices.size();
-        if (why) {
-            unfit.push_back(phrase("%1 does not match: %2.", name, *why));
-        } else {
-            takers[mesh] = {&donor, twin};
+class Transfer {
+public:
+    Transfer(State& state, const Arguments& arguments, Progress& progress)
+        : state_(state),
+          arguments_(arguments),
+          progress_(progress),
+          method_(arguments.choice<Method>("method")),
+          align_(arguments.choice<Align>("align")),
+          source_(state, arguments, report_, progress) {}
+
+    Report run() {
+        chooseTakers();
+        if (align_ != Align::None) align();
+        leaveOutMisfits();
+        addFittedSkins();
+        write();
+        std::vector<MeshId> fitted;
+        for (const auto& [mesh, taker] : takers_) {
+            if (!taker.fit.empty()) fitted.push_back(mesh);
+        }
+        if (!fitted.empty()) state_.followSkins(fitted);
+        return std::move(report_);
+    }
+
+private:
+    /// A mesh that gets weights.
+    struct Taker {
+        const Donor* donor;
+        uint32_t twin;  // The donor's mesh that has the same vertices, or kNone.
+        /// Its skin is new, and all of it is reached, so it can be bound in any pose.
+        bool isUnbound;
+        /// It goes round bones that the source has no skin on. So it is in its place, and no fit could tell.
+        bool isOnBareBones;
+        std::vector<glm::mat4> fit;  // By our bones.
+        bool isDoubtful = false;
+    };
+
+    std::string nameOf(MeshId mesh) const { return inQuotes(state_.skeleton->instances[mesh].name); }
+
+    Donor::Tolerance toleranceFor(const Donor& donor) const {
+        return {arguments_.number("within") / 100 * donor.size(), std::cos(glm::radians(arguments_.number("angle")))};
+    }
+
+    void chooseTakers() {
+        const std::vector<MeshId>& own = source_.ownMeshes();
+        const bool selected = state_.selection.count() > 0;
+        const std::vector<MeshId> unskinned = meshesToSkin(state_, report_);
+        std::string cutAway;
+        for (MeshId mesh = 0; mesh < state_.surface().meshes.size(); ++mesh) {
+            const Instance& instance = state_.skeleton->instances[mesh];
+            if (std::ranges::contains(own, mesh) || (!own.empty() && !selected && hasWeights(state_, mesh))) continue;
+            if (!instance.skinned() && !std::ranges::contains(unskinned, mesh)) continue;
+            const size_t reached = reachedVertices(state_, mesh).size();
+            const bool isLocked = state_.lockedMeshes.contains(mesh);
+            if (reached == 0 || (!selected && isLocked)) continue;
+            const Donor& donor = source_.forMesh(instance.name);
+            const bool byOrder = method_ == Method::Auto || method_ == Method::Order;
+            const uint32_t twin = byOrder ? donor.twinOf(state_, mesh, method_ == Method::Order) : kNone;
+            if (twin == kNone && method_ == Method::Order)
+                throw Error(phrase("the source has no mesh with as many vertices as %1", nameOf(mesh)));
+            const bool goesByPlace =
+                twin == kNone && method_ != Method::Uv && align_ != Align::Pose && arguments_.number("within") < 100;
+            const float overBareBones =
+                goesByPlace ? donor.partCutAwayUnder(*state_.rig, reachedVertices(state_, mesh)) : 0;
+            if (overBareBones > 0.4f) {
+                cutAway = phrase(
+                    "the source has no skin under most of %1, as if it had been cut away. Take a whole body, or use "
+                    "Bind.",
+                    nameOf(mesh));
+                if (selected) throw Error(cutAway);
+                report_.warnings.push_back(phrase("%1 was left as it is: %2", nameOf(mesh), cutAway));
+                continue;
+            }
+            const bool isWhole = reached == state_.surface().meshes[mesh].vertices.size() && !isLocked;
+            takers_[mesh] = {&donor,
+                             twin,
+                             !instance.skinned() || (state_.skeleton->skins[instance.skin].added && isWhole),
+                             overBareBones > 0.12f,
+                             {}};
+        }
+        if (takers_.empty() && !cutAway.empty()) throw Error(cutAway);
+        if (takers_.empty()) {
+            throw Error(selected || own.empty()
+                            ? phrase("there is no other mesh to give the weights to")
+                            : phrase("no other mesh is without weights. Select the one that is to get new ones."));
+        }
+        seen_ = state_.rig;
+    }
+
+    void align() {
+        std::map<const Donor*, std::vector<MeshId>> byDonor;
+        std::vector<MeshId> bound;
+        auto modelled = std::make_shared<Rig>(*state_.rig);
+        for (const auto& [mesh, taker] : takers_) {
+            byDonor[taker.donor].push_back(mesh);
+            taker.isUnbound ? placeAsModelled(*modelled, *state_.skeleton, mesh) : bound.push_back(mesh);
+        }
+        modelled->measure();
+        seen_ = modelled;
+        if (align_ == Align::Pose) poseBoundMeshes(bound);
+        for (const auto& [donor, meshes] : byDonor) {
+            const std::vector<BodyFit> fits = align_ == Align::Auto
+                                                  ? fitOutfit(donor->fitter(), donor->size(), *seen_, meshes, progress_)
+                                                  : std::vector(meshes.size(), BodyFit{source_.motionsIn(state_)});
+            for (const auto& [mesh, fit] : std::views::zip(meshes, fits)) {
+                Taker& taker = takers_[mesh];
+                // A character of another file is posed to meet the source, which stays as it was bound.
+                if (align_ == Align::Pose && !taker.isUnbound && source_.ownMeshes().empty()) continue;
+                if (taker.isOnBareBones) continue;
+                taker.isDoubtful = fit.isDoubtful;
+                taker.donor = &donorIn(*donor, fit.motions);
+                if (taker.isUnbound) taker.fit = source_.onOurBones(fit.motions, state_);
+                if (taker.isUnbound && taker.fit.empty()) taker.fit.assign(state_.skeleton->bones.size(), glm::mat4(1));
+                if (align_ == Align::Auto && !fit.isAsItStands()) fitNotes_.insert(describe(fit));
+            }
         }
     }
-    if (!unfit.empty() && (selected || unfitVertices >= fitVertices)) throw Error(unfit.front());
-    if (takers.empty()) {
-        throw Error(selected || ownMeshes.empty()
-                        ? phrase("there is no other mesh to give the weights to")
-                        : phrase("no other mesh is without weights. Select the one that is to get new ones."));
+
+    void poseBoundMeshes(std::span<const MeshId> meshes) {
+        const auto posed = state_.evaluate(state_.pose);
+        std::vector<glm::mat4> motions;
+        for (BoneId bone = 0; bone < state_.skeleton->bones.size(); ++bone) motions.push_back(posed->motionOf(bone));
+        seen_ = movedBy(seenState().skin(), meshes, motions);
     }
-    for (const std::string& sentence : unfit) report.warnings.push_back(phrase("%1 It was left as it is.", sentence));
-    std::erase_if(unskinned, [&](MeshId mesh) { return !takers.contains(mesh); });
-    addSkins(state, unskinned);
-    return takers;
-}
+
+    State seenState() const {
+        State seen = state_;
+        seen.rig = seen_;
+        return seen;
+    }
+
+    const Donor& donorIn(const Donor& donor, const std::vector<glm::mat4>& motions) {
+        for (const auto& [from, by, moved] : movedDonors_) {
+            if (from == &donor && by == motions) return moved;
+        }
+        return std::get<Donor>(movedDonors_.emplace_back(&donor, motions, donor.movedBy(motions)));
+    }
+
+    static std::string describe(const BodyFit& fit) {
+        return phrase("the body was fitted at %1 times its size, %2 m away, with limbs turned by up to %3°",
+                      fixedText(fit.scale, 2), fixedText(glm::length(fit.shift) / fit.scale, 2),
+                      fixedText(fit.limbDegrees, 0));
+    }
+
+    std::optional<std::string> whyUnfit(const State& seen, MeshId mesh, const Taker& taker,
+                                        std::span<const VertexId> vertices) const {
+        if (taker.twin != kNone || method_ == Method::Uv) return std::nullopt;
+        const Donor& donor = *taker.donor;
+        if (auto why = donor.whyUnfit(seen, vertices, toleranceFor(donor))) return why;
+        if (taker.isDoubtful) return phrase("it does not line up with the source");
+        // Half of a jacket matches well enough while its sleeves hang beside the arms.
+        const auto cause = align_ == Align::None && !taker.isOnBareBones && !hasWeights(state_, mesh) &&
+                                   arguments_.number("within") < 100
+                               ? whyOutOfLine(donor.fitter(), donor.size(), *seen_, mesh, progress_)
+                               : std::nullopt;
+        return cause.transform([](const std::string& words) {
+            return phrase("it does not line up with the source. The likely cause is %1", words);
+        });
+    }
+
+    void leaveOutMisfits() {
+        const State seen = seenState();
+        std::vector<std::string> unfit;
+        size_t fitVertices = 0;
+        size_t unfitVertices = 0;
+        std::erase_if(takers_, [&](const auto& entry) {
+            const std::vector<VertexId> vertices = reachedVertices(state_, entry.first);
+            const auto why = whyUnfit(seen, entry.first, entry.second, vertices);
+            (why ? unfitVertices : fitVertices) += vertices.size();
+            if (why)
+                unfit.push_back(phrase("%1 does not match: %2. %3", nameOf(entry.first), *why,
+                                       align_ == Align::Auto
+                                           ? phrase("No fit was found: pose the body into it, and use align=pose.")
+                                           : phrase("With align=auto, the source is fitted to it first.")));
+            return why.has_value();
+        });
+        if (!unfit.empty() && (state_.selection.count() > 0 || unfitVertices >= fitVertices))
+            throw Error(unfit.front());
+        for (const std::string& sentence : unfit)
+            report_.warnings.push_back(phrase("%1 It was left as it is.", sentence));
+    }
+
+    void addFittedSkins() {
+        std::vector<MeshId> unskinned(std::from_range, takers_ | std::views::keys);
+        std::erase_if(unskinned, [&](MeshId mesh) { return state_.skeleton->instances[mesh].skinned(); });
+        addSkins(state_, unskinned);
+        for (const auto& [mesh, taker] : takers_) {
+            if (taker.fit.empty()) continue;
+            state_.editSkeleton([&](Skeleton& skeleton) {
+                skeleton.removeSkin(mesh);
+                skeleton.addSkin(mesh, taker.fit);
+            });
+        }
+    }
+
+    std::vector<Donor::Match> matchesOf(std::span<const VertexId> points) const {
+        const Surface& surface = state_.surface();
+        std::map<MeshId, std::vector<SurfacePoint>> byUv;
+        for (const auto& [mesh, taker] : takers_) {
+            if (method_ == Method::Uv)
+                byUv[mesh] = orThrow(attempt(phrase("%1 does not match: ", nameOf(mesh)), [&] {
+                    return matchByUv(*seen_, mesh, *source_.state().rig, taker.donor->meshes());
+                }));
+        }
+        std::vector<Donor::Match> matches(points.size());
+        const std::vector<glm::vec3>& normals = seen_->bindNormals();
+        parallelFor(points.size(), 256, [&](size_t i) {
+            const MeshId mesh = surface.meshOf(points[i]);
+            const Donor& donor = *takers_.at(mesh).donor;
+            matches[i] = method_ == Method::Uv
+                             ? donor.matchAt(byUv.at(mesh)[points[i] - surface.meshes[mesh].vertices.begin], {})
+                             : donor.closest(seen_->bindPositions[points[i]], normals[points[i]]);
+        });
+        return matches;
+    }
+
+    void write() {
+        const Surface& surface = state_.surface();
+        std::vector<WeightedPoint> ordered;
+        std::vector<WeightedPoint> searched;
+        for (const WeightedPoint& reached : state_.reached()) {
+            bool isSource = false;
+            state_.topology->forEachCopy(reached.point, [&](VertexId copy) {
+                isSource = isSource || std::ranges::contains(source_.ownMeshes(), surface.meshOf(copy));
+            });
+            const auto taker = takers_.find(surface.meshOf(reached.point));
+            if (!isSource && taker != takers_.end())
+                (taker->second.twin == kNone ? searched : ordered).push_back(reached);
+        }
+        EditStats stats = proposeRows(state_, ordered, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
+            const Taker& taker = takers_.at(surface.meshOf(ordered[index].point));
+            taker.donor->rowOf(taker.twin, surface.fileIndex[ordered[index].point], proposal);
+        });
+        const size_t byOrder = stats.reached;
+        std::vector<VertexId> filled;
+        if (!searched.empty()) {
+            const std::vector<VertexId> points = pointsIn(searched);
+            const Donor& donor = *takers_.at(surface.meshOf(points.front())).donor;
+            const TakenWeights taken = takeWeights(seenState().editedSkin(), points, matchesOf(points),
+                                                   toleranceFor(donor), donor.size(), progress_);
+            filled = state_.expander().withCopies(taken.filled);
+            stats.add(proposeRows(state_, searched, NewJoints::Allowed, taken.rows));
+        }
+        if (arguments_.isOn("select-filled") && !filled.empty()) state_.select(filled, SelectMode::Replace);
+        report_.summary =
+            phrase("%1 changed: %2 taken by vertex order, %3 matched, %4 filled in", countedVertices(stats.changed),
+                   std::to_string(byOrder), std::to_string(stats.reached - byOrder - filled.size()),
+                   std::to_string(filled.size()));
+        for (const std::string& note : fitNotes_) report_.summary += "; " + note;
+        report_.warnings.append_range(stats.explanations());
+    }
+
+    State& state_;
+    const Arguments& arguments_;
+    Progress& progress_;
+    Method method_;
+    Align align_;
+    Report report_;
+    TransferSource source_;
+    std::map<MeshId, Taker> takers_;
+    std::shared_ptr<const Rig> seen_;  // Our meshes, as they stand to be matched.
+    std::deque<std::tuple<const Donor*, std::vector<glm::mat4>, Donor>> movedDonors_;
+    std::set<std::string> fitNotes_;
+};
 
 Report transfer(State& state, const Arguments& arguments, Progress& progress) {
-    Report report;
-    Donors donors(state, arguments, report, progress);
-    const std::vector<MeshId> ownMeshes = arguments.has("from") ? std::vector<MeshId>() : donors.named();
-    const std::map<MeshId, Taker> takers = chooseTakers(state, donors, ownMeshes, arguments, report);
-    const Surface& surface = state.surface();
-    std::vector<WeightedPoint> ordered;
-    std::vector<WeightedPoint> searched;
-    for (const WeightedPoint& reached : state.reached()) {
-        bool isSource = false;
-        state.topology->forEachCopy(reached.point, [&](VertexId copy) {
-            isSource = isSource || std::ranges::contains(ownMeshes, surface.meshOf(copy));
-        });
-        const auto taker = takers.find(surface.meshOf(reached.point));
-        if (!isSource && taker != takers.end()) (taker->second.twin == kNone ? searched : ordered).push_back(reached);
-    }
-
-    EditStats stats = proposeRows(state, ordered, NewJoints::Allowed, [&](size_t index, RowView, Row& proposal) {
-        const auto [donor, twin] = takers.at(surface.meshOf(ordered[index].point));
-        donor->rowOf(twin, surface.fileIndex[ordered[index].point], proposal);
-    });
-    const size_t byOrder = stats.reached;
-    std::vector<VertexId> filled;
-    if (!searched.empty()) {
-        std::vector<Row> rows;
-        filled =
-            state.expander().withCopies(byClosestPoint(state, takers, pointsIn(searched), arguments, rows, progress));
-        stats.add(proposeRows(state, searched, NewJoints::Allowed, rows));
-    }
-    if (arguments.isOn("select-filled") && !filled.empty()) state.select(filled, SelectMode::Replace);
-    report.summary = phrase("%1 changed: %2 taken by vertex order, %3 matched, %4 filled in",
-                            countedVertices(stats.changed), std::to_string(byOrder),
-                            std::to_string(stats.reached - byOrder - filled.size()), std::to_string(filled.size()));
-    report.warnings.append_range(stats.explanations());
-    return report;
+    return Transfer(state, arguments, progress).run();
 }
 
 }  // namespace
@@ -246,24 +308,29 @@ Report transfer(State& state, const Arguments& arguments, Progress& progress) {
 Operations transferOperations() {
     return {
         {"transfer",
-         "Take weights from another mesh or file, in the bind pose. Doubtful matches are filled in smoothly, and too "
-         "few matches are refused. From this file with nothing selected, only meshes that have no weights get any.",
+         "Take weights from another mesh or file, and its skeleton too if this file has none. Doubtful matches are "
+         "filled in smoothly, and a mesh "
+         "that does not line up is refused. From this file with nothing selected, only meshes that have no weights get "
+         "any.",
          withRenaming(
              {Parameter::modelFile("from", "The file to take them from; this one if left out"),
               Parameter::of(Parameter::Type::Mesh, "mesh",
                             "The mesh to take them from; all skinned ones of the other file if left out")
                   .repeated()
                   .labelled("Source mesh"),
-              Parameter::choice("method", {"auto", "closest", "order"},
+              Parameter::choice("method", {"auto", "closest", "order", "uv"},
                                 "auto goes by vertex order where the polygons are the same, and else by closest point"),
+              Parameter::choice("align", {"none", "auto", "pose"},
+                                "auto finds the place, size and pose in which the source fills the mesh; pose takes "
+                                "the current pose"),
               Parameter::number("within", 5, 0, 100,
-                                "A match is trusted up to this far away, in percent of the model's size")
+                                "A match is trusted up to this far away, in percent of the source's size")
                   .draggedTo(20)
                   .labelled("Within, % of size"),
               Parameter::number("angle", 30, 0, 180, "And if the normals differ by no more degrees than this")
                   .labelled("Angle, degrees"),
               Parameter::toggle("select-filled", false, "Select the vertices that were filled in, to show them")}),
-         transfer, Writes::ActiveLayer}};
+         transfer, Writes::ActiveLayer, true}};
 }
 
 }  // namespace sinew

@@ -175,13 +175,13 @@ std::vector<Row> diffuse(const SkinView& skin, const Diffusion& problem, Progres
 
 std::vector<Row> inpaint(const SkinView& skin, std::span<const VertexId> unknown,
                          const std::function<Row(VertexId)>& known, const std::function<Row(VertexId)>& guess,
-                         Progress& progress, std::span<const float> pull) {
+                         Progress& progress, std::span<const float> pull, float size) {
     std::vector<Row> toward(pull.size());
     for (size_t i = 0; i < pull.size(); ++i) {
         if (pull[i] > 0) toward[i] = guess(unknown[i]);
     }
-    std::vector<Row> rows =
-        diffuse(skin, {unknown, known, 0.02f * skin.rig.bindBounds.diagonal(), pull, toward}, progress);
+    std::vector<Row> rows = diffuse(
+        skin, {unknown, known, 0.02f * (size > 0 ? size : skin.rig.bindBounds.diagonal()), pull, toward}, progress);
     const Grouped<uint32_t> pieces = piecesOf(skin.topology, unknown);
     for (size_t piece = 0; piece < pieces.size(); ++piece) {
         Row mean;

@@ -27,10 +27,11 @@ std::vector<Row> diffuse(const SkinView& skin, const Diffusion& problem, Progres
 
 /// Fills the unknown points smoothly from their border (Abdrashitov, Raichstat, Monsen and Hill, 2023).
 /// An island with no known point gets one row throughout: the mean of `guess` over its points.
-/// `pull`, if any, draws each point toward its own guess, as in Diffusion.
+/// `pull`, if any, draws each point toward its own guess, as in Diffusion. `size` is that of the whole
+/// character, if the rig is only a part of it.
 std::vector<Row> inpaint(const SkinView& skin, std::span<const VertexId> unknown,
                          const std::function<Row(VertexId)>& known, const std::function<Row(VertexId)>& guess,
-                         Progress& progress, std::span<const float> pull = {});
+                         Progress& progress, std::span<const float> pull = {}, float size = 0);
 
 /// The connected pieces that `points` form, as positions in `points`, which are sorted.
 Grouped<uint32_t> piecesOf(const Topology& topology, std::span<const VertexId> points);

@@ -3,6 +3,8 @@
 #include <ranges>
 
 #include "core/base/phrase.h"
+#include "core/deform/bind_places.h"
+#include "core/rig/anatomy.h"
 #include "core/rig/renumbering.h"
 
 namespace sinew {
@@ -24,6 +26,18 @@ uint32_t Donor::twinOf(const State& state, MeshId mesh, bool byCountAlone) const
             twin = candidate;
     }
     return twin;
+}
+
+Donor Donor::movedBy(std::span<const glm::mat4> motions) const {
+    Donor moved = *this;
+    if (motions.empty()) return moved;
+    moved.shape_ = sinew::movedBy(from_.skin(), meshes_, motions);
+    moved.size_ = size() * std::cbrt(std::abs(glm::determinant(motions.front())));
+    return moved;
+}
+
+const BodyFitter& Donor::fitter() const {
+    return fitter_.get([&] { return BodyFitter(from_.skin(), meshes_); });
 }
 
 Donor::Match Donor::closest(glm::vec3 position, glm::vec3 normal, float maxDistance) const {
@@ -48,7 +62,7 @@ Donor::Match Donor::closestOn(BoneId bone, glm::vec3 position, glm::vec3 normal,
                 if (std::ranges::all_of(from_.surface().triangles[triangle], isOnBone)) used.push_back(triangle);
             }
         }
-        return from_.rig->treeOfTriangles(std::move(used));
+        return shape_->treeOfTriangles(std::move(used));
     });
     return matchAt(onBone.closest(position, normal, maxDistance), normal);
 }
@@ -62,7 +76,7 @@ Donor::Match Donor::matchAt(const SurfacePoint& nearest, glm::vec3 normal) const
         addMapped(corner, nearest.snapped()[k], match.shares);
         if (nearest.barycentric[k] > 0.33f && (match.nearest == kNone || nearest.barycentric[k] > 0.5f))
             match.nearest = corner;
-        facing += from_.rig->bindNormals()[corner] * nearest.barycentric[k];
+        facing += shape_->bindNormals()[corner] * nearest.barycentric[k];
     }
     normalize(match.shares);
     match.cosine = glm::dot(unitOr(facing, {}), normal);
@@ -95,7 +109,7 @@ std::optional<std::string> Donor::whyUnfit(const State& state, std::span<const V
     };
 
     // A skirt or a cape is rightly far from its body. But where the bones disagree too, the far part is a limb.
-    const auto skeletons = from_.rig == state.rig
+    const auto skeletons = from_.rig == state.rig || shape_ != from_.rig
                                ? std::nullopt
                                : misfitOfSkeletons(from_.skin(), bones_, *state.skeleton, tolerance.distance);
     if (const auto cause = skeletons ? skeletons->cause(tolerance.distance) : std::nullopt;
@@ -105,7 +119,7 @@ std::optional<std::string> Donor::whyUnfit(const State& state, std::span<const V
 
     // A buckle or a pouch stands off the body and faces every way, and would match better if it were sunk into it.
     Box bounds;
-    for (const MeshId mesh : meshes_) bounds.add(from_.rig->meshBounds[mesh]);
+    for (const MeshId mesh : meshes_) bounds.add(shape_->meshBounds[mesh]);
     if (near > 0 && boundsOf(positions).diagonal() < 0.25f * bounds.diagonal()) return std::nullopt;
 
     // Or it would match much better at another size or place.
@@ -127,6 +141,24 @@ std::optional<std::string> Donor::whyUnfit(const State& state, std::span<const V
             .value());
 }
 
+float Donor::partCutAwayUnder(const Rig& rig, std::span<const VertexId> vertices) const {
+    const Skeleton& skeleton = *from_.skeleton;
+    const std::vector<BodyPart> parts = bodyPartsOf(skeleton);
+    std::vector<std::pair<glm::vec3, glm::vec3>> limbs;
+    for (BoneId bone = 0; bone < parts.size(); ++bone) {
+        if (parts[bone] != BodyPart::Unknown && !from_.skeleton->bones[bone].isStill)
+            limbs.emplace_back(skeleton.bindHead(bone), skeleton.bindTail(bone));
+    }
+    const auto some = vertices | std::views::stride(1 + vertices.size() / 400);
+    const auto bare = std::ranges::count_if(some, [&](VertexId vertex) {
+        const glm::vec3 at = rig.bindPositions[vertex];
+        float nearest = kInfinity;
+        for (const auto& [head, tail] : limbs) nearest = std::min(nearest, distanceToSegment(at, head, tail));
+        return nearest < 0.08f * size() && !tree().closest(at, {}, nearest).found();
+    });
+    return float(bare) / float(some.size());
+}
+
 glm::vec3 Donor::slideOnto(std::span<const glm::vec3> positions) const {
     constexpr int kSteps = 40;
     glm::vec3 offset(0);
@@ -136,7 +168,7 @@ glm::vec3 Donor::slideOnto(std::span<const glm::vec3> positions) const {
             const SurfacePoint nearest = tree().closest(position + offset, {}, kInfinity);
             if (!nearest.found()) return offset;
             const auto [a, b, c] = from_.surface().triangles[nearest.triangle];
-            const std::vector<glm::vec3>& at = from_.rig->bindPositions;
+            const std::vector<glm::vec3>& at = shape_->bindPositions;
             pull += glm::mat3(at[a], at[b], at[c]) * nearest.barycentric - position - offset;
         }
         // Most points pull across the way, so the mean falls short.
@@ -146,7 +178,7 @@ glm::vec3 Donor::slideOnto(std::span<const glm::vec3> positions) const {
 }
 
 const TriangleTree& Donor::tree() const {
-    return tree_.get([&] { return from_.rig->treeOfMeshes(meshes_); });
+    return tree_.get([&] { return shape_->treeOfMeshes(meshes_); });
 }
 
 void Donor::addMapped(VertexId vertex, float factor, Row& row) const {
