@@ -24,9 +24,13 @@ void neighbourMean(const Weights& weights, const WriteRule& rule, VertexId point
 }
 
 BlockReason smoothRow(const Weights& before, const WriteRule& rule, const WeightedPoint& reached, Row& row,
-                      bool newBones) {
+                      bool newBones, VertexId partner) {
     thread_local Row mean;
     neighbourMean(before, rule, reached.point, mean);
+    if (partner != kNone) {
+        for (Influence& influence : mean) influence.weight /= 2;
+        addScaled(mean, rule.rules().sharesOf(before[partner]), 0.5f);
+    }
     if (!newBones) std::erase_if(mean, [&](const Influence& influence) { return weightIn(row, influence.bone) == 0; });
     const BlockReason blocked = rule.replace(reached.point, row, mean, reached.amount);
     // Beside a locked region there is simply nothing to blend with.
@@ -34,12 +38,14 @@ BlockReason smoothRow(const Weights& before, const WriteRule& rule, const Weight
 }
 
 BlockReason smoothPainted(const Weights& before, const WriteRule& rule, const WeightedPoint& reached, Row& row,
-                          const WriteRule::Painted& target) {
+                          const WriteRule::Painted& target, VertexId partner) {
     const auto neighbours = rule.topology().neighbours[reached.point];
     if (neighbours.empty()) return BlockReason::None;
     float sum = 0;
     for (const VertexId neighbour : neighbours) sum += rule.valueOf(neighbour, before[neighbour], target);
-    return rule.paint(reached.point, row, target, Change::towards(sum / float(neighbours.size()), reached.amount));
+    float mean = sum / float(neighbours.size());
+    if (partner != kNone) mean = (mean + rule.valueOf(partner, before[partner], target)) / 2;
+    return rule.paint(reached.point, row, target, Change::towards(mean, reached.amount));
 }
 
 }  // namespace sinew
