@@ -20,11 +20,14 @@ enum class ProblemKind : uint8_t {
     Collapse,
     Stretch,
     WrongBone,
-    Parting
+    Parting,
+    NoSkin,
+    PokeThrough
 };
-inline constexpr std::array<std::string_view, 12> kProblemNames{
-    "malformed", "unweighted", "unnormalized", "lost-falloff", "too-many-influences", "torn-seam",
-    "spike",     "island",     "collapse",     "stretch",      "wrong-bone",          "parting"};
+inline constexpr std::array<std::string_view, 14> kProblemNames{
+    "malformed",  "unweighted", "unnormalized", "lost-falloff", "too-many-influences",
+    "torn-seam",  "spike",      "island",       "collapse",     "stretch",
+    "wrong-bone", "parting",    "no-skin",      "poke-through"};
 
 /// One fault, at one or more vertices.
 struct Problem {
@@ -48,6 +51,8 @@ struct Problem {
 
     bool is(ProblemKind asked) const { return kind == asked || std::ranges::contains(symptoms, asked); }
     bool isError() const { return kind <= ProblemKind::TornSeam; }
+    /// It is about a whole garment. Its fix checks its own result.
+    bool isOfAGarment() const { return kind >= ProblemKind::NoSkin; }
 
     std::string title() const;
     /// The title, the detail, the place, the bones and the pose.

@@ -1,5 +1,7 @@
 #include "core/check/scan.h"
 
+#include <ranges>
+
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/state/summary.h"
@@ -12,6 +14,7 @@ std::string millimetres(float metres) { return phrase("%1 mm", fixedText(metres 
 /// The detail and the fix.
 std::pair<std::string, std::string> describe(const State& state, const Scan::Flag& worst, uint32_t mostInfluences) {
     const auto boneName = [&] { return inQuotes(state.skeleton->bones[worst.culprit].name); };
+    const auto meshName = [&](MeshId mesh) { return inQuotes(state.skeleton->instances[mesh].name); };
     const std::string sum = fixedText(state.rules.deformingSum(state.weights[worst.point]), 3);
     switch (worst.kind) {
         case ProblemKind::Malformed:
@@ -49,6 +52,18 @@ std::pair<std::string, std::string> describe(const State& state, const Scan::Fla
                 "bind"};
         case ProblemKind::Parting:
             return {phrase("they leave the surface that they lie on by up to %1", millimetres(worst.severity)), "bind"};
+        case ProblemKind::NoSkin:
+            if (state.skeleton->bones.empty())
+                return {phrase("the file has no skeleton, which Transfer from its body's file would give it"), ""};
+            return {phrase("%1 stays behind when the body moves", meshName(state.surface().meshOf(worst.point))),
+                    worst.other == kNone ? "bind" : "transfer align=auto mesh=" + meshName(worst.other)};
+        case ProblemKind::PokeThrough:
+            if (worst.isLoose)
+                return {phrase("up to %1 through %2, which is loose there, so weights cannot help",
+                               millimetres(worst.severity), meshName(worst.other)),
+                        ""};
+            return {phrase("up to %1 through %2", millimetres(worst.severity), meshName(worst.other)),
+                    "fix-poke-through"};
     }
     return {};
 }
@@ -109,6 +124,13 @@ Problem Scan::gather(std::span<const Flag> flags, uint32_t mostInfluences) const
     problem.vertices.erase(std::unique(problem.vertices.begin(), problem.vertices.end()), problem.vertices.end());
     std::tie(problem.detail, problem.fix) = describe(state, worst, mostInfluences);
     problem.toFix = problem.vertices;
+    if (worst.kind == ProblemKind::PokeThrough) {
+        // It comes through elsewhere in other poses.
+        problem.toFix.clear();
+        for (const MeshId mesh : std::set{state.surface().meshOf(worst.point), worst.other})
+            problem.toFix.append_range(std::views::iota(state.surface().meshes[mesh].vertices.begin,
+                                                        state.surface().meshes[mesh].vertices.end));
+    }
     if (!problem.isError()) problem.visibility = visibilityOf(flags, worst);
 
     Row shares = sharesAt(worst.point);
@@ -119,7 +141,7 @@ Problem Scan::gather(std::span<const Flag> flags, uint32_t mostInfluences) const
     const TestPose& pose = fit.poses()[worst.pose ? *worst.pose : mostStrainedPose(worst.point).value_or(0)];
     problem.poseName = pose.name;
     problem.pose = pose.evaluated->pose();
-    if (!pose.generated) return problem;
+    if (!pose.generated || problem.isOfAGarment()) return problem;
     // With every joint bent, the character would be hard to read.
     std::vector<BoneId> involved = problem.bones;
     for (const Flag& flag : flags.first(std::min<size_t>(flags.size(), 50))) {
@@ -167,7 +189,9 @@ std::string Problem::title() const {
                             phrase("Collapse"),
                             phrase("Over-stretch"),
                             phrase("Wrong bone"),
-                            phrase("Parts separate")};
+                            phrase("Parts separate"),
+                            phrase("No skin"),
+                            phrase("Poke-through")};
     return titles[size_t(kind)];
 }
 
@@ -189,6 +213,8 @@ std::vector<Problem> findProblems(const State& state, uint32_t mostInfluences, P
     progress.reach(0.2f);
     flagWrongBones(scan);
     flagParting(scan);
+    flagGarmentsWithNoSkin(scan);
+    flagPokeThrough(scan);
     flagSpikes(scan);
     flagCollapseAndStretch(scan);
     return scan.problems(mostInfluences);

@@ -19,6 +19,8 @@ public:
         float severity;
         std::optional<size_t> pose;  ///< Into fit.poses().
         BoneId culprit = kNone;
+        MeshId other = kNone;  ///< The garment that it comes through, or the mesh that could give it weights.
+        bool isLoose = false;
     };
     void flag(const Flag& flag) { flags_.push_back(flag); }
     std::vector<Problem> problems(uint32_t mostInfluences) const;
@@ -52,6 +54,8 @@ void flagIslands(Scan& scan);
 void flagCollapseAndStretch(Scan& scan);
 void flagWrongBones(Scan& scan);
 void flagParting(Scan& scan);
+void flagGarmentsWithNoSkin(Scan& scan);
+void flagPokeThrough(Scan& scan);
 
 /// Folds each warning that another one causes into that one.
 void groupByCause(const Topology& topology, std::vector<Problem>& problems);

@@ -30,6 +30,8 @@ Operations mirrorOperations();
 Operations pairBonesOperations();
 Operations bindOperations();
 Operations transferOperations();
+Operations matchBorderOperations();
+Operations fixPokeThroughOperations();
 Operations updateLodsOperations();
 Operations unskinOperations();
 Operations healOperations();

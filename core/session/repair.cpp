@@ -32,6 +32,8 @@ Report repair(State& state, const Arguments& arguments, Progress& progress) {
     const std::vector<VertexId> malformed = state.malformed();
     Report report;
     const auto isOutOfReach = [&](VertexId vertex) {
+        if (!state.isSkinned(vertex))
+            return state.selection.count() > 0 ? !state.selection.isSelected(vertex) : state.selection.isHidden(vertex);
         return state.reachOf(state.topology->pointOf[vertex], Masking::Off) == 0;
     };
     const auto withinReach = [&](bool toFix) {
@@ -48,6 +50,9 @@ Report repair(State& state, const Arguments& arguments, Progress& progress) {
         const Result<Report> done = runStep(state, step, progress);
         if (!done) report.warnings.push_back(step.name + ": " + done.error());
         if (done) report.warnings.append_range(done->warnings);
+    }
+    for (const Problem& problem : problems) {
+        if (problem.isOfAGarment() && problem.fix.empty()) report.warnings.push_back(problem.sentence(state));
     }
     const std::vector<Problem> left = problems.empty() ? problems : withinReach(false);
     if (!left.empty())

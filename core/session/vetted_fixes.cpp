@@ -68,7 +68,7 @@ void vetFixes(const State& state, std::vector<Problem>& problems, uint32_t mostI
     plain.stack = {};
     std::vector<Problem*> open;
     for (Problem& problem : problems) {
-        if (!problem.isError()) open.push_back(&problem);
+        if (!problem.isError() && !problem.isOfAGarment()) open.push_back(&problem);
     }
     // Its own fix first, and then the two that suit most faults.
     for (const std::string_view instead : {"", "heal", "optimize"}) {

@@ -19,7 +19,10 @@ public:
         if (shares.empty() || state_.topology->neighbours[point].size() < 3) return {};
         const BoneId strongest = strongestBone(state_, state_.surface().meshOf(point), point);
         switch (kind) {
-            case ProblemKind::Malformed: return {};  // Only a file can be.
+            // Only a file can be malformed, and the other two take a garment.
+            case ProblemKind::Malformed:
+            case ProblemKind::NoSkin:
+            case ProblemKind::PokeThrough: return {};
             case ProblemKind::Unweighted: return set({point}, {});
             case ProblemKind::Unnormalized: return scale(point, shares);
             case ProblemKind::LostFalloff: return loneFalloff(point, strongest);

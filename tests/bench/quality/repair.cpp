@@ -132,7 +132,7 @@ void measureCheck(Scoreboard& board, const Path& /*generated*/) {
         board.note(name + ", untouched: warnings", double(std::ranges::count(already, false, &Problem::isError)),
                    kinds);
     }
-    for (auto kind = size_t(ProblemKind::Unweighted); kind < kProblemNames.size(); ++kind) {
+    for (auto kind = size_t(ProblemKind::Unweighted); kind < size_t(ProblemKind::NoSkin); ++kind) {
         board.atLeast(std::string(kProblemNames[kind]) + ": found of " + fixedText(planted[kind], 0) + " planted",
                       100 * found[kind] / planted[kind], 95, "%");
     }

@@ -22,7 +22,7 @@ TEST(Problems, EachKindIsFoundAndItsFixClearsIt) {
     // As a GLB it has seams.
     ASSERT_TRUE(exportModel(humanoid(), folder / "clean.glb"));
     const State clean = open(folder / "clean.glb").state;
-    for (auto index = size_t(ProblemKind::Unweighted); index < kProblemNames.size(); ++index) {
+    for (auto index = size_t(ProblemKind::Unweighted); index < size_t(ProblemKind::NoSkin); ++index) {
         SCOPED_TRACE(kProblemNames[index]);
         const auto kind = ProblemKind(index);
         State state = clean;
