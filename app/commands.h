@@ -16,6 +16,7 @@ int runInfo(const std::string& file, bool json);
 
 struct EditOptions {
     std::string file;
+    std::vector<std::string> addedFiles;
     std::string output;
     std::vector<std::string> steps;
     std::vector<std::string> stepFiles;

@@ -31,16 +31,30 @@ std::vector<NumberedStep> readSteps(const EditOptions& options) {
 }
 
 /// Returns what to print.
-std::string saveTo(Session& session, const Path& output) {
-    const bool converts = extensionOf(output) == ".glb" && !session.origin().canPatch(output);
-    const bool exports = converts || extensionOf(output) == ".obj";
-    const Saved saved = orThrow(exports ? exportModel(session.state(), output) : session.save(output));
+std::string saveTo(Session& session, const Path& output, size_t file = 0) {
+    const bool converts = extensionOf(output) == ".glb" && !session.origin(file).canPatch(output);
+    const bool exports = (converts && !session.origin(file).canSave(output)) || extensionOf(output) == ".obj";
+    const Saved saved = orThrow(exports ? exportModel(session.state(), output)
+                                        : session.save(output, IfSuperseded::Refuse, Session::runHere, file));
     for (const std::string& note : saved.notes) printProblem(note);
     if (!saved.wroteAnything) return std::format("{} has all of this already, and was not written", utf8Of(output));
     std::string outcome = "Wrote " + utf8Of(output);
     if (converts) outcome += ", a conversion that keeps meshes, skins, morph targets, clips and basic materials";
     if (!exports) outcome += ", with new weights on " + countedVertices(saved.changedVertices);
     return outcome;
+}
+
+std::string saveScene(Session& session, const Path& folder) {
+    std::map<Path, size_t> targets;
+    for (size_t file = 0; file < session.fileCount(); ++file) {
+        if (!session.isModified(file)) continue;
+        const Path target = folder / session.origin(file).nameToSave();
+        if (!targets.emplace(target, file).second)
+            throw Error(cannotSave(target) + "two files of the scene have that name");
+    }
+    std::vector<std::string> outcomes;
+    for (const auto& [target, file] : targets) outcomes.push_back(saveTo(session, target, file));
+    return outcomes.empty() ? "No file has changed" : joined(outcomes, "\n");
 }
 
 }  // namespace
@@ -54,7 +68,15 @@ int runEdit(const EditOptions& options) {
     const bool inPlace = std::filesystem::equivalent(pathFromUtf8(options.file), output, ignored);
     const auto turn = attempt("", [&] { return inPlace ? std::optional(WriteLock(output, "editing")) : std::nullopt; });
 
-    Session session(openAndReport(options.file), 0);
+    const bool isScene = !options.addedFiles.empty();
+    if (isScene && !std::filesystem::is_directory(output, ignored))
+        throw Error("With --with, the output must be a folder that exists, and " + options.output + " is none");
+    std::vector<OpenedModel> models;
+    models.push_back(openAndReport(options.file));
+    for (const std::string& file : options.addedFiles) models.push_back(openAndReport(file));
+    for (OpenedModel& model : models) model.notes.clear();
+    Session session(std::move(models), 0);
+    for (const std::string& note : session.notes()) printProblem(note);
     int status = kDone;
     std::map<Path, std::string> extraFiles;
     for (const auto& [step, place] : steps) {
@@ -81,7 +103,7 @@ int runEdit(const EditOptions& options) {
             staged.emplace_back(path, content);
         }));
     }
-    const std::string outcome = saveTo(session, output);
+    const std::string outcome = isScene ? saveScene(session, output) : saveTo(session, output);
     for (StagedFile& file : staged) file.commit();
     std::println("{}", outcome);
     return status;

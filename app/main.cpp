@@ -39,6 +39,10 @@ int run(int argc, char** argv) {
     edit->add_option("--steps", editing.stepFiles, "A file with one step to a line, run after any STEP")
         ->allow_extra_args(false);
 
+    edit->add_option("--with", editing.addedFiles,
+                     "Another file of the scene. The output is then a folder, which gets each file that has changed.")
+        ->allow_extra_args(false);
+
     std::vector<std::string> files;
     uint32_t mostInfluences = kUsualInfluenceLimit;
     CLI::App* check = app.add_subcommand("check", "List faults in the weights. Exits with 1 if any is an error.");

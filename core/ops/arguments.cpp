@@ -95,6 +95,7 @@ std::string kindOf(Type type) {
         case Type::Clip: return phrase("clip");
         case Type::Morph: return phrase("morph target");
         case Type::NamedSelection: return phrase("saved selection");
+        case Type::SceneFile: return phrase("file of the scene");
         default: return phrase("saved pose");
     }
 }
@@ -117,6 +118,7 @@ std::vector<std::string> namesFor(Type type, const State& state) {
         case Type::Morph: return namesOf(state.surface().morphs);
         case Type::NamedSelection: return {std::from_range, state.namedSelections | std::views::keys};
         case Type::NamedPose: return {std::from_range, state.namedPoses | std::views::keys};
+        case Type::SceneFile: return state.rig->fileNames;
         default: return {};
     }
 }

@@ -6,14 +6,20 @@ namespace {
 
 Report lockMeshes(State& state, const Arguments& arguments, bool locked) {
     if (arguments.has("") || arguments.has("bone")) throw Error(phrase("lock meshes and bones in separate steps"));
-    for (const MeshId mesh : arguments.meshes("mesh", state))
+    std::vector<MeshId> meshes = arguments.meshes("mesh", state);
+    for (const uint32_t file : arguments.ids("file", state)) {
+        for (MeshId mesh = 0; mesh < state.rig->fileOfMesh.size(); ++mesh) {
+            if (state.rig->fileOfMesh[mesh] == file) meshes.push_back(mesh);
+        }
+    }
+    for (const MeshId mesh : meshes)
         locked ? void(state.lockedMeshes.insert(mesh)) : void(state.lockedMeshes.erase(mesh));
     return {phrase("%1 locked", counted(state.lockedMeshes.size(), "mesh", "meshes"))};
 }
 
 auto locking(bool locked) {
     return [locked](State& state, const Arguments& arguments, Progress&) {
-        if (arguments.has("mesh")) return lockMeshes(state, arguments, locked);
+        if (arguments.has("mesh") || arguments.has("file")) return lockMeshes(state, arguments, locked);
         const std::string word = arguments.word();
         const Channels named = arguments.channels("bone", state);
         if (named.empty() != (word == "all" || word == "invert")) {
@@ -50,16 +56,19 @@ auto locking(bool locked) {
 Operations lockOperations() {
     const Parameter bones = Parameter::channel("bone", "A bone or mask").repeated();
     const Parameter meshes = Parameter::of(Parameter::Type::Mesh, "mesh", "A mesh").repeated();
+    const Parameter files =
+        Parameter::of(Parameter::Type::SceneFile, "file", "A file of the scene: all its meshes, as a reference")
+            .repeated();
     return {
         {"lock",
          "Lock bones or meshes. No brush or operation changes a locked bone's share, or a locked mesh.",
          {Parameter::word({"all", "invert", "others", "branch"},
                           "others locks all but the named bones and unlocks those; branch takes in their descendants"),
-          bones, meshes},
+          bones, meshes, files},
          locking(true)},
         {"unlock",
          "Unlock bones or meshes.",
-         {Parameter::word({"all", "branch"}, "branch takes in the named bones' descendants"), bones, meshes},
+         {Parameter::word({"all", "branch"}, "branch takes in the named bones' descendants"), bones, meshes, files},
          locking(false)},
     };
 }

@@ -32,6 +32,7 @@ struct Parameter {
         Morph,
         NamedSelection,
         NamedPose,
+        SceneFile,
     };
 
     std::string name;

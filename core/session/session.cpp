@@ -1,10 +1,13 @@
 #include "core/session/session.h"
 
 #include <cassert>
+#include <ranges>
 
 #include "core/ops/restore_work.h"
 #include "core/session/table.h"
 #include "core/storage/recovery_file.h"
+#include "core/storage/scene_work.h"
+#include "core/storage/side_file_codec.h"
 
 namespace sinew {
 namespace {
@@ -27,19 +30,109 @@ Result<Report> runSteps(State& state, const std::vector<Step>& steps, const Sess
     });
 }
 
+/// All of a file's work, in a form that can be compared: states that were taken from a scene share no parts.
+std::string workText(const State& state, const State& opened) {
+    Work work = captureUnsavedWork(state, opened, opened, opened.inFile);
+    work.pose = Work::Pose{};
+    return encodeWork(work);
+}
+
 }  // namespace
 
+State Session::openedStateOf(std::vector<File>& files, std::vector<std::string>& notes) {
+    std::vector<const Model*> models;
+    for (const File& file : files) {
+        const std::string name = utf8Of(file.model.origin.path.filename());
+        if (std::ranges::count_if(files,
+                                  [&](const File& other) { return other.model.disk.isAt(file.model.disk.path); }) > 1)
+            throw Error(phrase("%1 is in the scene already", name));
+        for (const std::string& note : file.model.notes) notes.push_back(files.size() > 1 ? name + ": " + note : note);
+        models.push_back(&file.model);
+    }
+    if (files.size() == 1) return files.front().model.state;
+    JoinedModels joined = joinModels(models);
+    notes.append_range(joined.notes);
+    for (auto [file, place] : std::views::zip(files, joined.places)) {
+        file.place = std::move(place);
+        addToScene(file.model.state, file.place, joined.state);
+    }
+    joined.state.weldAlike();
+    for (File& file : files) file.saved = takeFromScene(joined.state, file.place, file.model.state);
+    return std::move(joined.state);
+}
+
 Session::Session(OpenedModel model, size_t historyBytes)
-    : origin_(std::move(model.origin)),
-      disk_(std::move(model.disk)),
-      notes_(std::move(model.notes)),
-      document_(std::move(model.state), historyBytes) {
+    : Session(std::vector<OpenedModel>(std::from_range, std::span(&model, 1) | std::views::as_rvalue), historyBytes) {}
+
+Session::Session(std::vector<OpenedModel> models, size_t historyBytes)
+    : files_(std::from_range,
+             models | std::views::transform([](OpenedModel& model) { return File{std::move(model)}; })),
+      document_(openedStateOf(files_, notes_), historyBytes) {
     // Layers that were carried onto a changed mesh are not in its file yet.
-    if (disk_.sideFileFits || state().stack.isFlat()) return;
-    State inFile = state();
-    inFile.stack = {};
-    inFile.weights = origin_.weights;
-    document_.markSaved(inFile);
+    for (File& file : files_) {
+        if (file.model.disk.sideFileFits || file.model.state.stack.isFlat()) continue;
+        State inFile = state();
+        for (State* plain : {&inFile, &file.saved}) {
+            plain->stack = {};
+            plain->weights = plain->inFile;
+        }
+        document_.markSaved(inFile);
+    }
+}
+
+std::unique_ptr<Session> Session::with(OpenedModel added, const std::string& label) const {
+    std::vector<OpenedModel> models(std::from_range, files_ | std::views::transform(&File::model));
+    for (OpenedModel& model : models) model.notes.clear();
+    models.push_back(std::move(added));
+    auto scene = std::make_unique<Session>(std::move(models));
+    const State opened = scene->state();
+    State edited = initialState(opened.rig, *opened.skeleton, *opened.clips, opened.inFile);
+    for (size_t file = 0; file < scene->files_.size(); ++file)
+        addToScene(file < files_.size() ? stateOf(file) : scene->files_[file].model.state, scene->files_[file].place,
+                   edited);
+    // References stay locked.
+    for (size_t file = 0; file < files_.size() && files_.size() > 1; ++file) {
+        for (const auto& [before, now] : std::views::zip(files_[file].place.meshes, scene->files_[file].place.meshes)) {
+            if (state().lockedMeshes.contains(before)) edited.lockedMeshes.insert(now);
+        }
+    }
+    edited.weldAlike();
+    if (workText(edited, opened) == workText(opened, opened)) {
+        const Pose pose = std::move(edited.pose);
+        const auto clips = std::move(edited.clips);
+        edited = opened;
+        std::tie(edited.pose, edited.clips) = std::tie(pose, clips);
+    }
+    scene->document_.draft() = edited;
+    scene->document_.commit(label, [edited, opened] {
+        return std::vector{restoreWorkStep(captureUnsavedWork(edited, opened, opened, opened.inFile))};
+    });
+    for (size_t file = 0; file < files_.size(); ++file) {
+        scene->files_[file].wasWritten = files_[file].wasWritten;
+        scene->files_[file].saved = !isModified(file)   ? scene->stateOf(file)
+                                    : files_.size() > 1 ? files_[file].saved
+                                                        : document_.saved();
+    }
+    if (!document_.isModified() && !scene->isModified(files_.size())) scene->document_.markSaved(edited);
+    return scene;
+}
+
+State Session::stateOf(size_t file) const {
+    const State whole = document_.committed().withoutSolo();
+    return files_.size() == 1 ? whole : takeFromScene(whole, files_[file].place, files_[file].model.state);
+}
+
+bool Session::isModified(size_t file) const {
+    if (files_.size() == 1) return document_.isModified();
+    const State& opened = files_[file].model.state;
+    return workText(stateOf(file), opened) != workText(files_[file].saved, opened);
+}
+
+bool Session::needsSaving(size_t file) const {
+    if (isModified(file)) return true;
+    const OpenedModel& model = files_[file].model;
+    // In a scene, a file that was never edited is left to whoever has changed it.
+    return !model.disk.isIntact() && (files_.size() == 1 || files_[file].wasWritten);
 }
 
 void Session::runHere(const std::function<void(Progress&)>& job) {
@@ -74,29 +167,38 @@ Result<Report> Session::amend(const Step& step, const JobRunner& runner) {
     return report;
 }
 
-Result<Saved> Session::save(const Path& target, IfSuperseded ifSuperseded, const JobRunner& runner) {
-    const State state = document_.committed().withoutSolo();
-    const bool unchanged = !document_.isModified() && disk_.isAt(target) && origin_.canPatch(target);
+Result<Saved> Session::save(const Path& target, IfSuperseded ifSuperseded, const JobRunner& runner, size_t file) {
+    OpenedModel& model = files_[file].model;
     Result<Saved> saved;
+    State state;
     runner([&](Progress& progress) {
-        saved = unchanged && disk_.isIntact() ? Saved{.wroteAnything = false, .disk = disk_}
-                                              : saveModel(origin_, state, target, progress, disk_, ifSuperseded);
+        saved = attempt(cannotSave(target), [&] { state = stateOf(file); }).and_then([&]() -> Result<Saved> {
+            if (model.disk.isAt(target) && (files_.size() > 1 || model.origin.canSave(target)) && !needsSaving(file))
+                return Saved{.wroteAnything = false, .disk = model.disk};
+            return saveModel(model.origin, state, target, progress, model.disk, ifSuperseded);
+        });
     });
     if (!saved) return saved;
-    disk_ = saved->disk;
-    document_.markSaved(state);
+    model.disk = saved->disk;
+    files_[file].wasWritten = files_[file].wasWritten || saved->wroteAnything;
+    if (files_.size() > 1) files_[file].saved = std::move(state);
+    if (files_.size() == 1 ||
+        std::ranges::none_of(std::views::iota(0UZ, files_.size()), [&](size_t other) { return isModified(other); }))
+        document_.markSaved(document_.committed().withoutSolo());
     return saved;
 }
 
 bool Session::hasLostSavedEdits() const {
-    return !sameSavedParts(document_.saved(), document_.opened()) && !disk_.isIntact();
+    return !sameSavedParts(document_.saved(), document_.opened()) &&
+           std::ranges::any_of(files_, [](const File& file) { return file.wasWritten && !file.model.disk.isIntact(); });
 }
 
-std::function<Work()> Session::unsavedWork(std::string modelPath) const {
+std::function<Work()> Session::unsavedWork(std::vector<std::string> modelPaths) const {
     return [state = document_.committed(), opened = document_.opened(), saved = document_.saved(),
-            inFile = origin_.weights, path = std::move(modelPath)] {
-        Work work = captureUnsavedWork(state.withoutSolo(), opened, saved, inFile);
-        work.model = path;
+            paths = std::move(modelPaths)] {
+        Work work = captureUnsavedWork(state.withoutSolo(), opened, saved, opened.inFile);
+        work.model = paths.front();
+        work.addedModels.assign(paths.begin() + 1, paths.end());
         return work;
     };
 }
@@ -104,7 +206,7 @@ std::function<Work()> Session::unsavedWork(std::string modelPath) const {
 Result<Carried> Session::restore(const std::string& label, Work work, const Path& folder) {
     return attempt("", [&] {
         State state = document_.committed();
-        Carried carried = carryOver(work, state, origin_.weights);
+        Carried carried = carryOver(work, state, document_.opened().inFile);
         state.weldAlike();
         if (!carried.whole) setAside(work, folder);
         document_.draft() = std::move(state);

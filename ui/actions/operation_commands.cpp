@@ -42,7 +42,7 @@ Step resolve(const Operation& operation, const MenuEntry& entry, Editor& editor,
 
             Channels channels =
                 (entry.flags & MenuEntry::Paints) != 0 ? editor.paintedChannels() : editor.chosenChannels();
-            if (!parameter.repeats) channels.resize(1);
+            if (!parameter.repeats && !channels.empty()) channels.resize(1);
             for (const Channel channel : channels) step.with(key, editor.state().nameOf(channel));
         }
     }
@@ -52,7 +52,7 @@ Step resolve(const Operation& operation, const MenuEntry& entry, Editor& editor,
 /// What a dialog offers first: the active bone, or the largest skinned mesh that has no part in the selection.
 std::string likelyName(Parameter::Type type, const Editor& editor) {
     const State& state = editor.state();
-    if (type == Parameter::Type::Bone) return state.nameOf(editor.activeBone());
+    if (type == Parameter::Type::Bone && editor.hasBones()) return state.nameOf(editor.activeBone());
     if (type != Parameter::Type::Mesh) return {};
     const auto rank = [&](const Instance& instance) {
         const Range vertices = state.surface().meshes[instance.mesh].vertices;
@@ -113,7 +113,7 @@ void run(const Operation& operation, const MenuEntry& entry, Editor& editor, Adj
     if (!asked.empty() && !askFor(operation, label, editor, asked, step)) return;
     const bool renames = std::ranges::contains(operation.parameters, "rename", &Parameter::name) &&
                          std::ranges::contains(operation.parameters, "to", &Parameter::name);
-    if (renames && !askAboutUnmatchedBones(editor, step)) return;
+    if (renames && editor.hasBones() && !askAboutUnmatchedBones(editor, step)) return;
     const bool offers =
         operation.writes != Writes::NoWeights || (entry.flags & (MenuEntry::Adjustable | MenuEntry::AdjustsGiven)) != 0;
     if (editor.perform(label, step) && offers)

@@ -115,6 +115,10 @@ public:
                  Adjustable},
                 {"weights.transfer-from-file", tr("Transfer from File…"), "transfer from=? select-filled=on", "",
                  Adjustable},
+                {"weights.fit-from-mesh", tr("Fit and Transfer from Mesh…"), "transfer mesh=? align=auto", "",
+                 Adjustable},
+                {"weights.fit-from-file", tr("Fit and Transfer from File…"), "transfer from=? align=auto", "",
+                 Adjustable},
                 {"weights.unskin", tr("Unskin"), "unskin"},
                 {"weights.weld-seams", tr("Weld Seams"), "weld-seams", "", StartsGroup | Adjustable},
                 {"weights.unweld", tr("Unweld"), "unweld"},
@@ -135,6 +139,21 @@ public:
                 {"weights.between-bones.spread-along-twist-chain", tr("Spread Along Twist Chain"),
                  "spread-twist bone=@"},
             }};
+    }
+
+    static OperationMenu clothMenu() {
+        return {"weights",
+                tr("Cloth"),
+                {
+                    {"weights.cloth.transfer-in-pose", tr("Transfer in This Pose…"), "transfer mesh=? align=pose", "",
+                     Adjustable},
+                    {"weights.cloth.transfer-by-uv", tr("Transfer from File by UV…"), "transfer from=? method=uv", "",
+                     Adjustable},
+                    {"weights.cloth.smooth-across", tr("Smooth Across Shells"), "smooth across=15 iterations=3", "",
+                     StartsGroup | Adjustable},
+                    {"weights.cloth.match-border", tr("Match Border"), "match-border", "", Adjustable},
+                    {"weights.cloth.fix-poke-through", tr("Fix Poke-Through"), "fix-poke-through"},
+                }};
     }
 
     static OperationMenu cleanUpMenu() {
@@ -179,9 +198,9 @@ public:
 }  // namespace
 
 std::vector<OperationMenu> operationMenus() {
-    return {Menus::selectMenu(),  Menus::poseMenu(),    Menus::skinningMenu(),
-            Menus::bonesMenu(),   Menus::weightsMenu(), Menus::betweenBonesMenu(),
-            Menus::cleanUpMenu(), Menus::layersMenu(),  Menus::fileMenu()};
+    return {Menus::selectMenu(),  Menus::poseMenu(),  Menus::skinningMenu(),     Menus::bonesMenu(),
+            Menus::weightsMenu(), Menus::clothMenu(), Menus::betweenBonesMenu(), Menus::cleanUpMenu(),
+            Menus::layersMenu(),  Menus::fileMenu()};
 }
 
 }  // namespace sinew

@@ -5,6 +5,7 @@
 #include <QMenu>
 #include <QSettings>
 #include <QStandardPaths>
+#include <ranges>
 
 #include "core/session/table.h"
 #include "core/storage/side_file_codec.h"
@@ -40,6 +41,12 @@ void Files::addCommands(Actions& actions, QMenu& menu) {
     menu.addAction(
         actions.add({"file.open", tr("Open…"), tr("Open an FBX, glTF, GLB or VRM character"), "Ctrl+O", {}, false},
                     [this] { chooseAndOpen(); }));
+    menu.addAction(actions.add(
+        {"file.add-to-scene", tr("Add to Scene…"),
+         tr("Show more files with this one, such as its garments, all posed by one skeleton"), "Ctrl+Shift+O"},
+        [this] {
+            for (const QString& path : askForModels(tr("Add to Scene"), true)) addToScene(path);
+        }));
     QMenu* recentMenu = menu.addMenu(tr("Open Recent"));
     connect(&menu, &QMenu::aboutToShow, this, [this, recentMenu] {
         recentMenu->clear();
@@ -88,16 +95,21 @@ void Files::addCommands(Actions& actions, QMenu& menu) {
 
 QStringList Files::recent() { return QSettings().value("files/recent").toStringList(); }
 
-void Files::setPath(const QString& path) {
-    constexpr qsizetype kMaxRecent = 10;
-    path_ = path == kSamplePath ? path : QFileInfo(path).absoluteFilePath();
+std::vector<std::string> Files::modelPaths() const {
+    return {std::from_range, paths_ | std::views::transform(&QString::toStdString)};
+}
 
-    recovery_.setModelPath(path_);
-    if (path != kSamplePath) {
-        QStringList paths = QStringList{path_} + recent();
+void Files::setPaths(QStringList paths) {
+    constexpr qsizetype kMaxRecent = 10;
+    for (QString& path : paths) path = path == kSamplePath ? path : QFileInfo(path).absoluteFilePath();
+    paths_ = paths;
+    recovery_.setModelPaths(modelPaths());
+    paths.removeAll(kSamplePath);
+    if (!paths.isEmpty()) {
+        QSettings().setValue("files/folder", QFileInfo(paths.back()).path());
+        paths += recent();
         paths.removeDuplicates();
         QSettings().setValue("files/recent", paths.mid(0, kMaxRecent));
-        QSettings().setValue("files/folder", QFileInfo(path_).path());
     }
     Q_EMIT pathChanged();
 }
@@ -108,13 +120,16 @@ void Files::showNotes(const QString& heading, const std::vector<std::string>& no
     if (!notes.empty()) editor_.warn(qt(notes).mid(0, kMaxShown).join('\n'));
 }
 
-bool Files::load(const QString& path, const std::function<Work()>& work) {
+bool Files::load(const QStringList& paths, const std::function<Work()>& work) {
     editor_.interrupt();
+    const QString& path = paths.front();
     const QString name = QFileInfo(path).fileName();
     Carried carried;
     auto session = runJob(tr("Opening %1").arg(name), [&](Progress& progress) {
         return attempt("", [&] {
-            auto opened = std::make_unique<Session>(openOrSample(path, progress));
+            std::vector<OpenedModel> models;
+            for (const QString& one : paths) models.push_back(openOrSample(one, progress));
+            auto opened = std::make_unique<Session>(std::move(models));
             if (work) carried = orThrow(opened->restore(tr("Unsaved Edits").toStdString(), work(), Recovery::folder()));
             return opened;
         });
@@ -124,7 +139,7 @@ bool Files::load(const QString& path, const std::function<Work()>& work) {
         return false;
     }
     editor_.open(std::move(*session));
-    setPath(path);
+    setPaths(paths);
 
     std::vector<std::string> notes = carried.notes;
     if (!carried.whole)
@@ -132,6 +147,10 @@ bool Files::load(const QString& path, const std::function<Work()>& work) {
     if (!carried.summary.empty()) notes.insert(notes.begin(), carried.summary);
     if (path != kSamplePath && !QFileInfo(path).isWritable())
         notes.push_back(tr("The file is read-only, so edits will need Save As.").toStdString());
+    if (editor_.state().skeleton->bones.empty())
+        notes.push_back(tr("It has no skeleton. Give it its body's with Weights > Fit and Transfer from File, or add "
+                           "the body with File > Add to Scene.")
+                            .toStdString());
     notes.append_range(editor_.session().notes());
     showNotes(tr("Opened %1: %L2 vertices, %L3 bones")
                   .arg(name)
@@ -141,23 +160,55 @@ bool Files::load(const QString& path, const std::function<Work()>& work) {
     return true;
 }
 
-bool Files::reloadKeepingEdits() { return load(QString(path_), editor_.session().unsavedWork(path_.toStdString())); }
+bool Files::addToScene(const QString& path) {
+    editor_.interrupt();
+    const QString name = QFileInfo(path).fileName();
+    auto scene = runJob(tr("Adding %1").arg(name), [&](Progress& progress) {
+        return attempt("", [&] {
+            OpenedModel added = openOrSample(path, progress);
+            return orThrow(attempt(tr("Cannot add %1: ").arg(name).toStdString(), [&] {
+                return editor_.session().with(std::move(added), tr("Earlier Edits").toStdString());
+            }));
+        });
+    });
+    if (!scene) {
+        showError(window_, qt(scene.error()));
+        return false;
+    }
+    editor_.open(std::move(*scene));
+    setPaths(paths_ + QStringList{path});
+    // It may be another outfit, and is the one to be seen.
+    const State& state = editor_.state();
+    std::vector<bool> shown = state.shownMeshes();
+    const auto first = std::ranges::find(state.rig->fileOfMesh, uint32_t(paths_.size() - 1));
+    state.assembly->switchToMesh(shown, MeshId(first - state.rig->fileOfMesh.begin()));
+    editor_.show(shown);
+    showNotes(tr("Added %1 to the scene").arg(name), editor_.session().notes());
+    return true;
+}
 
-bool Files::open(const QString& path) { return mayDiscard() && load(path); }
+bool Files::reloadKeepingEdits() { return load(QStringList(paths_), editor_.session().unsavedWork(modelPaths())); }
+
+bool Files::open(const QString& path) { return mayDiscard() && load({path}); }
 
 void Files::openSample() { open(kSamplePath); }
 
+QStringList Files::askForModels(const QString& title, bool several) {
+    QFileDialog dialog(window_, title, lastFolder(),
+                       tr("Characters and garments (*.fbx *.glb *.gltf *.vrm *.dae *.obj *.FBX *.GLB *.GLTF *.VRM "
+                          "*.DAE *.OBJ);;All files (*)"));
+    dialog.setFileMode(several ? QFileDialog::ExistingFiles : QFileDialog::ExistingFile);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles() : QStringList();
+}
+
 void Files::chooseAndOpen() {
-    const QString path = QFileDialog::getOpenFileName(
-        window_, tr("Open"), lastFolder(),
-        tr("Characters (*.fbx *.glb *.gltf *.vrm *.dae *.FBX *.GLB *.GLTF *.VRM *.DAE);;All files (*)"));
-    if (!path.isEmpty()) open(path);
+    for (const QString& path : askForModels(tr("Open"), false)) open(path);
 }
 
 bool Files::mayDiscard() {
     editor_.interrupt();
     if (!editor_.isOpen()) return true;
-    const QString name = QFileInfo(path_).fileName();
+    const QString name = paths_.size() > 1 ? tr("the scene") : QFileInfo(path()).fileName();
     const bool lost = !editor_.document().isModified() && editor_.session().hasLostSavedEdits();
     if (!lost && !editor_.document().isModified()) return true;
     const int answer =
@@ -173,39 +224,59 @@ bool Files::mayClose() {
     return true;
 }
 
-bool Files::save() { return path_ == kSamplePath || !editor_.origin().source ? saveAs() : saveTo(path_); }
-
-QString Files::askSavePath(const QString& title, const QString& suffix) {
+bool Files::save() {
     editor_.interrupt();
-    QFileDialog dialog(window_, title, QDir(lastFolder()).filePath(QFileInfo(path_).completeBaseName() + "." + suffix),
-                       "*." + suffix);
+    const Session& session = editor_.session();
+    QStringList written;
+    for (size_t file = 0; file < session.fileCount(); ++file) {
+        const QString path = paths_[qsizetype(file)];
+        if (session.fileCount() > 1 && !session.needsSaving(file)) continue;
+        if (!(path == kSamplePath || !session.origin(file).canSave(pathOf(path)) ? saveFileAs(file)
+                                                                                 : saveTo(path, file)))
+            return false;
+        written << QFileInfo(paths_[qsizetype(file)]).fileName();
+    }
+    if (paths_.size() > 1 && written.isEmpty()) return saveTo(path());
+    if (written.size() > 1) editor_.say(tr("Saved %1").arg(written.join(", ")));
+    return true;
+}
+
+QString Files::askSavePath(const QString& title, const QString& suffix, size_t file) {
+    editor_.interrupt();
+    QFileDialog dialog(
+        window_, title,
+        QDir(lastFolder()).filePath(QFileInfo(paths_[qsizetype(file)]).completeBaseName() + "." + suffix),
+        "*." + suffix);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
-bool Files::saveAs() {
-    if (editor_.origin().source) {
-        const QString path = askSavePath(tr("Save As"), QFileInfo(path_).suffix());
-        return !path.isEmpty() && saveTo(path);
-    }
-    const QString path = askSavePath(tr("This format cannot be saved: convert to GLB"), "glb");
-    if (!path.isEmpty() && exportTo(path))
-        editor_.warn(
-            tr("The GLB has the weights, but no locks, masks, saved selections or poses. Open it to go on working in a "
-               "file that Sinew can save."));
-    return false;
+bool Files::saveFileAs(size_t file) {
+    const QFileInfo now(paths_[qsizetype(file)]);
+    const bool keepsFormat = editor_.session().origin(file).source != nullptr;
+    const QString path = askSavePath((keepsFormat ? tr("Save %1 As") : tr("Save %1 as a GLB")).arg(now.fileName()),
+                                     keepsFormat ? now.suffix() : "glb", file);
+    return !path.isEmpty() && saveTo(path, file);
 }
 
-bool Files::saveTo(const QString& path) {
+bool Files::saveAs() {
+    std::vector<size_t> files(std::from_range, std::views::iota(0UZ, editor_.session().fileCount()));
+    // Of a scene, those that have changed, if any has.
+    if (editor_.document().isModified())
+        std::erase_if(files, [&](size_t file) { return !editor_.session().isModified(file); });
+    return std::ranges::all_of(files, [&](size_t file) { return saveFileAs(file); });
+}
+
+bool Files::saveTo(const QString& path, size_t file) {
     editor_.interrupt();
     Session& session = editor_.session();
     const QString name = QFileInfo(path).fileName();
     const auto saveIf = [&](IfSuperseded ifSuperseded) {
-        return session.save(pathOf(path), ifSuperseded, withProgress(tr("Saving %1").arg(name)));
+        return session.save(pathOf(path), ifSuperseded, withProgress(tr("Saving %1").arg(name)), file);
     };
     Result<Saved> saved = saveIf(IfSuperseded::Refuse);
-    if (!saved && session.disk().isAt(pathOf(path)) && session.disk().isSuperseded()) {
+    if (!saved && session.disk(file).isAt(pathOf(path)) && session.disk(file).isSuperseded()) {
         const int answer = ask(window_, tr("Another program has changed %1 since it was opened.").arg(name),
                                tr("Reloading takes that program's changes and puts your edits on top, ready to save. "
                                   "Overwriting loses its changes."),
@@ -218,7 +289,9 @@ bool Files::saveTo(const QString& path) {
         showError(window_, qt(saved.error()));
         return false;
     }
-    setPath(path);
+    QStringList paths = paths_;
+    paths[qsizetype(file)] = path;
+    setPaths(paths);
     showNotes(saved->wroteAnything ? tr("Saved %1: new weights on %L2 vertices").arg(name).arg(saved->changedVertices)
                                    : tr("%1 has all of this already").arg(name),
               saved->notes);
@@ -227,7 +300,7 @@ bool Files::saveTo(const QString& path) {
 
 bool Files::exportTo(const QString& path) {
     const QString name = QFileInfo(path).fileName();
-    if (QFileInfo(path) == QFileInfo(path_)) {
+    if (std::ranges::any_of(paths_, [&](const QString& open) { return QFileInfo(path) == QFileInfo(open); })) {
         showError(
             window_,
             tr("A conversion would replace %1 and lose what it does not carry over. Choose another name, or use Save.")
@@ -274,13 +347,20 @@ void Files::runSteps() {
 }
 
 bool Files::recover(const KeptWork& kept) {
-    QString path = qt(kept.model);
-    if (!QFileInfo::exists(path))
-        path = QFileDialog::getOpenFileName(
-            window_, tr("%1 has moved. Choose the model to put the work on").arg(QFileInfo(path).fileName()),
-            lastFolder());
-    if (path.isEmpty() || !mayDiscard() || !load(path, [&] { return decodeWork(readTextFile(kept.file)); }))
+    const Result<Work> work = attempt("", [&] { return decodeWork(readTextFile(kept.file)); });
+    if (!work) {
+        showError(window_, qt(work.error()));
         return false;
+    }
+    QStringList paths = QStringList{qt(work->model)} + qt(work->addedModels);
+    for (QString& path : paths) {
+        if (!QFileInfo::exists(path))
+            path = askForModels(tr("%1 has moved. Choose the model to put the work on").arg(QFileInfo(path).fileName()),
+                                false)
+                       .value(0);
+        if (path.isEmpty()) return false;
+    }
+    if (!mayDiscard() || !load(paths, [&] { return *work; })) return false;
     // Work that does not fit exactly has been set aside anew.
     if (recovery_.flush()) QFile::remove(kept.file);
     return true;

@@ -23,9 +23,9 @@ Path Recovery::folder() {
     return pathOf(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation)) / "recovery";
 }
 
-void Recovery::setModelPath(const QString& path) {
+void Recovery::setModelPaths(std::vector<std::string> paths) {
     finishWriting();
-    modelPath_ = path;
+    modelPaths_ = std::move(paths);
     written_.reset();
     write();
 }
@@ -63,7 +63,7 @@ void Recovery::write() {
     }
     if (written_ && sameSavedParts(*written_, document.committed())) return;
     written_ = document.committed();
-    writer_.start([this, work = editor_.session().unsavedWork(modelPath_.toStdString())] {
+    writer_.start([this, work = editor_.session().unsavedWork(modelPaths_)] {
         const auto start = std::chrono::steady_clock::now();
         const Result<> result = attempt("", [&] { file_.write(work()); });
         lastDuration_ = std::chrono::round<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);

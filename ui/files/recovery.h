@@ -21,8 +21,8 @@ public:
 
     static Path folder();
 
-    /// The file that the edits would be saved to.
-    void setModelPath(const QString& path);
+    /// The files that the edits would be saved to.
+    void setModelPaths(std::vector<std::string> paths);
     /// Writes now, and returns whether the file then has all that is unsaved.
     bool flush();
     /// For a close that the rigger has accepted.
@@ -34,7 +34,7 @@ private:
 
     Editor& editor_;
     RecoveryFile file_;
-    QString modelPath_;
+    std::vector<std::string> modelPaths_;
     QTimer timer_;
     std::optional<State> written_;
     std::atomic<bool> failed_ = false;

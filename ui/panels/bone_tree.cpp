@@ -138,7 +138,7 @@ void BoneTree::chooseFirstShown() {
 }
 
 void BoneTree::showChoice() {
-    if (choosing_) return;
+    if (choosing_ || editor_.chosenChannels().empty()) return;
     const QScopedValueRollback guard(updating_, true);
     const Channels chosen = editor_.chosenChannels();
     const bool inView = viewport()->rect().contains(0, visualItemRect(itemOf(chosen.front())).center().y());

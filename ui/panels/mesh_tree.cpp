@@ -84,15 +84,25 @@ void MeshTree::rebuild() {
     assembly_ = state.assembly;
     skeleton_ = state.skeleton;
     items_.assign(assembly_->places().size(), nullptr);
+    const Rig& rig = *state.rig;
+    std::map<std::pair<QTreeWidgetItem*, QString>, QTreeWidgetItem*> holders;
+    const auto rowUnder = [&](QTreeWidgetItem* parent, const QString& name) {
+        QTreeWidgetItem*& row = holders[{parent, name}];
+        return row != nullptr ? row : row = addRow(parent, name);
+    };
     for (const Assembly::Character& character : assembly_->characters()) {
-        QTreeWidgetItem* top =
-            addRow(invisibleRootItem(), assembly_->characters().size() > 1 ? qt(character.name) : tr("Character"));
-        std::map<std::pair<uint32_t, std::string>, QTreeWidgetItem*> holders{{{kNone, ""}, top}};
-        for (const uint32_t lod : character.lods) holders[{lod, ""}] = addRow(top, tr("LOD %1").arg(lod));
-        for (const MeshId mesh : character.meshes) {
+        // A scene lists its files at the top, so that one click locks a whole file.
+        const auto topOf = [&](MeshId mesh) {
+            if (!rig.fileNames.empty()) return qt(rig.fileNames[rig.fileOfMesh[mesh]]);
+            return assembly_->characters().size() > 1 ? qt(character.name) : tr("Character");
+        };
+        std::vector<MeshId> meshes = character.meshes;
+        std::ranges::stable_sort(meshes, {}, [&](MeshId mesh) { return assembly_->places()[mesh].lod; });
+        for (const MeshId mesh : meshes) {
             const MeshPlace& place = assembly_->places()[mesh];
-            QTreeWidgetItem*& holder = holders[{place.lod, place.group}];
-            if (holder == nullptr) holder = addRow(holders[{place.lod, ""}], qt(place.group));
+            QTreeWidgetItem* holder = rowUnder(invisibleRootItem(), topOf(mesh));
+            if (place.lod != kNone) holder = rowUnder(holder, tr("LOD %1").arg(place.lod));
+            if (!place.group.empty()) holder = rowUnder(holder, qt(place.group));
             QTreeWidgetItem& item = *(items_[mesh] = addRow(holder, qt(skeleton_->instances[mesh].name)));
             item.setData(Name, Qt::UserRole, uint32_t(mesh));
             item.setText(Vertices, locale().toString(state.surface().meshes[mesh].vertices.size()));

@@ -102,6 +102,8 @@ void PosePanel::rebuildMorphs() {
 void PosePanel::refresh() {
     if (!editor_.isOpen()) return;
     for (const auto& [slider, morph] : morphs_) slider->show(editor_.document().evaluatedPose()->morphWeights()[morph]);
+    setEnabled(editor_.hasBones());
+    if (!editor_.hasBones()) return;
     const Bone& bone = editor_.state().skeleton->bones[editor_.activeBone()];
     const std::pair now(editor_.activeBone(), editor_.state().pose.offsetOf(bone.node));
     if (std::exchange(shown_, now) == now) return;

@@ -71,7 +71,7 @@ void StatusLine::refresh() {
     if (state.selection.count() > 0 && state.selection.softWidth > 0)
         facts << tr("soft edge %L1 mm").arg(state.selection.softWidth / kMillimetre);
     if (state.selection.hiddenByHandCount() > 0) facts << tr("%L1 hidden").arg(state.selection.hiddenByHandCount());
-    if (editor_.chosenMask() == kNone && state.rules.bones[editor_.activeBone()].deforms) {
+    if (editor_.hasBones() && editor_.chosenMask() == kNone && state.rules.bones[editor_.activeBone()].deforms) {
         const BoneId fallback = state.writeRule()
                                     .painted(editor_.paintedBones(), usage_.of(state.weights, state.rules.bones.size()))
                                     .fallbackBone();

@@ -11,7 +11,7 @@ namespace sinew {
 void Editor::open(std::unique_ptr<Session> session) {
     interrupt();
     session->document().show(session->state().assembly->firstLooks());
-    chosen_ = {trunkBone(session->state())};
+    chosen_.assign(session->state().rules.bones.empty() ? 0 : 1, trunkBone(session->state()));
     mask_ = kNone;
     maskCount_ = session->state().masks.size();
     // Listeners may still point into the old session until they hear of the new one.
@@ -31,7 +31,9 @@ std::optional<SurfaceHit> Editor::pick(const Ray& ray) {
     return surface().raycast(ray, [&](const Triangle& triangle) { return state().selection.shows(triangle); });
 }
 
-std::vector<BoneId> Editor::paintedBones() const { return settings_.multiPaint ? chosen_ : std::vector{activeBone()}; }
+std::vector<BoneId> Editor::paintedBones() const {
+    return settings_.multiPaint || chosen_.empty() ? chosen_ : std::vector{activeBone()};
+}
 
 void Editor::choose(std::vector<BoneId> bones) {
     if (bones.empty() || (bones == chosen_ && mask_ == kNone)) return;
@@ -120,7 +122,7 @@ void Editor::settle() {
     if (masks != maskCount_) mask_ = masks > maskCount_ ? masks - 1 : kNone;
     maskCount_ = masks;
     std::erase_if(chosen_, [&](BoneId bone) { return bone >= bones; });
-    if (chosen_.empty()) chosen_ = {trunkBone(state())};
+    if (chosen_.empty() && bones > 0) chosen_ = {trunkBone(state())};
     Q_EMIT edited();
     if (chosenChannels() != before) Q_EMIT chosenChanged();
     Q_EMIT shown();

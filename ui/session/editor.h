@@ -20,7 +20,6 @@ public:
     Session& session() { return *session_; }
     Document& document() { return session_->document(); }
     const State& state() const { return session_->state(); }
-    const Origin& origin() const { return session_->origin(); }
     /// Keeps surface() as it is now until the gesture ends, so that the mesh cannot run from the brush.
     const PosedSurface& freezeSurface() { return *(frozen_ = &surface()); }
     /// True if surface() would not have to skin everything anew.
@@ -28,9 +27,10 @@ public:
     const PosedSurface& surface() { return frozen_ != nullptr ? *frozen_ : document().surface(); }
     std::optional<SurfaceHit> pick(const Ray& ray);
 
-    /// The selected bones, the active one first. Never empty.
+    /// The selected bones, the active one first. Empty only in a file with no skeleton, where the active one is kNone.
     const std::vector<BoneId>& chosenBones() const { return chosen_; }
-    BoneId activeBone() const { return chosen_.front(); }
+    BoneId activeBone() const { return chosen_.empty() ? kNone : chosen_.front(); }
+    bool hasBones() const { return isOpen() && !chosen_.empty(); }
     /// All the selected bones with Multi-Paint on, and otherwise the active one.
     std::vector<BoneId> paintedBones() const;
     void choose(std::vector<BoneId> bones);

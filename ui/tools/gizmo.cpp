@@ -37,7 +37,7 @@ glm::vec3 Gizmo::axisOf(int handle, const View& view) const {
 }
 
 std::vector<glm::vec2> Gizmo::outlineOf(int handle, const View& view) const {
-    if (mode() == GizmoMode::Off) return {};
+    if (mode() == GizmoMode::Off || !editor_.hasBones()) return {};
     const glm::vec3 origin = boneWorld()[3];
     if (!view.projection().toScreen(origin)) return {};
     const glm::vec2 centre = pixelOf(view, origin);

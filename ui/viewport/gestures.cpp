@@ -39,6 +39,10 @@ void Gestures::press(const Pointer& pointer, Qt::MouseButton button, Qt::Keyboar
     if (motion_ != Navigator::Motion::None) return;
     if (button == Qt::RightButton && !pointer.control) pickBone(editor_, pointer);
     if (button != Qt::LeftButton) return;
+    if (!editor_.hasBones() && !editor_.settings().selects()) {
+        editor_.warn(tr("There is no bone to paint yet. Use Weights > Fit and Transfer from File."));
+        return;
+    }
     activate(gizmo_.handleAt(pointer) ? static_cast<Tool*>(&gizmo_) : tool_.get());
     again ? active_->pressAgain(pointer) : active_->press(pointer);
 }
@@ -90,7 +94,7 @@ void Gestures::draw(Overlay& overlay, const View& view, const Pointer* pointer,
     if (pointer == nullptr || isNavigating()) return;
     if (active_ != nullptr) {
         active_->draw(overlay, *pointer, hit);
-    } else if (!gizmo_.handleAt(*pointer)) {
+    } else if (!gizmo_.handleAt(*pointer) && (editor_.hasBones() || editor_.settings().selects())) {
         tool_->draw(overlay, *pointer, hit);
     }
 }

@@ -51,6 +51,7 @@ QString Legend::title() const {
     const LayerStack& stack = editor_.state().stack;
     const QString layer = qt(stack.names()[stack.active]);
     if (display.shading == Shading::Coverage) return tr("Covered by %1").arg(layer);
+    if (!editor_.hasBones()) return tr("No skeleton");
     QStringList names;
     for (const Channel channel : editor_.paintedChannels()) names << qt(editor_.state().nameOf(channel));
     QString text = names.join(" + ");

@@ -90,6 +90,10 @@ void Navigator::turnToward(VertexId vertex) {
 
 void Navigator::frameSelected(glm::vec2 sizePixels) {
     const State& state = editor_.state();
+    if (!editor_.hasBones()) {
+        frameAll(sizePixels);
+        return;
+    }
     const BoneId bone = editor_.activeBone();
     const Channel painted = editor_.paintedChannels().front();
     Box box = boundsWhere([&](VertexId vertex) {

@@ -202,7 +202,9 @@ void MainWindow::showWorkbench() {
 }
 
 void MainWindow::refreshTitle() {
-    setWindowTitle(editor_.isOpen() ? QFileInfo(files_.path()).fileName() + "[*] — Sinew" : "Sinew");
+    QStringList names;
+    for (const QString& path : files_.paths()) names << QFileInfo(path).fileName();
+    setWindowTitle(editor_.isOpen() ? names.join(" + ") + "[*] — Sinew" : "Sinew");
     setWindowModified(editor_.isOpen() && editor_.document().isModified());
 }
 

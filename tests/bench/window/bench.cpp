@@ -136,7 +136,7 @@ void Bench::save() {
     window().files().saveTo(qtPath(folder / utf8Of(rig_.filename())));
     const double milliseconds = since(start);
     record("export", milliseconds,
-           changedSince(editor().origin().weights) == size_t(skinned) ? folder.files().size() : 0);
+           changedSince(editor().session().origin().weights) == size_t(skinned) ? folder.files().size() : 0);
 }
 
 void Bench::engineStroke(const std::string& name, const Painting& painting) {

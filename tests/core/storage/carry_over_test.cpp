@@ -47,7 +47,7 @@ protected:
     Work unsavedArmWork() {
         const auto session = openAs(ArmExport().glb());
         orThrow(session->run("Work", armWork()));
-        return decodeWork(encodeWork(session->unsavedWork("hero.glb")()));
+        return decodeWork(encodeWork(session->unsavedWork({"hero.glb"})()));
     }
 
     TemporaryFolder folder;
@@ -117,7 +117,7 @@ TEST_F(ChangedModel, ThatHasNothingOfTheOldShapeGetsNothingAndTheWorkIsKept) {
 TEST_F(ChangedModel, KeepsTheOtherProgramsWeightsWhereOnlyAMaskWasPainted) {
     auto session = openAs(arm().glb());
     orThrow(session->run("Mask", {parseStep("add-mask name=M"), parseStep("set bone=M weight=1")}));
-    const Work work = session->unsavedWork("")();
+    const Work work = session->unsavedWork({""})();
     RigBuilder builder = armBones();
     builder.tube("Arm", {0, 0, 0}, {1, 0, 0}, 0.08f, 40, [](glm::vec3) { return Row{{3, 1}}; });
     session = openAs(builder.glb());

@@ -63,7 +63,7 @@ TEST_F(KeptLayers, HaveUnsavedEditsUppermostAfterAReload) {
     perform(session, {"select vertices=1", "set bone=lower"});
     editElsewhere({"select vertices=1,2", "set bone=root"});
     Session reloaded(open(path));
-    orThrow(reloaded.restore("Edits", decodeWork(encodeWork(session.unsavedWork("")())), folder / "kept"));
+    orThrow(reloaded.restore("Edits", decodeWork(encodeWork(session.unsavedWork({""})())), folder / "kept"));
     const State& state = reloaded.state();
     EXPECT_THAT(state.stack.names(), ElementsAre("Base", "Top", "From the file", "Unsaved edits"));
     EXPECT_NEAR(shareOf(state, state.surface().vertexOf(0, 1), "lower"), 0.5f, 1e-6f);

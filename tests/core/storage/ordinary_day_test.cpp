@@ -52,7 +52,7 @@ private:
     void note(const std::string& event) { log_ += event + "; "; }
 
     void keep() const {
-        session_->document().isModified() ? recovery_->write(session_->unsavedWork(utf8Of(path_))())
+        session_->document().isModified() ? recovery_->write(session_->unsavedWork({utf8Of(path_)})())
                                           : recovery_->remove();
     }
 
@@ -89,7 +89,7 @@ private:
         if (!session_->save(path_)) {
             ASSERT_TRUE(session_->disk().isSuperseded());
             if (!isPresent(folder_ / "model.bin")) return;
-            load(session_->unsavedWork(utf8Of(path_))());
+            load(session_->unsavedWork({utf8Of(path_)})());
             orThrow(session_->save(path_));
         }
         keep();
