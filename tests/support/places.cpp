@@ -23,6 +23,11 @@ Path realRigs() {
     return std::filesystem::exists(folder / "CREDITS.tsv") ? folder : Path();
 }
 
+Path sharedCase(const std::string& name) {
+    const Path path = realRigs() / "../cases" / name;
+    return !realRigs().empty() && isPresent(path) ? path : Path();
+}
+
 std::vector<Path> realCharacters() {
     std::vector<Path> paths;
     if (realRigs().empty()) return paths;

@@ -13,6 +13,8 @@ Path programPath();
 /// The real rigs, which are other people's work and so not part of the project: `SINEW_RIGS`, or
 /// shared/rigs beside it. Empty if they are not there.
 Path realRigs();
+/// A file among the cases beside the real rigs, such as "clothes/body.fbx"; empty if it is not there.
+Path sharedCase(const std::string& name);
 /// Those that are FBX or glTF, and that CREDITS.tsv calls full characters.
 std::vector<Path> realCharacters();
 

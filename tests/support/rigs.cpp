@@ -31,7 +31,7 @@ void RigBuilder::sheet(const std::string& name, int columns, int rows, const Pla
             const auto vertex = uint32_t(mesh.geometry.positions.size());
             const glm::vec3 position =
                 mesh.geometry.positions.emplace_back(place(float(column) / float(columns), float(row) / float(rows)));
-            mesh.geometry.corners.push_back({vertex});
+            mesh.geometry.corners.push_back({vertex, 0, {float(column) / float(columns), float(row) / float(rows)}});
             if (weigh) mesh.weights.items.append_range(weigh(position));
             mesh.weights.closeGroup();
             if (row == rows || column == columns) continue;
