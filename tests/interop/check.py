@@ -12,6 +12,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import garments
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 RIGS = Path(os.environ.get("SINEW_RIGS", ROOT.parent / "shared/rigs"))
@@ -85,6 +87,7 @@ def main() -> int:
         faults += [f"conversion: {path.name}: {from_node[str(path)]}" for path in converted
                    if from_node[str(path)]["errors"] or "failure" in from_node[str(path)]]
         faults += compare("Blender", report_of([*blender, HERE / "read_with_blender.py", "--"], folder, paths), pairs)
+        faults += garments.check(SINEW, blender, str(node[0]), folder)
         addon = subprocess.run([*blender, HERE / "try_addon.py", "--", SINEW, folder], capture_output=True, text=True)
         if addon.returncode != 0:
             faults.append(f"the Blender add-on: {addon.stderr[-1000:]}")

@@ -1,31 +1,8 @@
 // node read_with_node.mjs REPORT WEIGHT FILE...
 // Counts each file's vertices in three.js, and those that have that weight; and lists the glTF validator's errors.
 import { readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import validator from "gltf-validator";
-import { Texture, TextureLoader } from "three";
-import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
-import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
-
-// There is no browser here, and pictures do not matter.
-globalThis.window = globalThis.self = globalThis;
-globalThis.ProgressEvent = class {};
-TextureLoader.prototype.load = (_url, loaded) => (loaded?.(new Texture()), new Texture());
-
-const beside = (path, uri) => readFileSync(join(dirname(path), decodeURIComponent(uri)));
-
-async function sceneOf(path) {
-  const bytes = new Uint8Array(readFileSync(path));
-  if (path.endsWith(".fbx")) return new FBXLoader().parse(bytes.buffer, "");
-  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
-  if (!path.endsWith(".gltf")) return (await loader.parseAsync(bytes.buffer, "")).scenes[0];
-  const json = JSON.parse(readFileSync(path, "utf8"));
-  for (const buffer of json.buffers.filter(({ uri }) => !uri.startsWith("data:"))) {
-    buffer.uri = `data:application/octet-stream;base64,${beside(path, buffer.uri).toString("base64")}`;
-  }
-  return (await loader.parseAsync(JSON.stringify(json), "")).scenes[0];
-}
+import { beside, sceneOf } from "./three_scene.mjs";
 
 async function count(path, weight) {
   const result = { vertices: 0, marked: 0 };
