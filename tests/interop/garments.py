@@ -48,7 +48,8 @@ def check(sinew: Path, blender: Command, node: str, folder: Path) -> list[str]:
     faults = []
     for suffix, unit in ((".fbx", 0.01), (".glb", 1.0)):
         dressed, posed = folder / f"dressed{suffix}", folder / "posed.obj"
-        run(sinew, "edit", folder / f"jacket{suffix}", "-o", dressed, f"transfer from={json.dumps(str(body))} align=auto")
+        step = f"transfer from={json.dumps(str(body))} align=auto"
+        run(sinew, "edit", folder / f"jacket{suffix}", "-o", dressed, step)
         run(sinew, "edit", dressed, "-o", posed)
         lines = posed.read_text().splitlines()
         ours = unit * np.array([line.split()[1:] for line in lines if line.startswith("v ")], dtype=float)
@@ -57,7 +58,8 @@ def check(sinew: Path, blender: Command, node: str, folder: Path) -> list[str]:
             "three.js": ([node, HERE / "pose_with_node.mjs", report, dressed], unit),
         }
         if suffix == ".fbx":
-            readers["Autodesk's SDK"] = ([node, HERE / "pose_with_node.mjs", report, through_autodesk_sdk(dressed)], 1.0)
+            converted = through_autodesk_sdk(dressed)
+            readers["Autodesk's SDK"] = ([node, HERE / "pose_with_node.mjs", report, converted], 1.0)
         for reader, (command, scale) in readers.items():
             run(*command)
             gap = furthest(scale * np.array(json.loads(report.read_text())), ours)

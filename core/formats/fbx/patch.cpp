@@ -160,12 +160,19 @@ private:
         const glm::dmat4 toFile = glm::inverse(glm::dmat4(skeleton_.fileToWorld));
         std::vector<glm::dmat4> bound;
         for (const Node& node : skeleton_.nodes) bound.push_back(toFile * glm::dmat4(node.bindWorld));
-        if (!fitOf(*changes_.state().rig, skeleton_, mesh).empty()) {
-            for (const Joint& joint : skin.joints)
-                bound[joint.node] =
-                    toFile * glm::dmat4(skin.meshBind) * glm::dmat4(inverseOrIdentity(joint.inverseBind));
+        const std::vector<glm::mat4> fit = fitOf(*changes_.state().rig, skeleton_, mesh);
+        glm::dmat4 meshBind = toFile * glm::dmat4(skin.meshBind);
+        // Blender cannot bind a bone with a scale. So a new skeleton's holder is said to have been moved and scaled,
+        // or with none the mesh, which three.js does not understand.
+        if (const NodeId holder = skeleton_.nodes[skeleton_.bones.front().node].parent; !fit.empty() && skin.added) {
+            const bool holderMoves = holder != kNone && skeleton_.nodes[holder].added;
+            for (NodeId node = holder; holderMoves && node != kNone; node = skeleton_.nodes[node].parent)
+                bound[node] = toFile * glm::dmat4(fit.front() * skeleton_.nodes[node].bindWorld);
+            if (!holderMoves) meshBind = toFile * glm::dmat4(inverseOrIdentity(fit.front()) * skin.meshBind);
         }
-        bound[instance.node] = toFile * glm::dmat4(skin.meshBind) * glm::dmat4(inverseOrIdentity(instance.meshToNode));
+        for (const Joint& joint : fit.empty() ? std::span<const Joint>() : skin.joints)
+            bound[joint.node] = meshBind * glm::dmat4(inverseOrIdentity(joint.inverseBind));
+        bound[instance.node] = meshBind * glm::dmat4(inverseOrIdentity(instance.meshToNode));
         return bound;
     }
 
