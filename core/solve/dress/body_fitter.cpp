@@ -420,7 +420,7 @@ BodyFit BodyFitter::fit(std::span<const SurfaceSample> garment, Search search, P
     standing.match(standing.motions(), 1);
     standing.settleOffset();
     if (best.misfit() < kBetter * standing.misfit()) best.simplify();
-    const BodyFit found = best.result();
+    BodyFit found = best.result();
     const bool isGood = best.cost() < 0.88f && best.strayPart() < 0.46f && best.isWrapped(0);
     // Sleeves are a small part of a coat, so they gain less.
     const bool isBetter = best.misfit() < (found.limbDegrees > 15 ? kBetter : kClearlyBetter) * standing.misfit();

@@ -64,7 +64,7 @@ Covers::Covers(const SkinView& skin, const Pieces& pieces, uint32_t look, size_t
     if (std::ranges::contains(isGarment, true)) spots_ = coveredBy(isGarment);
 }
 
-/// By piece: it is large, and bends with the body. A plate, a strand of hair or an eye is no cloth, and no skin.
+/// By piece: it is large, and bends with the body. A plate, hair or an eye is no cloth, and no skin.
 std::vector<bool> Covers::findCloth(std::span<const MeshId> meshes) const {
     std::vector<bool> isCloth(pieces_.size());
     if (pieces_.size() < 2) return isCloth;
@@ -83,7 +83,9 @@ std::vector<bool> Covers::findCloth(std::span<const MeshId> meshes) const {
                 row.empty() ? BoneKind::Helper : kinds[std::ranges::max(row, {}, &Influence::weight).bone];
             return kind <= BoneKind::Twist && kind != BoneKind::Head;
         });
-        isCloth[piece] = bends && 4 * size_t(onBody) > points.size();
+        const bool isHair = hasWord(skin_.skeleton.instances[skin_.surface().meshOf(points.front())].name,
+                                    R"(\w*hair\w*|pony\w*|beard)");
+        isCloth[piece] = bends && !isHair && 4 * size_t(onBody) > points.size();
     }
     return isCloth;
 }

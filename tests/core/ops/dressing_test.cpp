@@ -74,7 +74,7 @@ TEST_F(Dressing, AFileWithNoSkeletonOpensAndSaysWhatItNeeds) {
 }
 
 TEST_F(Dressing, TransferFitsTheBodyAndTheSavedGarmentKeepsItsVertices) {
-    Model model = open(jacket);
+    OpenedModel model = open(jacket);
     const std::vector<glm::vec3> modelled = model.state.surface().positions;
     EXPECT_THAT(run(model.state, {transferFrom(body, "align=auto")}).summary, HasSubstr("limbs turned by up to 35°"));
     expectWorn(model.state);
@@ -86,7 +86,7 @@ TEST_F(Dressing, TransferFitsTheBodyAndTheSavedGarmentKeepsItsVertices) {
 }
 
 TEST_F(Dressing, ANewSkinsBindPoseListsEveryNodeAsItsClusterHasIt) {
-    Model model = open(jacket);
+    OpenedModel model = open(jacket);
     run(model.state, {transferFrom(body, "align=auto")});
     save(model, jacket);
     const std::string bytes = readFile(jacket);
@@ -346,7 +346,7 @@ TEST_F(ClothesCases, CheckFindsGarmentsWithNoSkinAndThenTheThighThroughTheSkirt)
 
 TEST_F(ClothesCases, TheRepairHalvesWhatComesThroughATightSuitAndLeavesBareSkin) {
     const TemporaryFolder folder;
-    Model model = open(fileOf("tight_suit.glb"));
+    OpenedModel model = open(fileOf("tight_suit.glb"));
     const State before = model.state;
     run(model.state, {"repair problem=poke-through"});
     save(model, folder / "mended.glb");
