@@ -148,8 +148,9 @@ private:
             matches[i] = matchOf(point, donor);
             const VertexId twin = matches[i].nearest;
             if (twin != kNone)
-                points[i].amount = std::max(source_.selection.count() == 0 ? 0 : source_.reachOf(point),
-                                            source_.reachOf(source_.topology->pointOf[twin]));
+                points[i].amount = source_.maskOf(point) *
+                                   std::max(source_.selection.count() == 0 ? 0 : source_.reachOf(point, Masking::Off),
+                                            source_.reachOf(source_.topology->pointOf[twin], Masking::Off));
         });
         const auto isFar = [&](const Donor::Match& match) {
             return match.distance > 0.05f * rig.bindBounds.diagonal();
