@@ -12,6 +12,7 @@ Operations hideOperations();
 Operations showOperations();
 Operations arrangeOperations();
 Operations poseOperations();
+Operations poseLimbsOperations();
 Operations savedPosesOperations();
 Operations lockOperations();
 Operations deformOperations();

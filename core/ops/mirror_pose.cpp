@@ -1,7 +1,6 @@
-#include <glm/gtc/quaternion.hpp>
-#include <glm/matrix.hpp>
 
 #include "core/ops/catalogue.h"
+#include "core/solve/posing/poser.h"
 
 namespace sinew {
 namespace {
@@ -16,18 +15,11 @@ Report mirrorPose(State& state, const Arguments& arguments, Progress& /*progress
     const bool flips = arguments.text("mode") == "flip";
     for (BoneId bone = 0; bone < partners.size(); ++bone) {
         const NodeId node = skeleton.bones[bone].node;
-        const std::optional<Plane>& plane = mirror.planeOf(skeleton, bone);
-        if (!plane) continue;
-        const glm::mat4 reflection(glm::mat3(1) - 2.0f * glm::outerProduct(plane->normal, plane->normal));
         const NodeId source = skeleton.bones[partners[bone]].node;
         // Copying fills in the side that was not posed.
         if (!flips && (before.offsets.contains(node) || !before.offsets.contains(source))) continue;
-        const glm::mat4 axes = glm::mat3(inverseOrIdentity(skeleton.nodes[node].bindWorld) * reflection *
-                                         skeleton.nodes[source].bindWorld);
-        state.pose.setOffset(node,
-                             before.offsets.contains(source)
-                                 ? Transform::of(axes * before.offsetOf(source).matrix() * inverseOrIdentity(axes))
-                                 : Transform{});
+        if (const auto offset = mirroredOffset(state, partners[bone], bone, before.offsetOf(source)))
+            state.pose.setOffset(node, *offset);
     }
     return {};
 }

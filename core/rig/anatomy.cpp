@@ -75,7 +75,8 @@ std::vector<BodyPart> bodyPartsOf(const Skeleton& skeleton) {
         const bool isOnTrunk = above == BodyPart::Hips || above == BodyPart::Spine;
         if (isOnTrunk && part == BodyPart::Shin) part = BodyPart::Thigh;
         if (part == BodyPart::Hips && sideInName(name) != 0) part = BodyPart::Unknown;
-        if (part == BodyPart::Hand && hasWord(name, "finger")) part = BodyPart::Unknown;
+        if ((part == BodyPart::Hand && hasWord(name, "finger")) || hasWord(name, R"(\w*carpal|palm)"))
+            part = BodyPart::Unknown;
         if (part <= BodyPart::Little && (above == BodyPart::Foot || above == BodyPart::Toe) &&
             part != BodyPart::Unknown)
             part = BodyPart::Toe;

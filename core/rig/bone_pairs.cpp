@@ -1,5 +1,6 @@
 #include "core/rig/bone_pairs.h"
 
+#include <numeric>
 #include <ranges>
 #include <unordered_map>
 
@@ -94,6 +95,19 @@ std::vector<std::pair<BoneId, BoneId>> pairsByName(const Skeleton& skeleton, std
         }
     }
     return pairs;
+}
+
+float facingDegrees(const Skeleton& skeleton) {
+    std::vector<BoneId> bones(skeleton.bones.size());
+    std::ranges::iota(bones, 0);
+    glm::vec3 left(0);
+    for (const auto& [one, other] : pairsByName(skeleton, bones))
+        left +=
+            unitOr(skeleton.bindHead(one) - skeleton.bindHead(other), {}) * float(sideInName(skeleton.bones[one].name));
+    // A stance may be a little askew, and the character still faces along an axis.
+    return glm::length(glm::vec2(left.x, left.z)) < 0.5f
+               ? 0
+               : 90 * std::round(glm::degrees(std::atan2(-left.z, left.x)) / 90);
 }
 
 std::vector<BoneId> pairBones(const Skeleton& skeleton, const Assembly& assembly, const Mirror& mirror) {

@@ -14,6 +14,9 @@ int sideInName(const std::string& name);
 /// Those of `bones` whose names differ only in their side.
 std::vector<std::pair<BoneId, BoneId>> pairsByName(const Skeleton& skeleton, std::span<const BoneId> bones);
 
+/// The angle about Y that a skeleton faces at, going by its named sides: 0 for +Z, or if it has none.
+float facingDegrees(const Skeleton& skeleton);
+
 /// Each bone's partner within its character, or itself: by name, and then by position.
 std::vector<BoneId> pairBones(const Skeleton& skeleton, const Assembly& assembly, const Mirror& mirror);
 

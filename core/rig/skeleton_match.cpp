@@ -18,7 +18,9 @@ struct Outline {
         for (BoneId bone = 0; bone < kinds.size(); ++bone) {
             heads.push_back(skeleton.bindHead(bone));
             sides.push_back(sideInName(skeleton.bones[bone].name));
-            if (skeleton.bones[bone].parent == kNone) roots.push_back(bone);
+            const BoneId parent = skeleton.bones[bone].parent;
+            ranks.push_back(parent != kNone && parts[parent] == parts[bone] ? ranks[parent] + 1 : 0);
+            if (parent == kNone) roots.push_back(bone);
             if (kinds[bone] <= BoneKind::Head) bounds.add(heads.back());
         }
         if (bounds.empty()) bounds = boundsOf(heads);
@@ -37,6 +39,7 @@ struct Outline {
     std::vector<float> reach;  // The longest way to a tip.
     std::vector<glm::vec3> heads;
     std::vector<int> sides;
+    std::vector<int> ranks;  // Among the bones of one part, such as a finger's.
     std::vector<BoneId> roots;
     Box bounds;
 };
@@ -116,12 +119,13 @@ private:
         const bool sameKind =
             theirs_.kinds[a] == ours_.kinds[b] || (isOfTheBody(theirs_.kinds[a]) && isOfTheBody(ours_.kinds[b]));
         if (otherSide || (coincides < 0.5f && !samePart && (bothSayPart || !sameKind || sharesNames_))) return 0;
+        const bool sameRank = samePart && theirs_.ranks[a] == ours_.ranks[b] && ours_.parts[b] != BodyPart::Spine;
         const float slack = 0.03f * ours_.size();
         const auto [shorter, longer] = std::minmax({theirs_.reach[a] * scale_ + slack, ours_.reach[b] + slack});
         // Lowering an arm leaves its fingers as far forward as they were.
         const float lies = within(glm::length(apart), 0.4f) * (0.5f + 0.5f * within(apart.z, 0.02f));
         return std::max(0.0f, 1.5f * coincides + 0.7f * lies + 0.7f * float(std::pow(shorter / longer, 2)) +
-                                  (samePart ? 2.0f : 0) + (sameKind ? 0 : -0.5f) - 0.5f);
+                                  (samePart ? 2.0f : 0) + (sameRank ? 0.7f : 0) + (sameKind ? 0 : -0.5f) - 0.5f);
     }
 
     /// Greedily, the best first.

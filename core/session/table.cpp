@@ -50,6 +50,7 @@ const Operations& allOperations() {
                  showOperations,
                  arrangeOperations,
                  poseOperations,
+                 poseLimbsOperations,
                  savedPosesOperations,
                  mirrorPoseOperations,
                  rangeOfMotionOperations,

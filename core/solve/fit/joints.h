@@ -29,13 +29,13 @@ public:
     std::vector<Pose> anyBends(uint32_t pairs) const;
     /// The same within what a body does: elbows, knees and fingers are hinges.
     std::vector<Pose> plausibleBends(uint32_t pairs) const;
+    /// The direction in which the end of a hinged bone goes; zero for any other.
+    glm::vec3 flexOf(BoneId bone) const;
 
 private:
     void measure();
     void findLeaders();
     bool follows(BoneId bone, BoneId leader) const;
-    /// The direction in which the end of a hinged bone goes; zero for any other.
-    glm::vec3 flexOf(BoneId bone) const;
     /// `turns` has a rotation vector for each bone, in the axes of the bind pose.
     Pose poseOf(std::span<const glm::vec3> turns) const;
 
