@@ -170,6 +170,15 @@ std::vector<Problem> Scan::problems(uint32_t mostInfluences) const {
         found.push_back(gather({std::exchange(first, last), last}, mostInfluences));
     }
     groupByCause(*state.topology, found);
+    // One that has spread well beyond what was accepted is news again.
+    std::erase_if(found, [&](const Problem& problem) {
+        const auto accepted = state.dismissed.find(std::string(kProblemNames[size_t(problem.kind)]));
+        return !problem.isError() && accepted != state.dismissed.end() &&
+               2 * size_t(std::ranges::count_if(
+                       problem.vertices,
+                       [&](VertexId vertex) { return std::ranges::binary_search(*accepted->second, vertex); })) >=
+                   problem.vertices.size();
+    });
     std::ranges::stable_sort(found, {}, [](const Problem& problem) {
         return problem.isError() ? std::pair(problem.kind, -problem.severity)
                                  : std::pair(ProblemKind::Spike, -problem.visibility);

@@ -69,8 +69,8 @@ bool sameSavedParts(const State& a, const State& b) {
     return a.skeleton == b.skeleton && a.rules == b.rules && a.masks == b.masks && a.topology == b.topology &&
            a.assembly == b.assembly && a.lockedMeshes == b.lockedMeshes && a.unwelded == b.unwelded &&
            a.welded == b.welded && a.unmended == b.unmended && a.namedSelections == b.namedSelections &&
-           a.namedPoses == b.namedPoses && a.stack.active == b.stack.active && a.stack.layers == b.stack.layers &&
-           (!a.stack.isFlat() || a.weights.sameValuesAs(b.weights));
+           a.namedPoses == b.namedPoses && a.dismissed == b.dismissed && a.stack.active == b.stack.active &&
+           a.stack.layers == b.stack.layers && (!a.stack.isFlat() || a.weights.sameValuesAs(b.weights));
 }
 
 bool sameState(const State& a, const State& b) {

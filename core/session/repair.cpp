@@ -75,6 +75,21 @@ Report selectProblems(State& state, const Arguments& arguments, Progress& progre
     return {phrase("%1 selected", countedVertices(state.selection.count()))};
 }
 
+Report dismissProblems(State& state, const Arguments& arguments, Progress& /*progress*/) {
+    if (state.selection.count() == 0) throw Error(phrase("select the vertices of the warning first"));
+    auto& accepted = state.dismissed[arguments.text("problem")];
+    std::vector<VertexId> both;
+    std::ranges::set_union(state.selection.selected(), accepted ? *accepted : std::vector<VertexId>(),
+                           std::back_inserter(both));
+    accepted = std::make_shared<const std::vector<VertexId>>(std::move(both));
+    return {};
+}
+
+Report recallProblems(State& state, const Arguments& /*arguments*/, Progress& /*progress*/) {
+    state.dismissed.clear();
+    return {};
+}
+
 }  // namespace
 
 std::vector<Step> stepsToFix(const State& state, std::span<const Problem> problems) {
@@ -113,6 +128,11 @@ Operations repairOperations() {
         {"repair", "Find problems and apply the fix that the Problems panel offers for each, whatever mask is active.",
          parameters, repair, Writes::Composite},
         {"select-problems", "Find problems and select their vertices.", parameters, selectProblems},
+        {"dismiss-problem",
+         "Accept a warning on the selected vertices. It is no longer listed or repaired. An error cannot be dismissed.",
+         {Parameter::choice("problem", std::span(kProblemNames).subspan(size_t(ProblemKind::Spike)), "Its kind")},
+         dismissProblems},
+        {"recall-problems", "List the dismissed warnings again.", {}, recallProblems},
     };
 }
 

@@ -23,6 +23,13 @@ float selectionStrength(const State& state, VertexId point) {
 
 }  // namespace
 
+Pose State::stillPossible(Pose kept) const {
+    if (kept.base.clip >= clips->size())
+        kept.base = {kept.base.kind == PoseBase::Kind::Bind ? kept.base.kind : PoseBase::Kind::Saved};
+    std::erase_if(kept.offsets, [&](const auto& entry) { return entry.first >= skeleton->nodes.size(); });
+    return kept;
+}
+
 float State::reachOf(VertexId point, Masking masking) const {
     return isSkinned(point) ? selectionStrength(*this, point) * maskOf(point, masking) : 0;
 }

@@ -37,6 +37,8 @@ struct State {
     Pose pose;
     std::map<std::string, std::shared_ptr<const std::vector<VertexId>>> namedSelections;
     std::map<std::string, Pose> namedPoses;
+    /// By the name of a kind of warning: the vertices, sorted, on which the rigger has accepted it.
+    std::map<std::string, std::shared_ptr<const std::vector<VertexId>>> dismissed;
 
     /// Shares that were copied, for pasting.
     Row clipboard;
@@ -71,6 +73,9 @@ struct State {
     std::shared_ptr<const EvaluatedPose> evaluate(const Pose& posed, const EvaluatedPose* previous = nullptr) const {
         return std::make_shared<const EvaluatedPose>(*rig, *clips, skeleton, rules, posed, previous);
     }
+
+    /// A pose that was kept, without the clip and the bones that have been undone since.
+    Pose stillPossible(Pose kept) const;
 
     PosedSurface posedSurface() const {
         PosedSurface posed(surface());

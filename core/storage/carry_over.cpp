@@ -396,6 +396,9 @@ private:
                 state_.namedSelections[name] = std::make_shared<const std::vector<VertexId>>(std::move(vertices));
             }
         }
+        state_.dismissed.clear();
+        for (const auto& [kind, kept] : work_.dismissed)
+            state_.dismissed[kind] = std::make_shared<const std::vector<VertexId>>(carried(kept));
         state_.unwelded = std::make_shared<const std::vector<VertexId>>(carried(work_.unwelded, true));
         state_.welded = std::make_shared<const std::vector<VertexId>>(carried(work_.welded, true));
         state_.mend([mended = carried(work_.mended, true)](VertexId vertex) {

@@ -176,7 +176,9 @@ private:
         merge(from_.unwelded, to_.unwelded);
         merge(from_.welded, to_.welded);
         for (const auto& [name, given] : from_.namedSelections) merge(given, to_.namedSelections[name]);
-        std::erase_if(to_.namedSelections, [](const auto& entry) { return entry.second->empty(); });
+        for (const auto& [kind, given] : from_.dismissed) merge(given, to_.dismissed[kind]);
+        for (auto* sets : {&to_.namedSelections, &to_.dismissed})
+            std::erase_if(*sets, [](const auto& entry) { return entry.second->empty(); });
         std::set<VertexId> mended;
         for (const VertexId vertex : from_.rig->malformed) {
             if (!from_.unmended->contains(vertex)) mended.insert(vertexIn_[vertex]);
@@ -252,6 +254,7 @@ State takeFromScene(const State& scene, const PlaceInScene& place, const State& 
     file.stack = {};
     file.masks.clear();
     file.namedSelections.clear();
+    file.dismissed.clear();
     file.lockedMeshes.clear();
     file.unwelded = file.welded = std::make_shared<const std::vector<VertexId>>();
     file.rules = {.bones = std::vector<BoneSwitches>(opened.rules.bones.size()),

@@ -88,8 +88,8 @@ StagedSideFile::StagedSideFile(const Changes& changes, const Path& model, const 
     if (state.rules.influenceLimit == startingInfluenceLimit(changes.inFile()))
         usual.influenceLimit = state.rules.influenceLimit;
     const bool needed = !vertices.empty() || !state.stack.isFlat() || !state.masks.empty() || state.rules != usual ||
-                        !state.namedSelections.empty() || !state.namedPoses.empty() || !state.unwelded->empty() ||
-                        !state.welded->empty() || !state.lockedMeshes.empty() ||
+                        !state.namedSelections.empty() || !state.namedPoses.empty() || !state.dismissed.empty() ||
+                        !state.unwelded->empty() || !state.welded->empty() || !state.lockedMeshes.empty() ||
                         state.assembly->places() != state.rig->places;
     if (!needed && !isPresent(path_)) return;
 

@@ -118,9 +118,11 @@ Json encodeMesh(const Work& work, const Work::Mesh& mesh) {
         put(layers, layer.name, std::move(part));
     }
     put(json, "layers", std::move(layers));
-    Json selections;
-    for (const auto& [name, vertices] : work.selections) put(selections, name, packVertices(vertices, range));
-    put(json, "selections", std::move(selections));
+    for (const auto& [key, sets] : {std::pair("selections", &work.selections), {"dismissed", &work.dismissed}}) {
+        Json packed;
+        for (const auto& [name, vertices] : *sets) put(packed, name, packVertices(vertices, range));
+        put(json, key, std::move(packed));
+    }
     return json;
 }
 
@@ -144,8 +146,9 @@ void decodeMesh(const Json& json, Work::Mesh& mesh, Work& work) {
         unpackRows(memberOf(part, "weights"), range, work.bones.size(), layer.weights);
         if (&layer != work.layers.data()) unpackValues(memberOf(part, "coverage"), range, layer.coverage);
     }
-    for (const auto& [name, numbers] : memberOf(json, "selections").items())
-        unpackVertices(numbers, range, work.selections[name]);
+    for (const auto& [key, sets] : {std::pair("selections", &work.selections), {"dismissed", &work.dismissed}}) {
+        for (const auto& [name, numbers] : memberOf(json, key).items()) unpackVertices(numbers, range, (*sets)[name]);
+    }
 }
 
 void addMask(Work& work, const std::string& name, bool locked) {

@@ -128,6 +128,7 @@ Work captureAllButShapes(const State& state, std::span<const VertexId> stored) {
     }
     work.activeLayer = state.stack.active;
     for (const auto& [name, vertices] : state.namedSelections) work.selections[name] = renumbered(*vertices);
+    for (const auto& [kind, vertices] : state.dismissed) work.dismissed[kind] = renumbered(*vertices);
     for (const auto& [name, pose] : state.namedPoses) work.poses[name] = capturePose(state, pose);
     return work;
 }
@@ -145,6 +146,7 @@ std::vector<uint8_t> Work::workedVertices() const {
     mark(welded);
     for (const Layer& layer : layers) mark(layer.weights.weighted());
     for (const auto& [name, vertices] : selections) mark(vertices);
+    for (const auto& [kind, vertices] : dismissed) mark(vertices);
     for (const Mask& mask : masks) mask.values.forEachNonZero([&](VertexId vertex, float) { worked[vertex] = 1; });
     return worked;
 }

@@ -71,6 +71,7 @@ struct Work {
     LayerId activeLayer = kBaseLayer;
     /// These lists are sorted.
     std::map<std::string, std::vector<VertexId>> selections;
+    std::map<std::string, std::vector<VertexId>> dismissed;
     std::vector<VertexId> unwelded;
     std::vector<VertexId> welded;
     std::vector<VertexId> mended;

@@ -100,5 +100,21 @@ TEST(Problems, AFixThatCannotHelpIsNotOffered) {
     EXPECT_EQ(fixOfStretch(findProblemsAndFixes(state, 4, unwatched)), "");
 }
 
+TEST(Problems, ADismissedWarningStaysAwayAfterSavingUntilItIsRecalled) {
+    const TemporaryFolder folder;
+    OpenedModel model = open(projectPath("assets/sample.glb"));
+    Progress unwatched;
+    const auto countIn = [&](const State& state) { return findProblems(state, 4, unwatched).size(); };
+    const std::vector<Problem> all = findProblems(model.state, 4, unwatched);
+    const Problem spike = *std::ranges::find(all, ProblemKind::Spike, &Problem::kind);
+    model.state.select(spike.vertices, SelectMode::Replace);
+    run(model.state, {"dismiss-problem problem=spike"});
+    save(model, folder / "hero.glb");
+    State again = open(folder / "hero.glb").state;
+    EXPECT_EQ(countIn(again), all.size() - 1);
+    run(again, {"recall-problems"});
+    EXPECT_EQ(countIn(again), all.size());
+}
+
 }  // namespace
 }  // namespace sinew::testing
