@@ -1,9 +1,9 @@
 #include "render/surface_renderer.h"
 
-#include <QImage>
 #include <bit>
 
 #include "core/base/parallel.h"
+#include "render/material_image.h"
 
 namespace sinew {
 namespace {
@@ -60,11 +60,11 @@ void SurfaceRenderer::draw(std::span<const Run> runs, const State& state, const 
     gl_.glDisable(GL_CLIP_DISTANCE0);
 }
 
-void SurfaceRenderer::useMaterial(uint32_t material) {
+void SurfaceRenderer::useMaterial(Program& program, uint32_t material) {
     const Material& used = rig_.materials[material];
     if (!textureOfMaterial_.contains(material)) {
-        const auto [entry, isNew] = textures_.try_emplace(used.textureBytes);
-        const QImage image = isNew ? QImage::fromData(QByteArrayView(used.textureBytes)) : QImage();
+        const auto [entry, isNew] = textures_.try_emplace({used.textureBytes, used.opacityBytes});
+        const QImage image = isNew ? imageOf(used) : QImage();
         if (!image.isNull()) {
             entry->second = std::make_unique<QOpenGLTexture>(image.transformed(QTransform::fromScale(1, -1)));
             entry->second->setMinMagFilters(QOpenGLTexture::LinearMipMapLinear, QOpenGLTexture::Linear);
@@ -73,19 +73,26 @@ void SurfaceRenderer::useMaterial(uint32_t material) {
     }
     QOpenGLTexture* texture = textureOfMaterial_[material];
     if (texture != nullptr) texture->bind(SkinBuffers::kFirstFreeUnit);
-    faceProgram_.set("hasTexture", texture != nullptr);
-    faceProgram_.set("materialColour", glm::pow(used.colour, glm::vec3(1 / 2.2f)));
+    program.set("hasTexture", texture != nullptr);
+    program.set("isCutOut", texture != nullptr && used.isCutOut);
+    program.set("materialColour", glm::pow(used.colour, glm::vec3(1 / 2.2f)));
 }
 
 void SurfaceRenderer::drawFaces(std::span<const Run> runs, const State& state, const DisplayOptions& display,
                                 const View& view) {
-    Program& program = faceProgram_;
+    const bool byMaterial = display.shading == Shading::Material;
+    // A shader that may discard is slower even where it does not, so the weights have one without.
+    if (byMaterial && !cutOutProgram_)
+        cutOutProgram_.emplace(gl_, QStringList{"skin.glsl", "surface.vert"},
+                               QStringList{"cut_out.glsl", "surface.frag"});
+    Program& program = byMaterial ? *cutOutProgram_ : faceProgram_;
     program.use();
     buffers_.bind(program);
     program.set("image", SkinBuffers::kFirstFreeUnit);
     program.set("worldToClip", view.projection().worldToClip);
     program.set("worldToView", view.worldToView);
     program.set("shading", int(display.shading >= Shading::Coverage ? Shading::Weights : display.shading));
+    program.set("contours", display.contours && display.shading == Shading::Weights);
     program.set("storedWeights", display.storedWeights);
     program.set("influenceLimit", float(state.rules.influenceLimit));
     program.set("hasSelection", state.selection.count() > 0);
@@ -99,13 +106,12 @@ void SurfaceRenderer::drawFaces(std::span<const Run> runs, const State& state, c
     gl_.glPolygonOffset(1.5f, 2);
 
     const std::vector<Patch>& patches = rig_.surface.patches;
-    const bool byMaterial = display.shading == Shading::Material;
     InstanceId instance = kNone;
     for (const Run& run : runs) {
         if (std::exchange(instance, run.instance) != run.instance) buffers_.chooseInstance(program, instance);
         for (uint32_t first = run.patches.begin, last = first; first < run.patches.end; first = last) {
             while (last < run.patches.end && (!byMaterial || patches[last].material == patches[first].material)) ++last;
-            if (byMaterial) useMaterial(patches[first].material);
+            if (byMaterial) useMaterial(program, patches[first].material);
             const uint32_t begin = patches[first].triangles.begin;
             gl_.glDrawElements(GL_TRIANGLES, GLsizei(3 * (patches[last - 1].triangles.end - begin)), GL_UNSIGNED_INT,
                                bufferOffset(begin * sizeof(Triangle)));

@@ -41,17 +41,18 @@ private:
     void drawFaces(std::span<const Run> runs, const State& state, const DisplayOptions& display, const View& view);
     void drawMarks(std::span<const Run> runs, const State& state, const DisplayOptions& display, const View& view);
     void drawElements(GLenum mode, PatchElements& elements, std::span<const Run> runs);
-    void useMaterial(uint32_t material);
+    void useMaterial(Program& program, uint32_t material);
 
     Gl& gl_;
     const Rig& rig_;
     SkinBuffers buffers_;
     Program faceProgram_;
+    std::optional<Program> cutOutProgram_;
     std::optional<Program> markProgram_;
     Buffer triangles_;
     PatchElements edges_;
     PatchElements points_;
-    std::map<std::string_view, std::unique_ptr<QOpenGLTexture>> textures_;
+    std::map<std::pair<std::string_view, std::string_view>, std::unique_ptr<QOpenGLTexture>> textures_;
     std::map<uint32_t, QOpenGLTexture*> textureOfMaterial_;
     float edgeMetres_ = 0;
 };

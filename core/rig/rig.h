@@ -17,6 +17,8 @@ struct Material {
     glm::vec3 colour{0.8f};    ///< Linear.
     std::string textureName;   ///< As the file gives it; empty if there is no colour texture.
     std::string textureBytes;  ///< An image file's content; empty if it was not found.
+    bool isCutOut = false;     ///< It has holes where the texture's alpha is low, as hair and lashes do.
+    std::string opacityBytes;  ///< An image that stands in for that alpha, if there is one.
 };
 
 /// What a mesh is to the character. Only a part of it gets a skin without being selected.

@@ -13,6 +13,7 @@
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/formats/texture_file.h"
+#include "core/rig/anatomy.h"
 
 namespace sinew {
 namespace {
@@ -24,7 +25,7 @@ glm::mat4 toGlm(const aiMatrix4x4& matrix) { return glm::transpose(glm::make_mat
 class Materials {
 public:
     Materials(const aiScene& source, Path folder, std::vector<Material>& materials)
-        : source_(source), folder_(std::move(folder)), materials_(materials) {}
+        : source_(source), textures_(std::move(folder)), materials_(materials) {}
 
     uint32_t of(const aiMesh& mesh) {
         const auto [entry, isNew] = numbers_.try_emplace(mesh.mMaterialIndex, uint32_t(materials_.size()));
@@ -46,17 +47,28 @@ private:
             return material;
         }
         material.textureName = validUtf8(text.C_Str());
-        const aiTexture* embedded = source_.GetEmbeddedTexture(text.C_Str());
-        if (embedded != nullptr && embedded->mHeight == 0 && embedded->pcData != nullptr) {
-            material.textureBytes.assign(reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth);
-        } else {
-            material.textureBytes = findTexture(material.textureName, folder_);
-        }
+        material.textureBytes = imageNamed(text);
+        // The texture takes the colour's place, whatever was left in that.
+        if (!material.textureBytes.empty()) material.colour = glm::vec3(1);
+        aiString opacity;
+        const bool hasOpacity = source.GetTexture(aiTextureType_OPACITY, 0, &opacity) == AI_SUCCESS;
+        // Elsewhere, games keep gloss in the alpha.
+        material.isCutOut =
+            hasOpacity || hasWord(validUtf8(material.name),
+                                  R"(\w*hair\w*|\w*lash\w*|\w*brows?|beard|fur|opacity|alpha|transparen\w*)");
+        if (hasOpacity && opacity != text) material.opacityBytes = imageNamed(opacity);
         return material;
     }
 
+    std::string imageNamed(const aiString& name) const {
+        const aiTexture* embedded = source_.GetEmbeddedTexture(name.C_Str());
+        if (embedded == nullptr || embedded->mHeight != 0 || embedded->pcData == nullptr)
+            return textures_.find(validUtf8(name.C_Str()));
+        return {reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth};
+    }
+
     const aiScene& source_;
-    Path folder_;
+    TextureFinder textures_;
     std::vector<Material>& materials_;
     std::map<unsigned, uint32_t> numbers_;
 };

@@ -2,8 +2,6 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
-#include "core/formats/texture_file.h"
-
 namespace sinew::gltf {
 namespace {
 
@@ -55,7 +53,7 @@ void SurfaceReader::readTexture(const Json& reference, Material& material) const
     const std::string uri = textOf(image, "uri");
     if (const std::optional<Path> path = fileOfUri(uri)) {
         material.textureName = utf8Of(*path);
-        material.textureBytes = findTexture(material.textureName, file_.folder);
+        material.textureBytes = textures_.find(material.textureName);
         return;
     }
     material.textureName = "*" + std::to_string(countOf(*texture, "source"));
@@ -77,6 +75,7 @@ uint32_t SurfaceReader::materialOf(const Json& primitive) {
     if (const Json& colour = colourMember(source, "baseColorFactor", "diffuseFactor"); colour.size() == 4)
         material.colour = glm::clamp(glm::make_vec3(colour.get<std::array<float, 4>>().data()), 0.0f, 1.0f);
     readTexture(colourTexture(source), material);
+    material.isCutOut = textOf(source, "alphaMode") == "MASK" || textOf(source, "alphaMode") == "BLEND";
     return entry->second;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/formats/gltf/accessors.h"
 #include "core/formats/scene.h"
+#include "core/formats/texture_file.h"
 
 namespace sinew::gltf {
 
@@ -19,6 +20,7 @@ private:
     void readTexture(const Json& reference, Material& material) const;
 
     const Container& file_;
+    TextureFinder textures_{file_.folder};
     std::vector<Material>& materials_;
     std::map<size_t, uint32_t> numbers_;  // By the file's index.
 };

@@ -1,0 +1,1 @@
+#define CUTS_OUT
