@@ -20,6 +20,7 @@ struct DisplayOptions {
     MaskId mask = kNone;         ///< Or this, if there is one.
     bool storedWeights = false;  ///< Instead of shares.
     bool wireframe = false;
+    bool contours = false;  ///< A line at each tenth of the weight.
     bool vertices = false;  ///< Selected ones are drawn in any case.
     bool grid = true;
     bool smoothEdges = false;

@@ -36,12 +36,17 @@ void drawBone(Overlay& overlay, const Drawn& bone, glm::vec3 colour, bool stress
 
 }  // namespace
 
-void drawSkeleton(Overlay& overlay, const EvaluatedPose& evaluated, const Rules& rules, const Projection& projection,
-                  std::span<const BoneId> chosen, BoneId hovered) {
+void drawSkeleton(Overlay& overlay, const EvaluatedPose& evaluated, const Rules& rules, const std::vector<bool>& idle,
+                  const Projection& projection, std::span<const BoneId> chosen, BoneId hovered) {
     const std::vector<Bone>& bones = evaluated.skeleton().bones;
     for (BoneId bone = 0; bone < bones.size(); ++bone) {
         const auto drawn = drawnAt(evaluated, projection, bone);
         if (!drawn) continue;
+        if (idle[bone] && bone != hovered) {
+            overlay.line(drawn->head, drawn->tail, 1, {0.8f, 0.8f, 0.85f, 0.18f});
+            overlay.dot(drawn->head, 1.5f, {0.8f, 0.8f, 0.85f, 0.3f});
+            continue;
+        }
         const auto parent =
             bones[bone].parent == kNone ? std::nullopt : drawnAt(evaluated, projection, bones[bone].parent);
         if (parent && glm::distance(parent->tail, drawn->head) > 2) {

@@ -72,6 +72,26 @@ std::vector<std::string> notesOnSharedWeights(const State& before, const State& 
     return notes;
 }
 
+std::vector<bool> idleBones(const Skeleton& skeleton, std::span<const uint32_t> usage) {
+    std::vector<bool> moves(skeleton.nodes.size());
+    for (InstanceId instance = 0; instance < skeleton.instances.size(); ++instance) {
+        const Instance& placed = skeleton.instances[instance];
+        if (!placed.skinned()) moves[placed.node] = true;
+        for (BoneId bone = 0; placed.skinned() && bone < usage.size(); ++bone) {
+            if (usage[bone] > 0) moves[skeleton.skins[placed.skin].joints[bone].node] = true;
+        }
+    }
+    for (auto node = NodeId(moves.size()); node-- > 0;) {
+        if (moves[node] && skeleton.nodes[node].parent != kNone) moves[skeleton.nodes[node].parent] = true;
+    }
+    // Before a character is skinned, any bone may be meant.
+    const bool isSkinned = std::ranges::count_if(usage, [](uint32_t vertices) { return vertices > 0; }) > 1;
+    std::vector<bool> idle;
+    idle.reserve(skeleton.bones.size());
+    for (const Bone& bone : skeleton.bones) idle.push_back(isSkinned && !moves[bone.node] && !bone.isStill);
+    return idle;
+}
+
 std::string vertexLabel(const State& state, VertexId vertex) {
     const Surface& surface = state.surface();
     return state.skeleton->instances[surface.meshOf(vertex)].name + " " + std::to_string(surface.fileIndex[vertex]);

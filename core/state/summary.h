@@ -19,4 +19,7 @@ std::vector<std::string> notesOnSharedWeights(const State& before, const State& 
 /// "Body 1204": the mesh and the file's own number.
 std::string vertexLabel(const State& state, VertexId vertex);
 
+/// By bone: turning it would move nothing, as with an IK target or an end marker. `usage` is by countVerticesByBone().
+std::vector<bool> idleBones(const Skeleton& skeleton, std::span<const uint32_t> usage);
+
 }  // namespace sinew

@@ -6,6 +6,7 @@ uniform bool showsValues;  // In place of the shown bones' weight.
 uniform float influenceLimit;
 
 out vec3 worldPosition;
+out vec3 viewPosition;
 out vec3 viewNormal;
 out vec4 weight;  // The place on the ramp; and 1 where it is exactly 0, exactly 1, or a fault.
 out vec4 tint;    // A colour or a UV, and the selection strength.
@@ -19,6 +20,7 @@ void main() {
     gl_Position = worldToClip * vec4(skinned.position, 1);
     // Leaves next to nothing of a triangle that has a hidden corner.
     gl_ClipDistance[0] = mark.y > 0.0 ? -1e9 : 1.0;
+    viewPosition = (worldToView * vec4(skinned.position, 1)).xyz;
     viewNormal = normalize(mat3(worldToView) * skinned.normal);
 
     bool asShare = !storedWeights && skinned.shown.x > 0.0;
