@@ -6,17 +6,18 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
-#include <QToolButton>
 
 #include "core/base/text.h"
 #include "ui/panels/bone_tree.h"
+#include "ui/tools/pick_tools.h"
+#include "ui/viewport/viewport.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 #include "ui/window/theme.h"
 
 namespace sinew {
 
-BonePanel::BonePanel(Editor& editor, Actions& actions) : editor_(editor) {
+BonePanel::BonePanel(Editor& editor, Actions& actions, Viewport& viewport) : editor_(editor) {
     auto* tree = new BoneTree(editor);
     auto* search = new QLineEdit;
     search->setObjectName("boneSearch");
@@ -36,13 +37,23 @@ BonePanel::BonePanel(Editor& editor, Actions& actions) : editor_(editor) {
         search->selectAll();
     });
 
-    auto* locks = new QHBoxLayout;
-    for (const char* id : {"bones.lock-all", "bones.unlock-all", "bones.invert-locks"}) {
-        auto* made = new QToolButton;
-        made->setDefaultAction(actions[id]);
-        made->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        locks->addWidget(made);
-    }
+    QComboBox* filter =
+        comboBox({tr("Hierarchy"), tr("Flat list"), tr("With weight"), tr("On selection"), tr("Under brush"),
+                  tr("Unlocked"), tr("Pinned")},
+                 tr("Which bones to list. Under brush lists those where the pointer last rested on the mesh."),
+                 [tree](int index) { tree->setFilter(BoneTree::Filter(index)); });
+    filter->setObjectName("boneFilter");
+    filter->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    connect(&viewport, &Viewport::pointerRested, tree, [tree, &editor, &viewport] {
+        if (tree->filter() == BoneTree::Filter::UnderBrush)
+            tree->setUnderBrush(bonesUnderBrush(editor, viewport.pointer()));
+    });
+    auto* top = new QHBoxLayout;
+    top->addWidget(search, 1);
+    top->addWidget(filter);
+    tree->addAction(actions.add(
+        {"bones.pin", tr("Pin or Unpin"), tr("Mark the selected bones for the list's Pinned filter"), "Shift+P"},
+        [tree] { tree->togglePins(); }));
     for (const char* id : {"lock", "unlock", "lock-branch", "unlock-branch", "lock-all-but-selected", "make-sink",
                            "add-sink-bone", "add-mask", "remove-mask"}) {
         tree->addAction(actions[QString("bones.") + id]);
@@ -52,9 +63,10 @@ BonePanel::BonePanel(Editor& editor, Actions& actions) : editor_(editor) {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 4, 6, 4);
     layout->setSpacing(3);
-    layout->addWidget(search);
+    layout->addLayout(top);
     layout->addWidget(tree, 1);
-    layout->addLayout(locks);
+    layout->addLayout(
+        actionRow({actions["bones.lock-all"], actions["bones.unlock-all"], actions["bones.invert-locks"]}));
     layout->addLayout(makeRules());
     connect(&editor, &Editor::edited, this, &BonePanel::refresh);
     connect(&editor, &Editor::settingsChanged, this,

@@ -10,12 +10,14 @@ class QDoubleSpinBox;
 
 namespace sinew {
 
+class Viewport;
+
 /// The bone tree with its search, and under it the rules that every edit obeys.
 class BonePanel final : public QWidget {
     Q_OBJECT
 
 public:
-    BonePanel(Editor& editor, Actions& actions);
+    BonePanel(Editor& editor, Actions& actions, Viewport& viewport);
 
 private:
     QLayout* makeRules();

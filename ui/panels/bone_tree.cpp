@@ -3,8 +3,10 @@
 #include <QEvent>
 #include <QHeaderView>
 #include <QScopedValueRollback>
+#include <QSettings>
 
 #include "core/base/text.h"
+#include "ui/session/bone_listing.h"
 #include "ui/widgets/text.h"
 #include "ui/window/theme.h"
 
@@ -21,7 +23,8 @@ QIcon swatch(BoneId bone) {
 
 }  // namespace
 
-BoneTree::BoneTree(Editor& editor) : editor_(editor) {
+BoneTree::BoneTree(Editor& editor) : editor_(editor), pinned_(QSettings().value("bones/pinned").toStringList()) {
+    setToolTip(tr("Click a bone to paint it. Ctrl or Shift selects several."));
     setAccessibleName(tr("Bones"));
     setHeaderLabels({tr("Bone"), {}, {}});
     headerItem()->setIcon(Lock, icon("lock"));
@@ -42,6 +45,7 @@ BoneTree::BoneTree(Editor& editor) : editor_(editor) {
     setContextMenuPolicy(Qt::ActionsContextMenu);
 
     connect(&editor, &Editor::edited, this, &BoneTree::refresh);
+    connect(&editor, &Editor::bonesCounted, this, &BoneTree::applyFilter);
     connect(&editor, &Editor::chosenChanged, this, &BoneTree::showChoice);
     connect(this, &QTreeWidget::itemSelectionChanged, this, &BoneTree::takeChoice);
     connect(this, &QTreeWidget::itemChanged, this, &BoneTree::takeSwitch);
@@ -82,23 +86,85 @@ void BoneTree::rebuild() {
     clear();
     items_.clear();
     QList<QTreeWidgetItem*> tops;
+    const QString& prefix = editor_.bonePrefix();
+    headerItem()->setText(Name, prefix.isEmpty() ? tr("Bone") : prefix + QChar(0x2026));
+    setRootIsDecorated(!isFlat());
     const auto add = [&](const std::string& name, BoneId parent) {
-        const bool nested = parent != kNone && searched_.isEmpty();
-        auto* item = new QTreeWidgetItem(nested ? items_[parent] : nullptr, {qt(name)});
+        const bool nested = parent != kNone && !isFlat();
+        auto* item = new QTreeWidgetItem(
+            nested ? items_[parent] : nullptr,
+            {items_.size() < skeleton_->bones.size() ? editor_.shortName(BoneId(items_.size())) : qt(name)});
+        QFont font;
+        font.setBold(pinned_.contains(qt(name)));
+        if (font.bold()) item->setFont(Name, font);
         item->setData(Name, Qt::UserRole, uint(items_.size()));
         item->setToolTip(Name, plainTip(qt(name)));
         items_.push_back(item);
         if (!nested) tops << item;
     };
-    for (const Bone& bone : skeleton_->bones) add(bone.name, bone.parent);
+    for (const auto& [bone, holder] : std::views::zip(skeleton_->bones, listedUnder(*skeleton_)))
+        add(bone.name, holder);
     for (const std::string& name : maskNames_) {
         add(name, kNone);
         items_.back()->setIcon(Name, icon("venetian-mask"));
     }
     addTopLevelItems(tops);
-    for (QTreeWidgetItem* item : tops) item->setHidden(!item->text(Name).contains(searched_, Qt::CaseInsensitive));
+    applyFilter();
     expandAll();
     drawnRules_.reset();
+}
+
+std::vector<bool> BoneTree::passingFilter() const {
+    const sinew::State& state = editor_.state();
+    std::vector<bool> passes(items_.size(), filter_ <= Filter::Flat);
+    for (BoneId bone = 0; bone < skeleton_->bones.size(); ++bone) {
+        if (filter_ == Filter::Weighted)
+            passes[bone] = bone < editor_.verticesByBone().size() && editor_.verticesByBone()[bone] > 0;
+        if (filter_ == Filter::UnderBrush) passes[bone] = std::ranges::contains(underBrush_, bone);
+        if (filter_ == Filter::Unlocked) passes[bone] = !state.isLocked(bone);
+        if (filter_ == Filter::Pinned) passes[bone] = pinned_.contains(qt(state.nameOf(bone)));
+    }
+    for (const VertexId vertex :
+         filter_ == Filter::OnSelection ? state.selection.selected() : std::vector<VertexId>()) {
+        for (const Influence& influence : state.weights[vertex]) passes[influence.bone] = true;
+    }
+    return passes;
+}
+
+void BoneTree::applyFilter() {
+    if (!editor_.isOpen() || skeleton_ != editor_.state().skeleton || maskNames_.size() != editor_.state().masks.size())
+        return;
+    const QScopedValueRollback guard(updating_, true);
+    for (const auto& [item, passes] : std::views::zip(items_, passingFilter())) {
+        const Channel channel = channelOf(item);
+        const bool hides = !passes || !qt(editor_.state().nameOf(channel)).contains(searched_, Qt::CaseInsensitive);
+        if (item->isHidden() != hides) item->setHidden(hides);
+        const auto* bone = std::get_if<BoneId>(&channel);
+        const bool isIdle = bone != nullptr && *bone < editor_.idleBones().size() && editor_.idleBones()[*bone];
+        item->setForeground(Name, editor_.state().isLocked(channel) ? QBrush(QColor(0xe0, 0x8a, 0x85))
+                                  : isIdle                          ? QBrush(QColor(0x85, 0x89, 0x92))
+                                                                    : QBrush());
+    }
+}
+
+void BoneTree::setFilter(Filter filter) {
+    filter_ = filter;
+    search(searched_);
+}
+
+void BoneTree::setUnderBrush(std::vector<BoneId> bones) {
+    underBrush_ = std::move(bones);
+    applyFilter();
+}
+
+void BoneTree::togglePins() {
+    const bool pins = editor_.hasBones() && !pinned_.contains(qt(editor_.state().nameOf(editor_.activeBone())));
+    for (const BoneId bone : editor_.chosenBones()) {
+        pinned_.removeAll(qt(editor_.state().nameOf(bone)));
+        if (pins) pinned_ << qt(editor_.state().nameOf(bone));
+    }
+    QSettings().setValue("bones/pinned", pinned_);
+    search(searched_);
 }
 
 void BoneTree::refresh() {
@@ -110,7 +176,6 @@ void BoneTree::refresh() {
     for (QTreeWidgetItem* item : items_) {
         const Channel channel = channelOf(item);
         item->setCheckState(Lock, state.isLocked(channel) ? Qt::Checked : Qt::Unchecked);
-        item->setForeground(Name, state.isLocked(channel) ? QBrush(QColor(0xe0, 0x8a, 0x85)) : QBrush());
         const auto* bone = std::get_if<BoneId>(&channel);
         if (bone == nullptr) continue;
         item->setCheckState(Deform, state.rules.bones[*bone].deforms ? Qt::Checked : Qt::Unchecked);
@@ -129,7 +194,8 @@ void BoneTree::search(const QString& text) {
 
 void BoneTree::chooseFirstShown() {
     const auto exact = std::ranges::find_if(items_, [&](const QTreeWidgetItem* item) {
-        return item->text(Name).compare(searched_, Qt::CaseInsensitive) == 0;
+        return QStringList{item->text(Name), qt(editor_.state().nameOf(channelOf(item)))}.contains(searched_,
+                                                                                                   Qt::CaseInsensitive);
     });
     const auto first = exact != items_.end() ? exact : std::ranges::find_if(items_, [](const QTreeWidgetItem* item) {
         return !item->isHidden();

@@ -55,9 +55,7 @@ StatusLine::StatusLine(Editor& editor) : editor_(editor), words_(new Words), fac
     connect(&editor, &Editor::said, this, [this](const QString& text, bool isWarning) {
         if (!isWarning) words_->setMessage(text);
     });
-    // Finding the fallback bone after an edit means counting through all that it changed.
-    connect(&editor, &Editor::edited, this, [this] { throttle_.request(); });
-    for (const auto signal : {&Editor::chosenChanged, &Editor::settingsChanged})
+    for (const auto signal : {&Editor::bonesCounted, &Editor::chosenChanged, &Editor::settingsChanged})
         connect(&editor, signal, this, &StatusLine::refresh);
 }
 
@@ -71,10 +69,10 @@ void StatusLine::refresh() {
     if (state.selection.count() > 0 && state.selection.softWidth > 0)
         facts << tr("soft edge %L1 mm").arg(state.selection.softWidth / kMillimetre);
     if (state.selection.hiddenByHandCount() > 0) facts << tr("%L1 hidden").arg(state.selection.hiddenByHandCount());
-    if (editor_.hasBones() && editor_.chosenMask() == kNone && state.rules.bones[editor_.activeBone()].deforms) {
-        const BoneId fallback = state.writeRule()
-                                    .painted(editor_.paintedBones(), usage_.of(state.weights, state.rules.bones.size()))
-                                    .fallbackBone();
+    if (editor_.hasBones() && editor_.verticesByBone().size() == state.rules.bones.size() &&
+        editor_.chosenMask() == kNone && state.rules.bones[editor_.activeBone()].deforms) {
+        const BoneId fallback =
+            state.writeRule().painted(editor_.paintedBones(), editor_.verticesByBone()).fallbackBone();
         facts << (fallback == kNone ? tr("No bone can take weight")
                                     : tr("Weight goes to %1").arg(qt(state.skeleton->bones[fallback].name)));
     }

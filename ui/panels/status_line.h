@@ -3,7 +3,6 @@
 #include <QStatusBar>
 
 #include "ui/session/editor.h"
-#include "ui/widgets/throttle.h"
 
 class QLabel;
 
@@ -25,8 +24,6 @@ private:
     Editor& editor_;
     Words* words_;
     QLabel* facts_;
-    BoneUsage usage_;
-    Throttle throttle_{[this] { refresh(); }};
 };
 
 }  // namespace sinew

@@ -3,6 +3,7 @@
 #include "core/session/table.h"
 #include "core/state/summary.h"
 #include "core/storage/staged_file.h"
+#include "ui/session/bone_listing.h"
 #include "ui/session/job.h"
 #include "ui/widgets/text.h"
 
@@ -16,6 +17,9 @@ void Editor::open(std::unique_ptr<Session> session) {
     maskCount_ = session->state().masks.size();
     // Listeners may still point into the old session until they hear of the new one.
     const auto old = std::exchange(session_, std::move(session));
+    counter_ = {};
+    usage_.clear();
+    idle_.assign(state().rules.bones.size(), false);
     Q_EMIT opened();
     changeSettings([](ToolSettings& settings) {
         settings.tool = ToolKind::Paint;
@@ -114,6 +118,24 @@ void Editor::interrupt() {
     cancel();
 }
 
+QString Editor::shortName(Channel channel) const {
+    const QString name = qt(state().nameOf(channel));
+    return name.mid(name.startsWith(prefix_) && name != prefix_ ? prefix_.size() : 0);
+}
+
+void Editor::countBones() {
+    const State& committed = document().committed();
+    usage_.assign_range(counter_.of(committed.weights, committed.rules.bones.size()));
+    const bool changed = std::exchange(idle_, sinew::idleBones(*committed.skeleton, usage_)) != idle_;
+    QMetaObject::invokeMethod(
+        this,
+        [this, changed] {
+            Q_EMIT bonesCounted();
+            if (changed) Q_EMIT shown();
+        },
+        Qt::QueuedConnection);
+}
+
 void Editor::settle() {
     const size_t bones = state().skeleton->bones.size();
     const size_t masks = state().masks.size();
@@ -123,6 +145,8 @@ void Editor::settle() {
     maskCount_ = masks;
     std::erase_if(chosen_, [&](BoneId bone) { return bone >= bones; });
     if (chosen_.empty() && bones > 0) chosen_ = {trunkBone(state())};
+    if (usage_.size() != bones || bones == 0) prefix_ = sharedPrefix(*state().skeleton);
+    usage_.size() == bones ? counting_.request() : countBones();
     Q_EMIT edited();
     if (chosenChannels() != before) Q_EMIT chosenChanged();
     Q_EMIT shown();

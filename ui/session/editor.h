@@ -5,6 +5,7 @@
 #include "core/ops/operation.h"
 #include "core/session/session.h"
 #include "ui/session/tool_settings.h"
+#include "ui/widgets/throttle.h"
 
 namespace sinew {
 
@@ -41,6 +42,14 @@ public:
     void chooseMask(MaskId mask);
     /// Makes the bone active, adding it to the selection; or takes it out if it was active.
     void extendChoice(BoneId bone);
+
+    /// By bone. These follow an edit a moment later, as counting takes longer than an undo.
+    std::span<const uint32_t> verticesByBone() const { return usage_; }
+    const std::vector<bool>& idleBones() const { return idle_; }
+
+    /// Without the prefix that most bones share, for where there is little room.
+    QString shortName(Channel channel) const;
+    const QString& bonePrefix() const { return prefix_; }
 
     const ToolSettings& settings() const { return settings_; }
     void changeSettings(const std::function<void(ToolSettings&)>& change);
@@ -90,6 +99,7 @@ Q_SIGNALS:
     /// An edit was committed, undone or redone, or a model opened.
     void edited();
     void poseBaseMoved();
+    void bonesCounted();
     void chosenChanged();
     void settingsChanged();
     void said(const QString& text, bool isWarning);
@@ -98,6 +108,7 @@ private:
     bool finish(const QString& label, const std::function<Result<Report>(const Session::JobRunner&)>& run);
     void settle();
     void prepareSymmetry();
+    void countBones();
 
     std::unique_ptr<Session> session_;
     const PosedSurface* frozen_ = nullptr;
@@ -106,6 +117,11 @@ private:
     MaskId mask_ = kNone;
     size_t maskCount_ = 0;
     ToolSettings settings_;
+    QString prefix_;
+    BoneUsage counter_;
+    std::vector<uint32_t> usage_;
+    std::vector<bool> idle_;
+    Throttle counting_{[this] { countBones(); }};
 
     QString lastLabel_;
     Step lastStep_;

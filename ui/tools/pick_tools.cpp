@@ -1,6 +1,8 @@
 #include "ui/tools/pick_tools.h"
 
+#include "core/select/geodesic_distance.h"
 #include "render/skeleton_overlay.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 
@@ -24,13 +26,29 @@ Row bonesOfSurfaceAt(Editor& editor, const Pointer& pointer) {
 }
 
 BoneId boneAt(Editor& editor, const Pointer& pointer) {
-    if (editor.settings().showSkeleton) {
-        const std::vector<BoneId> drawn =
-            bonesAt(*editor.document().evaluatedPose(), pointer.view.projection(), pointer.pixel);
-        if (!drawn.empty()) return drawn.front();
-    }
+    const std::vector<BoneId> drawn = editor.settings().showSkeleton ? bonesAt(*editor.document().evaluatedPose(),
+                                                                               pointer.view.projection(), pointer.pixel)
+                                                                     : std::vector<BoneId>();
+    const auto moving = std::ranges::find_if(drawn, [&](BoneId bone) { return !editor.idleBones()[bone]; });
+    if (moving != drawn.end()) return *moving;
+    // A bone that moves nothing is picked only where nothing else is.
     const Row shares = bonesOfSurfaceAt(editor, pointer);
-    return shares.empty() ? kNone : shares.front().bone;
+    return !shares.empty() ? shares.front().bone : drawn.empty() ? kNone : drawn.front();
+}
+
+std::vector<BoneId> bonesUnderBrush(Editor& editor, const Pointer& pointer) {
+    const auto hit = editor.pick(pointer.ray());
+    if (!hit) return {};
+    const State& state = editor.state();
+    const float radius = editor.settings().radiusPixels * pointer.view.metresPerPixel(hit->position);
+    std::vector<PointDistance> points =
+        GeodesicDistance(state.surface(), *state.topology, state.selection).around(editor.surface(), *hit, radius);
+    points.push_back({editor.surface().nearestVertex(*hit), 0});
+    Row sum;
+    for (const PointDistance& at : points) addScaled(sum, state.weights[at.point], 1);
+    return {std::from_range, sum | std::views::transform([&](const Influence& at) {
+                                 return state.skeleton->movingBone(hit->instance, at.bone);
+                             })};
 }
 
 void pickBone(Editor& editor, const Pointer& pointer) {
@@ -46,7 +64,7 @@ void sampleWeight(Editor& editor, const Pointer& pointer) {
     for (const Channel channel : editor.paintedChannels())
         weight = std::min(weight + editor.state().valueOf(channel, vertex), 1.0f);
     editor.changeSettings([&](ToolSettings& settings) { settings.brush.weight = weight; });
-    editor.say(SampleWeightTool::tr("Weight %L1").arg(weight, 0, 'f', 3));
+    editor.say(SampleWeightTool::tr("Weight %1").arg(weightText(weight)));
 }
 
 void SampleWeightTool::press(const Pointer& pointer) {

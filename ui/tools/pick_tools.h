@@ -13,6 +13,9 @@ Row bonesOfSurfaceAt(Editor& editor, const Pointer& pointer);
 /// Sets the brush's weight to that of the painted bones at the pointer.
 void sampleWeight(Editor& editor, const Pointer& pointer);
 
+/// Those that have weight inside the brush's circle.
+std::vector<BoneId> bonesUnderBrush(Editor& editor, const Pointer& pointer);
+
 class PickBoneTool final : public Tool {
     Q_DECLARE_TR_FUNCTIONS(PickBoneTool)
 
