@@ -148,6 +148,15 @@ public:
               {"gizmo.move", tr("Move Bone"), tr("Show or hide handles that move the active bone"), "G", "move-3d"});
         gizmo(GizmoMode::Scale, {"gizmo.scale", tr("Scale Bone"), tr("Show or hide handles that scale the active bone"),
                                  "S", "scale-3d"});
+        gizmo(GizmoMode::Reach, {"gizmo.reach", tr("Reach"),
+                                 tr("Show or hide a ring that drags a hand or a foot, with the limb following"), "Y"});
+        gizmo(GizmoMode::Curl,
+              {"gizmo.curl", tr("Curl"),
+               tr("Show or hide a ring that curls the selected bones and all under them; on a hand it makes a fist"),
+               "Shift+R"});
+        actions.addSetting({"gizmo.both-sides", tr("Both Sides"),
+                            tr("Have the handles pose the opposite bones too, as in a mirror"), "Shift+Y"},
+                           [](ToolSettings& settings) -> bool& { return settings.posesBothSides; });
     }
 
 private:

@@ -3,7 +3,6 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QRegularExpression>
-#include <QToolButton>
 
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
@@ -14,20 +13,14 @@ namespace sinew {
 PosePanel::PosePanel(Editor& editor, Actions& actions)
     : editor_(editor), bone_(plainText({}, "heading")), morphLayout_(new QVBoxLayout) {
     bone_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* buttons = new QHBoxLayout;
-    for (const char* id : {"pose.reset-bone", "pose.reset-all-bones"}) {
-        auto* made = new QToolButton;
-        made->setDefaultAction(actions[id]);
-        made->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        buttons->addWidget(made);
-    }
     auto* content = new QWidget;
     auto* layout = new QVBoxLayout(content);
     layout->setContentsMargins(6, 4, 6, 4);
     layout->setSpacing(4);
     layout->addWidget(bone_);
     layout->addLayout(makeFields());
-    layout->addLayout(buttons);
+    layout->addLayout(actionRow({actions["gizmo.reach"], actions["gizmo.curl"], actions["gizmo.both-sides"]}));
+    layout->addLayout(actionRow({actions["pose.reset-bone"], actions["pose.reset-all-bones"]}));
     layout->addLayout(morphLayout_);
     layout->addStretch();
     setWidget(content);

@@ -19,6 +19,10 @@ glm::vec2 seen(const View& view, glm::vec3 from, glm::vec3 direction) {
     return (pixelOf(view, from + direction * view.metresPerPixel(from) * 10.0f) - pixelOf(view, from)) / 10.0f;
 }
 
+glm::vec3 acrossView(const View& view, glm::vec3 from, glm::vec2 pixels) {
+    return (view.axis(0) * pixels.x - view.axis(1) * pixels.y) * view.metresPerPixel(from);
+}
+
 float snapped(float value, float step, bool snaps) { return snaps ? std::round(value / step) * step : value; }
 
 }  // namespace
@@ -42,10 +46,13 @@ std::vector<glm::vec2> Gizmo::outlineOf(int handle, const View& view) const {
     if (!view.projection().toScreen(origin)) return {};
     const glm::vec2 centre = pixelOf(view, origin);
     if (handle == kFree) {
-        std::vector<glm::vec2> circle = Overlay::circle(centre, mode() == GizmoMode::Rotate ? 1.2f * kSizePixels : 8);
+        std::vector<glm::vec2> circle = Overlay::circle(centre, mode() == GizmoMode::Rotate ? 1.2f * kSizePixels
+                                                                : hasAxes()                 ? 8
+                                                                                            : 16);
         circle.push_back(circle.front());
         return circle;
     }
+    if (!hasAxes()) return {};
     const glm::vec3 axis = axisOf(handle, view);
     if (mode() != GizmoMode::Rotate) {
         const glm::vec2 arm = seen(view, origin, axis) * kSizePixels;
@@ -66,6 +73,13 @@ std::vector<glm::vec2> Gizmo::outlineOf(int handle, const View& view) const {
 }
 
 std::optional<int> Gizmo::handleAt(const Pointer& pointer) const {
+    if (!hasAxes()) {
+        const std::vector<glm::vec2> ring = outlineOf(kFree, pointer.view);
+        const bool isInside =
+            !ring.empty() &&
+            glm::distance(pointer.pixel, glm::mix(ring.front(), ring[ring.size() / 2], 0.5f)) < 16 + kGrabPixels;
+        return isInside ? std::optional(kFree) : std::nullopt;
+    }
     std::optional<int> found;
     float nearest = kGrabPixels;
     for (int handle = 0; handle <= kFree; ++handle) {
@@ -98,6 +112,11 @@ void Gizmo::press(const Pointer& pointer) {
     if (std::abs(glm::dot(drag.axis, pointer.ray().direction)) < 0.35f) {
         drag.tangent = seen(pointer.view, drag.origin, glm::normalize(glm::cross(drag.axis, -pointer.ray().direction)));
     }
+    drag.before = std::make_shared<const State>(state);
+    drag.bones = editor_.chosenBones();
+    if (!hasAxes()) drag.poser = std::make_shared<const Poser>(*drag.before);
+    if (mode() == GizmoMode::Curl) drag.bones = drag.poser->jointsToCurl(drag.bones);
+    if (editor_.settings().posesBothSides) drag.opposites = oppositeBones(state.skin(), state.assembly->mirror());
     drag_ = drag;
 }
 
@@ -120,7 +139,7 @@ void Gizmo::turn(Drag& drag, const Pointer& pointer, glm::vec2 step, Transform& 
 
 void Gizmo::slide(const Drag& drag, const Pointer& pointer, Transform& offset) {
     const View& view = pointer.view;
-    glm::vec3 moved = (view.axis(0) * drag.travel.x - view.axis(1) * drag.travel.y) * view.metresPerPixel(drag.origin);
+    glm::vec3 moved = acrossView(view, drag.origin, drag.travel);
     if (drag.handle != kFree) {
         const glm::vec2 arm = seen(view, drag.origin, drag.axis);
         const float metres = glm::dot(drag.travel, arm) / glm::dot(arm, arm) * view.metresPerPixel(drag.origin);
@@ -140,17 +159,58 @@ void Gizmo::stretch(const Drag& drag, const Pointer& pointer, Transform& offset)
     }
 }
 
+Pose Gizmo::posedBy(Drag& drag, const Pointer& pointer, glm::vec2 step) const {
+    if (mode() == GizmoMode::Curl)
+        return drag.poser->curl(
+            drag.bones,
+            std::clamp(snapped(0.5f * (drag.travel.x + drag.travel.y), 5, pointer.control), -120.0f, 120.0f));
+    if (mode() == GizmoMode::Reach) {
+        const Poser::Reached reached =
+            drag.poser->reach(editor_.activeBone(), drag.origin + acrossView(pointer.view, drag.origin, drag.travel));
+        drag.bones.assign_range(reached.turned);
+        return reached.pose;
+    }
+    Transform offset = drag.start;
+    if (mode() == GizmoMode::Rotate) turn(drag, pointer, step, offset);
+    if (mode() == GizmoMode::Move) slide(drag, pointer, offset);
+    if (mode() == GizmoMode::Scale) stretch(drag, pointer, offset);
+    Pose pose = drag.before->pose;
+    for (const BoneId bone : drag.bones) {
+        const NodeId node = drag.before->skeleton->bones[bone].node;
+        Transform own = pose.offsetOf(node);
+        if (mode() == GizmoMode::Rotate)
+            own.rotation = glm::normalize(own.rotation * glm::conjugate(drag.start.rotation) * offset.rotation);
+        own.translation += offset.translation - drag.start.translation;
+        own.scale *= offset.scale / drag.start.scale;
+        if (isFinite(own.matrix())) pose.setOffset(node, node == drag.node ? offset : own);
+    }
+    return pose;
+}
+
 void Gizmo::move(const Pointer& pointer) {
     if (!drag_) return;
-    const glm::vec2 step = (pointer.pixel - drag_->last) * (pointer.shift ? 0.2f : 1);
-    drag_->travel += step;
-    Transform offset = drag_->start;
-    if (mode() == GizmoMode::Rotate) turn(*drag_, pointer, step, offset);
-    if (mode() == GizmoMode::Move) slide(*drag_, pointer, offset);
-    if (mode() == GizmoMode::Scale) stretch(*drag_, pointer, offset);
-    drag_->last = pointer.pixel;
-    if (isFinite(offset.matrix())) editor_.begin().pose.setOffset(drag_->node, offset);
+    Drag& drag = *drag_;
+    const glm::vec2 step = (pointer.pixel - drag.last) * (pointer.shift ? 0.2f : 1);
+    drag.travel += step;
+    Result<Pose> pose = attempt("", [&] { return posedBy(drag, pointer, step); });
+    drag.last = pointer.pixel;
+    if (!pose) {
+        editor_.warn(tr("Reach: %1").arg(QString::fromStdString(pose.error())));
+        return;
+    }
+    const std::vector<Bone>& bones = drag.before->skeleton->bones;
+    for (const BoneId bone : drag.opposites.empty() ? std::span<BoneId>() : drag.bones) {
+        const BoneId opposite = drag.opposites[bone];
+        const auto mirrored = mirroredOffset(*drag.before, bone, opposite, pose->offsetOf(bones[bone].node));
+        if (mirrored && opposite != bone) pose->setOffset(bones[opposite].node, *mirrored);
+    }
+    editor_.begin().pose = std::move(*pose);
     editor_.preview();
+}
+
+QString Gizmo::hint() const {
+    if (mode() == GizmoMode::Curl) return tr("Drag right or down: curl   Ctrl: snap   Shift: finely   Esc: cancel");
+    return tr("Drag: pose   Ctrl: snap   Shift: finely   Esc: cancel");
 }
 
 void Gizmo::release(const Pointer& /*pointer*/) {
@@ -168,7 +228,7 @@ void Gizmo::drawHandles(Overlay& overlay, const View& view, const Pointer* point
         const std::vector<glm::vec2> outline = outlineOf(handle, view);
         if (outline.empty() || (drag_ && handle != lit)) continue;
         const glm::vec4 colour(handle == lit ? glm::vec3(1, 0.92f, 0.4f) : kColours[handle], 1);
-        const float width = handle == kFree ? 1.6f : 2.6f;
+        const float width = handle == kFree && hasAxes() ? 1.6f : 2.6f;
         overlay.path(outline, false, width + 2, {0.05f, 0.05f, 0.07f, 0.55f});
         overlay.path(outline, false, width, colour);
         if (handle == kFree || mode() == GizmoMode::Rotate) continue;

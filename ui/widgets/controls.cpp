@@ -3,10 +3,12 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleSpinBox>
+#include <QHBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QPushButton>
+#include <QToolButton>
 
 #include "ui/widgets/text.h"
 
@@ -51,6 +53,17 @@ QPushButton* button(const QString& text, const QString& tip, const std::function
     made->setFocusPolicy(Qt::TabFocus);
     QObject::connect(made, &QPushButton::clicked, made, clicked);
     return made;
+}
+
+QLayout* actionRow(const QList<QAction*>& actions) {
+    auto* row = new QHBoxLayout;
+    for (QAction* action : actions) {
+        auto* made = new QToolButton;
+        made->setDefaultAction(action);
+        made->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        row->addWidget(made);
+    }
+    return row;
 }
 
 QDoubleSpinBox* spinBox(double low, double high, int decimals, const QString& tip,

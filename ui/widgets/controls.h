@@ -20,6 +20,8 @@ QCheckBox* checkBox(const QString& text, const QString& tip, const std::function
 /// As wide as its layout makes it, however long the items are.
 QComboBox* comboBox(const QStringList& items, const QString& tip, const std::function<void(int)>& chosen);
 QPushButton* button(const QString& text, const QString& tip, const std::function<void()>& clicked);
+/// A button for each, all as wide.
+QLayout* actionRow(const QList<QAction*>& actions);
 QDoubleSpinBox* spinBox(double low, double high, int decimals, const QString& tip,
                         const std::function<void(double)>& changed);
 void showValue(QDoubleSpinBox* box, double value);
