@@ -5,8 +5,16 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <future>
+#include <memory>
+
+#include "core/base/progress.h"
 
 namespace sinew {
+namespace {
+
+thread_local Progress* progressAlone = nullptr;
+
+}  // namespace
 
 #if defined(__has_feature) && __has_feature(thread_sanitizer)
 
@@ -38,6 +46,13 @@ void parallelRanges(size_t count, size_t grain, const std::function<void(size_t,
         body(0, count);
         return;
     }
+    if (progressAlone != nullptr) {
+        for (size_t begin = 0; begin < count; begin += grain) {
+            progressAlone->reach(progressAlone->fraction());
+            body(begin, std::min(begin + grain, count));
+        }
+        return;
+    }
     tbb::task_group_context own(tbb::task_group_context::isolated);
     tbb::this_task_arena::isolate([&] {
         tbb::parallel_for(
@@ -52,5 +67,11 @@ void parallelBoth(const std::function<void()>& first, const std::function<void()
 }
 
 #endif
+
+void onThisThreadAlone(Progress& progress, const std::function<void()>& job) {
+    const std::unique_ptr<Progress, decltype([](Progress*) { progressAlone = nullptr; })> watching(progressAlone =
+                                                                                                       &progress);
+    tbb::task_arena(1).execute(job);
+}
 
 }  // namespace sinew

@@ -5,11 +5,17 @@
 
 namespace sinew {
 
+class Progress;
+
 /// Calls `body(begin, end)` on pieces that cover 0..count, on all cores. How the range is cut
 /// varies, so results must not depend on it. Fewer than `grain` items stay on this thread.
 void parallelRanges(size_t count, size_t grain, const std::function<void(size_t, size_t)>& body);
 
 void parallelBoth(const std::function<void()>& first, const std::function<void()>& second);
+
+/// Keeps all the loops of `job` on this thread, so that work in the background leaves the other cores to the brush.
+/// Each loop throws Error soon after `progress` is cancelled.
+void onThisThreadAlone(Progress& progress, const std::function<void()>& job);
 
 template <typename Body>
 void parallelFor(size_t count, size_t grain, Body body) {

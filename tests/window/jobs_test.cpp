@@ -122,6 +122,7 @@ TEST_F(Job, MakeItEngineReady) {
     const Problem first = scanned().problems().at(0);
     auto* list = scanned().findChild<QListWidget*>();
     click(list->viewport(), list->visualItemRect(list->item(0)).center());
+    clickButton("Show");
     EXPECT_EQ(state().selection.selected(), first.vertices);
     EXPECT_LT(glm::distance(pixelOf(first.worst), viewport().view().sizePixels / 2.0f), 5);
     EXPECT_EQ(state().pose.base, first.pose.base);

@@ -124,6 +124,7 @@ public:
                 {"weights.unweld", tr("Unweld"), "unweld"},
                 {"weights.fill-with-sink", tr("Fill with Sink"), "fill-with-sink", "", StartsGroup},
                 {"weights.repair-all-errors", tr("Repair All Errors"), "repair", "", StartsGroup},
+                {"weights.recall-problems", tr("Recall Dismissed Problems"), "recall-problems"},
             }};
     }
 

@@ -8,6 +8,7 @@
 #include <QVBoxLayout>
 
 #include "core/session/repair.h"
+#include "core/session/vetted_fixes.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
@@ -27,20 +28,30 @@ ProblemsPanel::ProblemsPanel(Editor& editor, Viewport& viewport)
       scanButton_(button({}, tr("Stop the scan, or start it again"), [this] { stopOrScan(); })),
       fixButton_(button(tr("Fix"), tr("Apply the chosen problem's fix"), [this] { fix(false); })),
       fixAllButton_(button(tr("Fix All Errors"), tr("Apply the fix of every error; warnings are left to you"),
-                           [this] { fix(true); })) {
+                           [this] { fix(true); })),
+      showButton_(button(tr("Show"), tr("Go to the chosen problem's worst pose, and frame it"),
+                         [this] { goTo(list_->currentRow(), true); })),
+      backButton_(
+          button(tr("Back"), tr("Return to the pose and the camera that you had before Show"), [this] { goBack(); })),
+      dismissButton_(button(tr("Dismiss"),
+                            tr("Accept the chosen warning, so that it is no longer listed. Weights > Recall Dismissed "
+                               "Problems lists it again."),
+                            [this] { dismiss(); })) {
     showValue(mostInfluences_, kUsualInfluenceLimit);
     mostInfluences_->setPrefix(tr("Max bones") + " ");
     status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     list_->setAccessibleName(tr("Problems"));
-    list_->setToolTip(tr("Click a problem to select it, frame it and go to its worst pose"));
+    list_->setToolTip(tr("Click a problem to select it. A double click also goes to its worst pose."));
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list_->setAlternatingRowColors(true);
     auto* top = new QHBoxLayout;
     top->addWidget(status_, 1);
-    top->addWidget(scanButton_);
+    for (QWidget* control : std::array<QWidget*, 2>{mostInfluences_, scanButton_}) top->addWidget(control);
     auto* bottom = new QHBoxLayout;
-    for (QWidget* control : std::array<QWidget*, 3>{fixButton_, fixAllButton_, mostInfluences_})
+    for (QPushButton* control : {showButton_, backButton_, fixButton_, dismissButton_, fixAllButton_}) {
+        control->setStyleSheet("padding-left: 5px; padding-right: 5px");
         bottom->addWidget(control);
+    }
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(6, 2, 6, 4);
     layout->setSpacing(3);
@@ -51,12 +62,11 @@ ProblemsPanel::ProblemsPanel(Editor& editor, Viewport& viewport)
     delay_.setSingleShot(true);
     connect(&delay_, &QTimer::timeout, this, &ProblemsPanel::scan);
     connect(&ticker_, &QTimer::timeout, this, &ProblemsPanel::refreshControls);
-    connect(&scanner_, &ProblemScanner::finished, this, &ProblemsPanel::list);
-    connect(list_, &QListWidget::itemClicked, this, [this] { goTo(list_->currentRow()); });
-    connect(list_, &QListWidget::itemActivated, this, [this] { goTo(list_->currentRow()); });
+    connect(list_, &QListWidget::itemClicked, this, [this] { goTo(list_->currentRow(), false); });
+    connect(list_, &QListWidget::itemActivated, this, [this] { goTo(list_->currentRow(), true); });
     connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
         // By the arrow keys. A click goes there when it is released.
-        if (QApplication::mouseButtons() == Qt::NoButton && list_->hasFocus()) goTo(row);
+        if (QApplication::mouseButtons() == Qt::NoButton && list_->hasFocus()) goTo(row, false);
         refreshControls();
     });
     connect(&editor, &Editor::edited, this, &ProblemsPanel::follow);
@@ -64,6 +74,7 @@ ProblemsPanel::ProblemsPanel(Editor& editor, Viewport& viewport)
         scanner_.cancel();
         scanned_.reset();
         stopped_ = false;
+        before_.reset();
         list({});
     });
     // The brush gets every core.
@@ -75,11 +86,11 @@ ProblemsPanel::ProblemsPanel(Editor& editor, Viewport& viewport)
 }
 
 bool ProblemsPanel::isUpToDate() const {
-    if (!scanned_ || scanner_.isRunning()) return false;
+    if (!scanned_ || scanner_.isRunning() || (!hasFixes_ && isInView())) return false;
     const State& now = editor_.document().committed();
     return scanned_->weights == now.weights && scanned_->skeleton == now.skeleton &&
            scanned_->topology == now.topology && scanned_->clips == now.clips &&
-           scanned_->namedPoses == now.namedPoses &&
+           scanned_->namedPoses == now.namedPoses && scanned_->dismissed == now.dismissed &&
            std::ranges::equal(scanned_->rules.bones, now.rules.bones, {}, &BoneSwitches::deforms,
                               &BoneSwitches::deforms);
 }
@@ -92,16 +103,27 @@ void ProblemsPanel::follow() {
         scanned_.reset();
         list({});
     }
-    const bool wanted = !stopped_ && !visibleRegion().isEmpty() && !viewport_.gestures().isBusy();
-    if (wanted && !isUpToDate() && !scanner_.isRunning() && !delay_.isActive()) delay_.start(200ms);
+    // A count that is under way is of no use once the list is wanted.
+    if (scanner_.isRunning() && !hasFixes_ && isInView()) {
+        scanner_.cancel();
+        scanned_.reset();
+    }
+    const bool wanted = !stopped_ && !viewport_.gestures().isBusy() && !isUpToDate() && !scanner_.isRunning();
+    const std::chrono::milliseconds wait = isInView() ? 200ms : 1500ms;
+    if (wanted && (!delay_.isActive() || !isInView() || delay_.remainingTimeAsDuration() > wait)) delay_.start(wait);
     refreshControls();
 }
 
 void ProblemsPanel::scan() {
     stopped_ = false;
     scanned_ = editor_.document().committed();
-    scanner_.start(*scanned_, uint32_t(mostInfluences_->value()));
-    ticker_.start(150ms);
+    hasFixes_ = isInView();
+    scanner_.start(
+        hasFixes_ ? BackgroundJob::Pace::Full : BackgroundJob::Pace::Idle,
+        [this, state = *scanned_, most = uint32_t(mostInfluences_->value()), vets = hasFixes_](Progress& progress) {
+            return [this, found = (vets ? findProblemsAndFixes : findProblems)(state, most, progress)] { list(found); };
+        });
+    if (hasFixes_) ticker_.start(150ms);
     refreshControls();
 }
 
@@ -134,7 +156,7 @@ void ProblemsPanel::list(const std::vector<Problem>& problems) {
     for (const Problem& problem : problems_) {
         const State& state = scanned_.value();
         QStringList place;
-        if (!problem.bones.empty()) place << qt(state.nameOf(problem.bones.front()));
+        if (!problem.bones.empty()) place << editor_.shortName(problem.bones.front());
         if (problem.bones.empty() || state.assembly->hasAlternatives())
             place << qt(state.skeleton->instances[state.surface().meshOf(problem.worst)].name);
         auto* item = new QListWidgetItem(problem.isError() ? error : warning,
@@ -147,6 +169,8 @@ void ProblemsPanel::list(const std::vector<Problem>& problems) {
                                   (problem.fix.empty() ? QString() : "\n" + tr("Fix: %1").arg(qt(problem.fix)))));
     }
     list_->setCurrentRow(row < list_->count() ? row : -1);
+    const auto errors = size_t(std::ranges::count_if(problems_, &Problem::isError));
+    Q_EMIT counted(errors, problems_.size() - errors);
     follow();
 }
 
@@ -164,10 +188,13 @@ void ProblemsPanel::refreshControls() {
     const int row = list_->currentRow();
     fixButton_->setEnabled(current && row >= 0 && size_t(row) < problems_.size() &&
                            !problems_[size_t(row)].fix.empty());
+    showButton_->setEnabled(row >= 0);
+    backButton_->setEnabled(before_.has_value());
+    dismissButton_->setEnabled(row >= 0 && size_t(row) < problems_.size() && !problems_[size_t(row)].isError());
     fixAllButton_->setEnabled(current && errors > 0);
 }
 
-void ProblemsPanel::goTo(int row) {
+void ProblemsPanel::goTo(int row, bool shows) {
     if (row < 0) return;
     const Problem problem = problems_[size_t(row)];
     std::vector<bool> shown = editor_.state().shownMeshes();
@@ -176,7 +203,8 @@ void ProblemsPanel::goTo(int row) {
         if (!shown[mesh]) editor_.state().assembly->switchToMesh(shown, mesh);
     }
     editor_.show(shown);
-    std::vector<Step> steps = poseSteps(editor_.state(), problem.pose);
+    if (shows && !before_) before_ = {editor_.state().pose, viewport_.camera()};
+    std::vector<Step> steps = shows ? poseSteps(editor_.state(), problem.pose) : std::vector<Step>();
     if (std::ranges::any_of(problem.vertices, [&](VertexId vertex) {
             return editor_.state().selection.isHidden(vertex, Hiding::ByHand);
         }))
@@ -184,9 +212,29 @@ void ProblemsPanel::goTo(int row) {
     steps.append_range(selectionSteps(editor_.state().surface(), *editor_.state().skeleton, problem.vertices));
     if (!editor_.perform(tr("Go to Problem"), steps)) return;
     if (!problem.bones.empty()) editor_.choose({problem.bones.front()});
-    viewport_.turnToward(problem.worst);
-    viewport_.frameSelected();
+    if (shows) {
+        viewport_.turnToward(problem.worst);
+        viewport_.frameSelected();
+    }
     editor_.say(qt(problem.sentence(editor_.state())));
+}
+
+void ProblemsPanel::goBack() {
+    const auto [pose, camera] = std::exchange(before_, std::nullopt).value();
+    viewport_.camera() = camera;
+    std::vector<Step> steps = poseSteps(editor_.state(), editor_.state().stillPossible(pose));
+    steps.push_back(parseStep("select none"));
+    editor_.perform(tr("Back from Problem"), steps);
+}
+
+void ProblemsPanel::dismiss() {
+    const Problem problem = problems_[size_t(list_->currentRow())];
+    goTo(list_->currentRow(), false);
+    const Step step = Step{"dismiss-problem", {}}.with("problem", std::string(kProblemNames[size_t(problem.kind)]));
+    if (!editor_.perform(tr("Dismiss Problem"), {step, parseStep("select none")})) return;
+    std::vector<Problem> left = problems_;
+    left.erase(left.begin() + list_->currentRow());
+    list(left);
 }
 
 void ProblemsPanel::fix(bool allErrors) {

@@ -3,8 +3,10 @@
 #include <QTimer>
 #include <QWidget>
 
-#include "ui/panels/problem_scanner.h"
+#include "core/check/problem.h"
+#include "ui/session/background_job.h"
 #include "ui/session/editor.h"
+#include "ui/viewport/camera.h"
 
 class QDoubleSpinBox;
 class QLabel;
@@ -15,7 +17,8 @@ namespace sinew {
 
 class Viewport;
 
-/// Lists what is wrong with the weights, and keeps the list up to date while it is in view.
+/// Lists what is wrong with the weights, and keeps the list up to date. Out of view, it only counts, and at its
+/// leisure.
 class ProblemsPanel final : public QWidget {
     Q_OBJECT
 
@@ -25,6 +28,9 @@ public:
     bool isUpToDate() const;
     const std::vector<Problem>& problems() const { return problems_; }
 
+Q_SIGNALS:
+    void counted(size_t errors, size_t warnings);
+
 protected:
     void paintEvent(QPaintEvent* /*event*/) override { follow(); }
 
@@ -33,13 +39,17 @@ private:
     void scan();
     void stopOrScan();
     void list(const std::vector<Problem>& problems);
-    void goTo(int row);
+    bool isInView() const { return !visibleRegion().isEmpty(); }
+    /// Selects it. With `shows`, also goes to its worst pose and frames it.
+    void goTo(int row, bool shows);
+    void goBack();
+    void dismiss();
     void fix(bool allErrors);
     void refreshControls();
 
     Editor& editor_;
     Viewport& viewport_;
-    ProblemScanner scanner_;
+    BackgroundJob scanner_;
     QTimer delay_;
     QTimer ticker_;
     QLabel* status_;
@@ -48,6 +58,12 @@ private:
     QPushButton* scanButton_;
     QPushButton* fixButton_;
     QPushButton* fixAllButton_;
+    QPushButton* showButton_;
+    QPushButton* backButton_;
+    QPushButton* dismissButton_;
+    /// As they were before the first Show.
+    std::optional<std::pair<Pose, Camera>> before_;
+    bool hasFixes_ = false;
     std::optional<State> scanned_;
     std::vector<Problem> problems_;
     bool stopped_ = false;

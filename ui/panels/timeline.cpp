@@ -3,8 +3,8 @@
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
-#include <QSlider>
 
+#include "core/solve/posing/worst_frames.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 #include "ui/window/theme.h"
@@ -15,20 +15,24 @@ Timeline::Timeline(Editor& editor, Actions& actions)
     : QToolBar(tr("Timeline")),
       editor_(editor),
       clips_(comboBox({}, tr("The clip to show"), [this](int index) { chooseClip(index); })),
-      slider_(new QSlider(Qt::Horizontal)),
+      slider_(new FrameRuler),
       frame_(spinBox(0, 0, 0, tr("The frame"), [this](double frame) { goToFrame(frame); })),
       seconds_(plainText({}, "quiet")) {
     setObjectName("timeline");
     setIconSize({18, 18});
     clips_->setMinimumContentsLength(18);
-    slider_->setToolTip(tr("Drag to scrub the clip"));
-    slider_->setFocusPolicy(Qt::TabFocus);
+    QComboBox* speeds = comboBox({"¼×", "½×", "1×", "2×"}, tr("How fast the clip plays"),
+                                 [this](int index) { speed_ = std::ldexp(1.0, index - 2); });
+    speeds->setObjectName("speed");
+    speeds->setCurrentIndex(2);
+    speeds->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     frame_->setFixedWidth(56);
     seconds_->setFixedWidth(fontMetrics().horizontalAdvance(" 000.00 s "));
     seconds_->setAlignment(Qt::AlignCenter);
     addCommands(actions);
     addWidget(clips_);
     addAction(play_);
+    addWidget(speeds);
     addWidget(slider_);
     addWidget(frame_);
     addWidget(seconds_);
@@ -42,7 +46,21 @@ Timeline::Timeline(Editor& editor, Actions& actions)
     connect(&editor, &Editor::interrupted, this, [this] { setPlaying(false); });
     connect(&editor, &Editor::poseBaseMoved, this, [this] { timer_.isActive() ? throttle_.request() : refresh(); });
     connect(&editor, &Editor::edited, this, &Timeline::refresh);
-    connect(&editor, &Editor::opened, this, [this] { beforeBind_ = {}; });
+    connect(&editor, &Editor::opened, this, [this] {
+        beforeBind_ = {};
+        loopedClip_.reset();
+    });
+    markingDelay_.setSingleShot(true);
+    markingDelay_.setInterval(500);
+    connect(&markingDelay_, &QTimer::timeout, this, [this] { findWorstFrames(BackgroundJob::Pace::Idle); });
+    connect(&editor, &Editor::edited, this, [this] {
+        marking_.cancel();
+        markingDelay_.start();
+    });
+    connect(&editor, &Editor::gestureBegan, this, [this] {
+        marking_.cancel();
+        markingDelay_.stop();
+    });
 }
 
 void Timeline::addCommands(Actions& actions) {
@@ -53,6 +71,12 @@ void Timeline::addCommands(Actions& actions) {
                 [this] { goToFrame(frame_->value() - 1); });
     actions.add({"time.next", tr("Next Frame"), tr("Go on one frame"), "Right"},
                 [this] { goToFrame(frame_->value() + 1); });
+    actions.add({"time.previous-worst", tr("Previous Worst Frame"),
+                 tr("Go back to a frame in which the selection deforms worst"), "Shift+Left"},
+                [this] { goToWorstFrame(-1); });
+    actions.add({"time.next-worst", tr("Next Worst Frame"), tr("Go on to a frame in which the selection deforms worst"),
+                 "Shift+Right"},
+                [this] { goToWorstFrame(1); });
     actions.addToggle(
         {"pose.bind", tr("Bind Pose"),
          tr("Show the pose that the mesh was bound in; switch it off to get your pose back"), "T"},
@@ -98,30 +122,65 @@ void Timeline::advance() {
         return;
     }
     const PoseBase& base = editor_.state().pose.base;
-    const double played = std::max(base.seconds - clip->startSeconds, 0.0) + double(clock_.restart()) / 1000;
+    const auto secondsAt = [&](int frame) {
+        return std::clamp(frame / clip->framesPerSecond, clip->startSeconds, clip->endSeconds);
+    };
+    const double start = secondsAt(slider_->loop().first);
+    const double played = std::max(base.seconds - start, 0.0) + speed_ * double(clock_.restart()) / 1000;
     editor_.setPoseBase({PoseBase::Kind::Clip, base.clip,
-                         clip->startSeconds + std::fmod(played, clip->endSeconds - clip->startSeconds)});
+                         start + std::fmod(played, std::max(secondsAt(slider_->loop().second) - start, 1e-6))});
+}
+
+void Timeline::findWorstFrames(BackgroundJob::Pace pace, const std::function<void()>& then) {
+    markingDelay_.stop();
+    if (currentClip() == nullptr) return;
+    marking_.start(pace, [this, then, state = editor_.document().committed()](Progress& progress) {
+        return [this, then, frames = worstFrames(state, state.pose.base.clip, progress)] {
+            slider_->setMarks(frames);
+            if (then) then();
+        };
+    });
+}
+
+void Timeline::goToWorstFrame(int direction) {
+    const auto go = [this, direction] {
+        std::vector<int> marks = slider_->marks();
+        if (direction < 0) std::ranges::reverse(marks);
+        const auto next =
+            std::ranges::find_if(marks, [&](int frame) { return (frame - frame_->value()) * direction > 0; });
+        marks.empty() ? editor_.warn(tr("This clip does not deform the selection."))
+                      : goToFrame(next == marks.end() ? marks.front() : *next);
+    };
+    if (currentClip() == nullptr) {
+        editor_.warn(tr("There is no clip. Pose > Add Range of Motion makes one."));
+    } else {
+        markingDelay_.isActive() || marking_.isRunning() ? findWorstFrames(BackgroundJob::Pace::Full, go) : go();
+    }
 }
 
 void Timeline::setBindPose(bool on) {
     editor_.interrupt();
     Pose& pose = editor_.begin().pose;
     if (on) beforeBind_ = pose;
-    // What it refers to may have been undone since.
-    if (beforeBind_.base.clip >= editor_.state().clips->size()) beforeBind_.base = {};
-    std::erase_if(beforeBind_.offsets,
-                  [&](const auto& entry) { return entry.first >= editor_.state().skeleton->nodes.size(); });
-    pose = on ? Pose{.base = {PoseBase::Kind::Bind}, .skinning = pose.skinning} : beforeBind_;
+    pose = on ? Pose{.base = {PoseBase::Kind::Bind}, .skinning = pose.skinning}
+              : editor_.state().stillPossible(beforeBind_);
     editor_.commit(tr("Bind Pose"));
 }
 
 void Timeline::refresh() {
     const State& state = editor_.state();
     if (std::exchange(listed_, state.clips) != state.clips) {
+        loopedClip_.reset();
         clips_->clear();
         clips_->addItems(QStringList{tr("Pose in the file")} + qt(namesOf(*state.clips)));
     }
     const PoseBase& base = state.pose.base;
+    if (std::exchange(loopedClip_, base.clip) != base.clip) {
+        slider_->setLoop({});
+        slider_->setMarks({});
+        marking_.cancel();
+        markingDelay_.start();
+    }
     const bool inClip = base.kind == PoseBase::Kind::Clip;
     clips_->setPlaceholderText(state.pose.offsets.empty() ? tr("Bind pose") : tr("Bent from bind pose"));
     clips_->setCurrentIndex(inClip ? int(base.clip) + 1 : -int(base.kind == PoseBase::Kind::Bind));

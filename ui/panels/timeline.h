@@ -5,12 +5,13 @@
 #include <QToolBar>
 
 #include "ui/actions/actions.h"
+#include "ui/session/background_job.h"
+#include "ui/widgets/frame_ruler.h"
 #include "ui/widgets/throttle.h"
 
 class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
-class QSlider;
 
 namespace sinew {
 
@@ -28,15 +29,21 @@ private:
     void goToFrame(double frame);
     void setPlaying(bool playing);
     void advance();
+    void findWorstFrames(BackgroundJob::Pace pace, const std::function<void()>& then = {});
+    void goToWorstFrame(int direction);
     void setBindPose(bool on);
     void refresh();
 
     Editor& editor_;
     QAction* play_ = nullptr;
     QComboBox* clips_;
-    QSlider* slider_;
+    FrameRuler* slider_;
     QDoubleSpinBox* frame_;
     QLabel* seconds_;
+    double speed_ = 1;
+    std::optional<uint32_t> loopedClip_;
+    BackgroundJob marking_;
+    QTimer markingDelay_;
     std::shared_ptr<const std::vector<Clip>> listed_;
     QTimer timer_;
     Throttle throttle_{[this] { refresh(); }};
