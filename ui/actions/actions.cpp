@@ -15,6 +15,12 @@ Actions::Actions(Editor& editor, QWidget* window)
     : QObject(window), editor_(editor), window_(window), keymap_(editor.settings().keymap) {
     for (const auto signal : {&Editor::edited, &Editor::settingsChanged, &Editor::poseBaseMoved})
         connect(&editor, signal, this, &Actions::refresh);
+    letGo_.setSingleShot(true);
+    letGo_.setInterval(60);
+    connect(&letGo_, &QTimer::timeout, this, [this] {
+        qApp->removeEventFilter(this);
+        if (QAction* released = std::exchange(held_, nullptr); released->isChecked()) released->trigger();
+    });
 }
 
 QAction* Actions::add(const Spec& spec, const std::function<void()>& run) {
@@ -56,20 +62,20 @@ QAction* Actions::addSetting(const Spec& spec, const std::function<bool&(ToolSet
 QAction* Actions::addHeld(const Spec& spec, const std::function<void(bool)>& set) {
     const auto on = std::make_shared<bool>(false);
     QAction* action = addToggle(spec, [on] { return *on; }, [on, set](bool now) { set(*on = now); });
+    action->setAutoRepeat(true);
     action->installEventFilter(this);
     return action;
 }
 
 bool Actions::eventFilter(QObject* watched, QEvent* event) {
-    if (auto* action = qobject_cast<QAction*>(watched);
-        action != nullptr && event->type() == QEvent::Shortcut && held_ == nullptr) {
-        held_ = action;
-        qApp->installEventFilter(this);
-    } else if (held_ != nullptr && event->type() == QEvent::KeyRelease &&
-               !static_cast<QKeyEvent*>(event)->isAutoRepeat()) {
-        qApp->removeEventFilter(this);
-        if (QAction* released = std::exchange(held_, nullptr); released->isChecked()) released->trigger();
+    if (auto* action = qobject_cast<QAction*>(watched); action != nullptr && event->type() == QEvent::Shortcut) {
+        letGo_.stop();
+        if (std::exchange(held_, action) == nullptr) qApp->installEventFilter(this);
+        return action->isChecked();
     }
+    // A key that repeats may be reported as let go and pressed again.
+    const bool ends = event->type() == QEvent::KeyRelease || event->type() == QEvent::WindowDeactivate;
+    if (held_ != nullptr && ends) letGo_.start();
     return false;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAction>
+#include <QTimer>
 #include <map>
 
 #include "ui/session/editor.h"
@@ -60,6 +61,7 @@ private:
     QList<QAction*> ordered_;
     Keymap keymap_;
     QAction* held_ = nullptr;
+    QTimer letGo_;
 };
 
 }  // namespace sinew
