@@ -4,6 +4,7 @@
 #include <QMenu>
 #include <QToolButton>
 
+#include "ui/panels/preset_button.h"
 #include "ui/session/job.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/value_slider.h"
@@ -37,6 +38,7 @@ ToolOptions::ToolOptions(Editor& editor, Actions& actions) : QToolBar(tr("Tool O
     pen->setPopupMode(QToolButton::InstantPopup);
     pen->addActions({actions["brush.pressure-strength"], actions["brush.pressure-radius"]});
     controls_.push_back({addWidget(pen), paints, {}});
+    controls_.push_back({addWidget(new PresetButton(editor)), paints, {}});
     addButton(actions["brush.flood"], {}, paints);
 
     auto* gap = new QWidget;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QStringList>
 #include <ranges>
 
 #include "core/paint/brush_type.h"
@@ -19,7 +20,7 @@ enum class ToolKind : uint8_t {
     SelectCircle,
     PickBone
 };
-enum class GizmoMode : uint8_t { Off, Rotate, Move, Scale };
+enum class GizmoMode : uint8_t { Off, Rotate, Move, Scale, Reach, Curl };
 enum class Keymap : uint8_t { Blender, Maya };
 
 /// What the rigger has set in the window. It is remembered from run to run, and is never an undo step.
@@ -37,6 +38,7 @@ struct ToolSettings {
     SelectMode selectMode = SelectMode::Replace;
     bool selectThrough = false;
     GizmoMode gizmo = GizmoMode::Off;
+    bool posesBothSides = false;
 
     DisplayOptions display;  ///< But for its bones, and whether it has vertices.
     bool showSkeleton = true;
@@ -58,6 +60,12 @@ struct ToolSettings {
 
     void load();
     void store() const;
+
+    /// A preset is a brush with all its settings, under a name.
+    static QStringList presets();
+    void loadPreset(const QString& name);
+    void storePreset(const QString& name) const;
+    static void forgetPreset(const QString& name);
 };
 
 }  // namespace sinew
