@@ -14,7 +14,9 @@ TEST_F(Scenes, AFileWithNoSkeletonTakesEveryCommandAndThenASkeleton) {
     EXPECT_THAT(lastWarning().toStdString(), HasSubstr("no bone to paint"));
     for (const QAction* action : window().commands().all()) {
         const QString id = action->objectName();
-        if (action->text().endsWith(QChar(0x2026)) || id.startsWith("file.") || id == "window.about") continue;
+        if (action->text().endsWith(QChar(0x2026)) || id.startsWith("file.") || id.startsWith("help.") ||
+            id == "window.about")
+            continue;
         command(id);
         move(middle);
         click(middle, {}, Qt::RightButton);

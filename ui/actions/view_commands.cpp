@@ -23,12 +23,8 @@ public:
                                    [&viewport = viewport] { viewport.frameSelected(); }));
         QMenu* sides = menu.addMenu(tr("Look From"));
         const auto side = [&](const QString& id, const QString& text, const QString& keys, float yaw, float pitch) {
-            sides->addAction(
-                actions.add({"view." + id, text, tr("Look along an axis"), keys}, [&viewport = viewport, yaw, pitch] {
-                    viewport.camera().yawDegrees = yaw;
-                    viewport.camera().pitchDegrees = pitch;
-                    viewport.update();
-                }));
+            sides->addAction(actions.add({"view." + id, text, tr("Look along an axis"), keys},
+                                         [&viewport = viewport, yaw, pitch] { viewport.lookFrom(yaw, pitch); }));
         };
         side("front", tr("Front"), "1", 0, 0);
         side("back", tr("Back"), "Alt+1 | Ctrl+Num+1", 180, 0);
@@ -43,6 +39,11 @@ public:
                 viewport.camera().perspective = !on;
                 viewport.update();
             }));
+        menu.addAction(actions.addToggle(
+            {"view.follow", tr("Follow Bone"),
+             tr("Have the camera travel with the bone that is active now, as a clip plays"), "Shift+T"},
+            [&viewport = viewport] { return viewport.isFollowing(); },
+            [&editor = editor, &viewport = viewport](bool on) { viewport.follow(on ? editor.activeBone() : kNone); }));
         menu.addSeparator();
     }
 
@@ -95,6 +96,8 @@ public:
             [](ToolSettings& settings) -> bool& { return settings.showMirrorPlane; });
         setting({"view.wireframe", tr("Wireframe"), tr("Draw the edges of the file's own polygons"), "Z", "grid-3x3"},
                 [](ToolSettings& settings) -> bool& { return settings.display.wireframe; });
+        setting({"view.contours", tr("Contour Lines"), tr("Draw a line at each tenth of the weight"), "Shift+C"},
+                [](ToolSettings& settings) -> bool& { return settings.display.contours; });
         setting({"view.grid", tr("Grid"), tr("Draw the floor"), ""},
                 [](ToolSettings& settings) -> bool& { return settings.display.grid; });
         setting({"view.smooth-edges", tr("Smooth Edges"), tr("Antialias the picture; slow without a GPU"), ""},

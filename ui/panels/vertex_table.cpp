@@ -87,7 +87,7 @@ QVariant VertexModel::data(const QModelIndex& index, int role) const {
     const Channel channel = channelOf(index.column());
     const float weight = state.valueOf(channel, vertices_[size_t(index.row())]);
     switch (role) {
-        case Qt::DisplayRole: return weight == 0 ? QString() : QLocale().toString(weight, 'f', 4);
+        case Qt::DisplayRole: return weight == 0 ? QString() : weightText(weight, 4);
         case Qt::EditRole: return QLocale().toString(weight, 'g', 4);
         case Qt::TextAlignmentRole: return int(Qt::AlignRight | Qt::AlignVCenter);
         case Qt::ForegroundRole: return state.isLocked(channel) ? QColor(0xe0, 0x8a, 0x85) : QVariant();

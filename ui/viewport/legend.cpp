@@ -53,7 +53,7 @@ QString Legend::title() const {
     if (display.shading == Shading::Coverage) return tr("Covered by %1").arg(layer);
     if (!editor_.hasBones()) return tr("No skeleton");
     QStringList names;
-    for (const Channel channel : editor_.paintedChannels()) names << qt(editor_.state().nameOf(channel));
+    for (const Channel channel : editor_.paintedChannels()) names << editor_.shortName(channel);
     QString text = names.join(" + ");
     if (editor_.state().isLocked(editor_.paintedChannels().front())) text = tr("%1 (locked)").arg(text);
     if (!stack.isFlat() && editor_.chosenMask() == kNone) text = tr("%1, in %2").arg(text, layer);
@@ -114,12 +114,11 @@ void Readout::showVertex(InstanceId instance, VertexId vertex) {
         for (const auto& [stored, weight] : row) {
             const BoneId bone = skeleton.movingBone(instance, stored);
             const auto [locked, deforms, opposite] = state.rules.bones[bone];
-            QString value = locale().toString(deforms ? weight / sum : weight, 'f', 3);
+            QString value = weightText(deforms ? weight / sum : weight);
             if (!deforms) value = "(" + value + ")";
-            if (deforms && std::abs(sum - 1) > 1e-3f) value += " (" + locale().toString(weight, 'f', 3) + ")";
-            lines.push_back(
-                {locked ? tr("%1 (locked)").arg(qt(skeleton.bones[bone].name)) : qt(skeleton.bones[bone].name), value,
-                 qt(boneColour(bone)), bone == editor_.activeBone()});
+            if (deforms && std::abs(sum - 1) > 1e-3f) value += " (" + weightText(weight) + ")";
+            lines.push_back({locked ? tr("%1 (locked)").arg(editor_.shortName(bone)) : editor_.shortName(bone), value,
+                             qt(boneColour(bone)), bone == editor_.activeBone()});
         }
         if (sum == 0)
             lines.push_back(

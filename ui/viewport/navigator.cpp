@@ -1,5 +1,7 @@
 #include "ui/viewport/navigator.h"
 
+#include "core/rig/anatomy.h"
+
 namespace sinew {
 
 Navigator::Motion Navigator::motionFor(Qt::MouseButton button, Qt::KeyboardModifiers modifiers) const {
@@ -101,6 +103,11 @@ void Navigator::frameSelected(glm::vec2 sizePixels) {
                                            : state.valueOf(painted, vertex) > 0.05f;
     });
     if (box.empty()) box.add(editor_.document().evaluatedPose()->head(bone));
+    // A hand is framed with its fingers.
+    const bool isHand = state.selection.count() == 0 && bodyPartsOf(*state.skeleton)[bone] == BodyPart::Hand;
+    for (BoneId other = bone; isHand && other < state.skeleton->bones.size(); ++other) {
+        if (state.skeleton->isAncestor(bone, other)) box.add(editor_.document().evaluatedPose()->tail(other));
+    }
     if (box.empty()) return;
     const float margin = std::max(0.1f * box.diagonal(), 0.04f * sceneSize() - 0.5f * box.diagonal());
     camera.frame({box.low - margin, box.high + margin}, sizePixels);

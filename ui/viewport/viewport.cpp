@@ -8,6 +8,8 @@
 #include <QSettings>
 #include <QTimer>
 
+#include "core/rig/bone_pairs.h"
+#include "render/material_image.h"
 #include "render/plane_overlay.h"
 #include "render/renderer.h"
 #include "render/skeleton_overlay.h"
@@ -70,11 +72,22 @@ Viewport::Viewport(Editor& editor)
 
     connect(noticeTimer_, &QTimer::timeout, notice_, &QWidget::hide);
     connect(&editor, &Editor::shown, this, &Viewport::refresh);
+    connect(&editor, &Editor::poseBaseMoved, this, [this] { keepUpWithFollowed(true); });
+    connect(&editor, &Editor::edited, this, [this] { keepUpWithFollowed(false); });
+    connect(&editor, &Editor::settingsChanged, this, &Viewport::nameMissingTextures, Qt::QueuedConnection);
+    resting_.setSingleShot(true);
+    resting_.setInterval(300);
+    connect(&resting_, &QTimer::timeout, this, [this] {
+        if (hit_ && !gestures_.isBusy()) Q_EMIT pointerRested();
+    });
     connect(&editor, &Editor::said, this, &Viewport::showNotice);
     connect(&gestures_, &Gestures::boneListRequested, this, &Viewport::listBones, Qt::QueuedConnection);
     connect(&editor, &Editor::opened, this, [this] {
         hit_.reset();
-        navigator_.camera = {.pitchDegrees = 4};
+        followed_ = kNone;
+        showsMaterials_ = false;
+        navigator_.camera = {};
+        lookFrom(0, 4);
         frameAll();
         needsFraming_ = true;
         notice_->hide();
@@ -114,6 +127,35 @@ void Viewport::frameSelected() {
     update();
 }
 
+void Viewport::lookFrom(float yawDegrees, float pitchDegrees) {
+    camera().yawDegrees = std::remainder(yawDegrees + facingDegrees(*editor_.state().skeleton), 360.0f);
+    camera().pitchDegrees = pitchDegrees;
+    update();
+}
+
+void Viewport::follow(BoneId bone) {
+    followed_ = bone;
+    keepUpWithFollowed(false);
+}
+
+void Viewport::keepUpWithFollowed(bool travels) {
+    if (followed_ >= editor_.state().skeleton->bones.size()) followed_ = kNone;
+    if (followed_ == kNone) return;
+    const glm::vec3 now = editor_.document().evaluatedPose()->head(followed_);
+    const glm::vec3 was = std::exchange(followedAt_, now);
+    if (travels) camera().target += now - was;
+    needsFraming_ = false;
+}
+
+void Viewport::nameMissingTextures() {
+    const bool shows = editor_.isOpen() && editor_.settings().display.shading == Shading::Material;
+    if (std::exchange(showsMaterials_, shows) || !shows) return;
+    if (const QStringList names = qt(missingTextures(*editor_.state().rig)); !names.isEmpty())
+        editor_.warn(
+            tr("These textures were not found, or cannot be shown: %1. Put them beside the model, and open it again.")
+                .arg(names.join(", ")));
+}
+
 void Viewport::setShowsOpened(bool opened) {
     showsOpened_ = opened;
     legend_->setShowsOpened(opened);
@@ -137,7 +179,7 @@ void Viewport::listBones() {
     auto* menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (const Influence& entry : bones) {
-        const QString share = entry.weight > 0 ? "\t" + locale().toString(entry.weight, 'f', 3) : QString();
+        const QString share = entry.weight > 0 ? "\t" + weightText(entry.weight) : QString();
         menu->addAction(plainLabel(qt(editor_.state().skeleton->bones[entry.bone].name)) + share, this,
                         [this, bone = entry.bone] {
                             QApplication::keyboardModifiers() == Qt::ShiftModifier ? editor_.extendChoice(bone)
@@ -184,8 +226,8 @@ Overlay Viewport::overlayFor(const View& view) {
     if (editor_.settings().showSkeleton) {
         const bool picks = hovers && editor_.settings().tool == ToolKind::PickBone && !gestures_.isBusy() &&
                            !gestures_.gizmo().handleAt(now);
-        drawSkeleton(overlay, *editor_.document().evaluatedPose(), editor_.state().rules, view.projection(),
-                     editor_.chosenBones(), picks ? boneAt(editor_, now) : kNone);
+        drawSkeleton(overlay, *editor_.document().evaluatedPose(), editor_.state().rules, editor_.idleBones(),
+                     view.projection(), editor_.chosenBones(), picks ? boneAt(editor_, now) : kNone);
     }
     if (const std::optional<MirrorAxis> axis = editor_.mirrorToDraw())
         drawMirrorPlanes(overlay, editor_.state(), *editor_.document().evaluatedPose(), view.projection(), *axis);
@@ -255,7 +297,10 @@ void Viewport::handle(QSinglePointEvent* event, float pressure, bool eraser) {
     } else {
         gestures_.move(pointer());
     }
-    if (!gestures_.isBusy()) editor_.surface();
+    if (!gestures_.isBusy()) {
+        editor_.surface();
+        resting_.start();
+    }
     refresh();
 }
 

@@ -6,7 +6,6 @@
 #include "ui/widgets/throttle.h"
 
 class QLabel;
-class QTimer;
 
 namespace sinew {
 
@@ -33,6 +32,11 @@ public:
     void frameSelected();
     /// Orbits until the vertex faces the camera.
     void turnToward(VertexId vertex) { navigator_.turnToward(vertex); }
+    /// From the character's own front.
+    void lookFrom(float yawDegrees, float pitchDegrees);
+    /// The camera travels with this bone as the timeline moves; kNone ends that.
+    void follow(BoneId bone);
+    bool isFollowing() const { return followed_ != kNone; }
     void setShowsOpened(bool opened);
     /// A menu of the bones at the pointer.
     void listBones();
@@ -41,6 +45,8 @@ public:
 
 Q_SIGNALS:
     void failed(const QString& reason);
+    /// On the mesh, with no button down.
+    void pointerRested();
 
 protected:
     void initializeGL() override;
@@ -60,6 +66,8 @@ private:
     void handle(QSinglePointEvent* event, float pressure = 1, bool eraser = false);
     void noteModifiers(Qt::KeyboardModifiers modifiers);
     void refresh();
+    void keepUpWithFollowed(bool travels);
+    void nameMissingTextures();
     void refreshReadout();
     void showNotice(const QString& text, bool isWarning);
     void placeNotice();
@@ -73,6 +81,10 @@ private:
     std::weak_ptr<const Rig> renderedRig_;
     Pointer pointer_;
     std::optional<SurfaceHit> hit_;
+    BoneId followed_ = kNone;
+    glm::vec3 followedAt_{0};
+    QTimer resting_;
+    bool showsMaterials_ = false;
     bool pointerInside_ = false;
     bool needsFraming_ = false;
     bool showsOpened_ = false;

@@ -22,6 +22,9 @@ inline QString plainTip(const QString& text) { return "<qt>" + text.toHtmlEscape
 /// In a menu or on a button, where & marks a mnemonic.
 inline QString plainLabel(QString text) { return text.replace('&', "&&"); }
 
+/// A weight that is not 0 or 1 never reads as one: it is "<0.001" or ">0.999".
+QString weightText(float weight, int decimals = 3);
+
 /// Text from the table of operations, through the translation that is loaded.
 QString translated(const std::string& text);
 /// "new-bones" as "New bones".

@@ -8,6 +8,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QSplitter>
 #include <QStackedWidget>
 #include <QToolButton>
 
@@ -30,8 +31,10 @@
 #include "ui/panels/vertex_table.h"
 #include "ui/panels/weight_tools.h"
 #include "ui/session/job.h"
+#include "ui/viewport/second_view.h"
 #include "ui/viewport/viewport.h"
 #include "ui/widgets/controls.h"
+#include "ui/window/manual.h"
 #include "ui/window/theme.h"
 
 namespace sinew {
@@ -41,7 +44,13 @@ MainWindow::MainWindow() : files_(editor_, this), pages_(new QStackedWidget) {
     actions_ = new Actions(editor_, this);
     viewport_ = new Viewport(editor_);
     pages_->addWidget(new StartPage(files_));
-    pages_->addWidget(viewport_);
+    secondView_ = new SecondView(editor_, *viewport_);
+    auto* views = new QSplitter;
+    views->setChildrenCollapsible(false);
+    views->addWidget(viewport_);
+    views->addWidget(secondView_);
+    secondView_->hide();
+    pages_->addWidget(views);
     setCentralWidget(pages_);
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -60,10 +69,13 @@ MainWindow::MainWindow() : files_(editor_, this), pages_(new QStackedWidget) {
     }
     poseMenu_->insertSeparator(poseMenu_->actions().front());
     for (const char* id :
-         {"time.next", "time.previous", "time.play", "pose.bind", "gizmo.scale", "gizmo.move", "gizmo.rotate"}) {
+         {"time.next-worst", "time.previous-worst", "time.next", "time.previous", "time.play", "pose.bind",
+          "gizmo.both-sides", "gizmo.curl", "gizmo.reach", "gizmo.scale", "gizmo.move", "gizmo.rotate"}) {
         poseMenu_->insertAction(poseMenu_->actions().front(), commands()[id]);
     }
     addPanels(*windowMenu_);
+    addHelp(*menuBar()->addMenu(tr("Help")));
+    for (QMenu* menu : menuBar()->findChildren<QMenu*>()) menu->setToolTipsVisible(true);
 
     auto* status = new StatusLine(editor_);
     setStatusBar(status);
@@ -102,7 +114,12 @@ void MainWindow::addMenus(QToolBar& tools) {
     QMenu* file = menuBar()->addMenu(tr("&File"));
     files_.addCommands(*actions_, *file);
     addEditCommands(*menuBar()->addMenu(tr("&Edit")));
-    addViewCommands(*actions_, editor_, *viewport_, *menuBar()->addMenu(tr("View")));
+    QMenu* view = menuBar()->addMenu(tr("View"));
+    addViewCommands(*actions_, editor_, *viewport_, *view);
+    view->addAction(actions_->addToggle(
+        {"view.second", tr("Second View"),
+         tr("Keep this pose in a view of its own, to watch while you paint in another"), "Shift+V"},
+        [this] { return !secondView_->isHidden(); }, [this](bool on) { showSecondView(on); }));
     addToolCommands(*actions_, editor_, *viewport_, *menuBar()->addMenu(tr("&Brush")), tools);
 
     auto* adjust = new AdjustPanel(editor_);
@@ -120,6 +137,7 @@ void MainWindow::addMenus(QToolBar& tools) {
                           {"layers", layers},
                           {"pose", poseMenu_}});
     bones->addSeparator();
+    addBoneCommands(*actions_, editor_, *bones);
     bones->addAction(actions_->add(
         {"bones.pairs", tr("Bone Pairs…"), tr("See and correct which bones are each other's opposites"), {}},
         [this] { editBonePairs(editor_); }));
@@ -158,11 +176,18 @@ void MainWindow::addPanels(QMenu& menu) {
         return made;
     };
     setTabPosition(Qt::RightDockWidgetArea, QTabWidget::North);
-    QDockWidget* bones = dock("bones", tr("Bones"), new BonePanel(editor_, *actions_));
+    QDockWidget* bones = dock("bones", tr("Bones"), new BonePanel(editor_, *actions_, *viewport_));
     QDockWidget* pose = dock("pose", tr("Pose"), new PosePanel(editor_, *actions_));
     tabifyDockWidget(pose, dock("layers", tr("Layers"), new LayersPanel(editor_, *actions_)));
     tabifyDockWidget(pose, dock("vertices", tr("Vertices"), new VertexTable(editor_)));
-    tabifyDockWidget(pose, dock("problems", tr("Problems"), new ProblemsPanel(editor_, *viewport_)));
+    auto* problems = new ProblemsPanel(editor_, *viewport_);
+    QDockWidget* problemsDock = dock("problems", tr("Problems"), problems);
+    tabifyDockWidget(pose, problemsDock);
+    connect(problems, &ProblemsPanel::counted, problemsDock, [problemsDock](size_t errors, size_t warnings) {
+        problemsDock->setWindowTitle(errors + warnings == 0
+                                         ? tr("Problems")
+                                         : tr("Problems %L1%2").arg(errors + warnings).arg(errors > 0 ? "!" : ""));
+    });
     tabifyDockWidget(
         pose, dock("weight-tools", tr("Weight Tools"), new WeightTools(editor_, *(*actions_)["weights.optimize"])));
     tabifyDockWidget(bones, dock("meshes", tr("Meshes"), new MeshesPanel(editor_, *actions_)));
@@ -173,7 +198,7 @@ void MainWindow::addPanels(QMenu& menu) {
     resizeDocks({bones, pose}, {580, 420}, Qt::Vertical);
 
     menu.addSeparator();
-    menu.addAction(commands()["bones.search"]);
+    menu.addActions({commands()["bones.search"], commands()["bones.pin"]});
     menu.addAction(actions_->addToggle(
         {"window.panels", tr("Panels"), tr("Show or hide the panels, to give the model all the room"), "Ctrl+Space"},
         [bones] { return !bones->isHidden(); },
@@ -183,6 +208,27 @@ void MainWindow::addPanels(QMenu& menu) {
     menu.addAction(
         actions_->add({"window.reset", tr("Reset Layout"), tr("Put the panels back as they were at first"), {}},
                       [this] { restoreState(defaultLayout_); }));
+}
+
+void MainWindow::showSecondView(bool shown) {
+    secondView_->takeOver();
+    secondView_->setVisible(shown);
+    findChild<QSplitter*>()->setSizes({3 * width(), 2 * width()});
+}
+
+void MainWindow::addHelp(QMenu& menu) {
+    const auto page = [&](const QString& id, const QString& title, const QString& help, const QString& file,
+                          const QString& keys = {}) {
+        menu.addAction(actions_->add({"help." + id, title, help, keys, {}, false}, [this, file] {
+            auto* manual = findChild<Manual*>();
+            (manual != nullptr ? manual : new Manual(this))->showPage(file);
+        }));
+    };
+    page("manual", tr("Manual"), tr("Open the manual at its contents"), "README.md#manual", "F1");
+    page("tutorial", tr("Tutorial"), tr("Ten minutes on the sample rig"), "docs/tutorial.md");
+    page("jobs", tr("Six Jobs"), tr("Walk-throughs of a rigger's usual jobs"), "docs/jobs.md");
+    page("shortcuts", tr("List of Shortcuts"), tr("The keys of the Blender and Maya presets"), "docs/shortcuts.md");
+    menu.addSeparator();
     menu.addAction(
         actions_->add({"window.about", tr("About Sinew"), tr("The version and licences"), {}, {}, false}, [this] {
             showError(this, tr("Sinew %1, under the MIT licence.\nIt uses Qt, Assimp, Draco, Eigen, Embree, GLM, "
@@ -192,12 +238,12 @@ void MainWindow::addPanels(QMenu& menu) {
 }
 
 void MainWindow::showWorkbench() {
-    if (pages_->currentWidget() != viewport_) {
+    if (pages_->currentIndex() == 0) {
         // The default first, for the panels that a saved layout does not mention.
         restoreState(defaultLayout_);
         restoreState(QSettings().value("window/layout").toByteArray());
     }
-    pages_->setCurrentWidget(viewport_);
+    pages_->setCurrentIndex(1);
     viewport_->setFocus();
 }
 

@@ -8,6 +8,7 @@ class QStackedWidget;
 
 namespace sinew {
 
+class SecondView;
 class Viewport;
 
 /// Puts the parts of the window together. It holds no logic of its own.
@@ -31,6 +32,8 @@ protected:
 private:
     void addMenus(QToolBar& tools);
     void addEditCommands(QMenu& menu);
+    void addHelp(QMenu& menu);
+    void showSecondView(bool shown);
     void addPanels(QMenu& menu);
     void showWorkbench();
     void refreshTitle();
@@ -39,6 +42,7 @@ private:
     Files files_;
     Actions* actions_ = nullptr;
     Viewport* viewport_ = nullptr;
+    SecondView* secondView_ = nullptr;
     QStackedWidget* pages_;
     QMenu* poseMenu_ = nullptr;
     QMenu* windowMenu_ = nullptr;

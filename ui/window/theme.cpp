@@ -96,6 +96,7 @@ void applyTheme() {
         palette.setColor(role, QColor(0xdf, 0xe1, 0xe6));
         palette.setColor(QPalette::Disabled, role, QColor(0x72, 0x76, 0x80));
     }
+    palette.setColor(QPalette::Link, QColor(0x7f, 0xb8, 0xff));
     QApplication::setPalette(palette);
     qApp->setStyleSheet(QString::fromUtf8(resource(":/theme.qss")));
     QApplication::setWindowIcon(QIcon(":/sinew.svg"));
