@@ -6,6 +6,7 @@
 
 #include "core/storage/staged_file.h"
 #include "tests/driver/driver.h"
+#include "tests/support/places.h"
 #include "tests/support/rigs.h"
 #include "ui/panels/problems_panel.h"
 #include "ui/widgets/text.h"
@@ -14,19 +15,69 @@
 namespace sinew::testing {
 namespace {
 
+void takeWindow(Driver& driver, const Path& folder, const char* name) {
+    Driver::settle();
+    driver.window().screen()->grabWindow(driver.window().winId()).save(qtPath(folder / "pictures" / name));
+}
+
+void openSample(Driver& driver) {
+    driver.window().files().openSample();
+    Driver::waitUntil([&] { return driver.viewport().renderer() != nullptr; });
+    driver.set([](ToolSettings& settings) { settings.display.smoothEdges = true; });
+}
+
+void takeDressing(const Path& folder) {
+    Driver driver({1366, 768});
+    openSample(driver);
+    driver.window().files().addToScene(qtPath(projectPath("assets/jacket.fbx")));
+    driver.editor().perform("Lock", parseStep("lock file=sample.glb"));
+    for (const char* id : {"pose.bind", "window.meshes", "view.material"}) driver.command(id);
+    takeWindow(driver, folder, "dressing-added.png");
+    driver.editor().perform("Fit and Transfer from Mesh", parseStep("transfer mesh=Body align=auto"));
+    driver.find<QSlider>()->setValue(24);
+    for (const char* id : {"view.frame-all", "view.skeleton", "window.problems"}) driver.command(id);
+    Driver::waitUntil([&] { return driver.find<ProblemsPanel>()->isUpToDate(); });
+    takeWindow(driver, folder, "dressing-posed.png");
+}
+
+void takeJobs(const Path& folder) {
+    Driver driver({1366, 768});
+    const auto commands = [&](std::initializer_list<const char*> ids) {
+        for (const char* id : ids) driver.command(id);
+    };
+    openSample(driver);
+    commands({"weights.bind", "view.all-bones"});
+    takeWindow(driver, folder, "job-bind.png");
+
+    driver.chooseBone("upper_arm.R");
+    commands({"view.weights", "select.by-bone", "time.next-worst"});
+    Driver::waitUntil([&] { return driver.state().pose.base.kind == PoseBase::Kind::Clip; });
+    commands(
+        {"view.frame-selected", "select.none", "view.second", "pose.bind", "view.contours", "view.frame-selected"});
+    takeWindow(driver, folder, "job-shoulder.png");
+
+    driver.chooseBone("hand.L");
+    driver.editor().perform("Curl", parseStep("curl bone=hand.L degrees=65"));
+    driver.viewport().lookFrom(20, 25);
+    commands({"view.second", "view.frame-selected", "gizmo.curl"});
+    takeWindow(driver, folder, "job-fingers.png");
+
+    driver.editor().perform(
+        "Transfer from File",
+        Step{"transfer", {}}.with("from", utf8Of(projectPath("tests/data/humanoid.fbx"))).with("select-filled", "on"));
+    driver.viewport().lookFrom(0, 4);
+    commands({"gizmo.curl", "view.all-bones", "view.frame-all"});
+    takeWindow(driver, folder, "job-transfer.png");
+}
+
 /// Goes through the tutorial on the sample rig.
 void takePictures(const Path& folder) {
     Driver driver({1366, 768});
-    const auto take = [&](const char* name) {
-        Driver::settle();
-        driver.window().screen()->grabWindow(driver.window().winId()).save(qtPath(folder / "pictures" / name));
-    };
+    const auto take = [&](const char* name) { takeWindow(driver, folder, name); };
     const auto headOf = [&](const char* bone) {
         return driver.editor().document().evaluatedPose()->head(boneNamed(driver.state(), bone));
     };
-    driver.window().files().openSample();
-    Driver::waitUntil([&] { return driver.viewport().renderer() != nullptr; });
-    driver.command("view.smooth-edges");
+    openSample(driver);
     driver.find<QSlider>()->setValue(24);
     driver.chooseBone("upper_arm.R");
     driver.command("view.wireframe");
@@ -42,6 +93,7 @@ void takePictures(const Path& folder) {
     Driver::waitUntil([&] { return problems->isUpToDate(); });
     auto* list = problems->findChild<QListWidget*>();
     driver.click(list->viewport(), list->visualItemRect(list->item(2)).center());
+    driver.clickButton("Show");
     take("problems.png");
 
     driver.command("select.none");
@@ -126,6 +178,8 @@ int main(int argc, char** argv) {
     std::filesystem::create_directories(docs / "pictures");
     sinew::testing::takePictures(docs);
     sinew::testing::takeShoulder(docs);
+    sinew::testing::takeDressing(docs);
+    sinew::testing::takeJobs(docs);
     sinew::writeFile(docs / "shortcuts.md", sinew::testing::shortcutTable());
     return 0;
 }
