@@ -111,11 +111,11 @@ public:
         return sum / float(pairs_.size()) + 0.03f * offset_ / near_;
     }
 
-    /// The part of the cloth that does not lie over skin, however loosely.
-    float strayPart() const {
+    /// The part of the cloth that does not lie over skin, within `furthest` times what counts as near.
+    float strayPart(float furthest = 8) const {
         return float(std::ranges::count_if(pairs_,
                                            [&](const Pair& pair) {
-                                               return pair.gap < -0.5f * near_ || pair.gap > 8 * near_ ||
+                                               return pair.gap < -0.5f * near_ || pair.gap > furthest * near_ ||
                                                       pair.agreement < 0.3f ||
                                                       glm::dot(pair.direction, pair.normal) < 0.8f;
                                            })) /
@@ -425,7 +425,8 @@ BodyFit BodyFitter::fit(std::span<const SurfaceSample> garment, Search search, P
     // Sleeves are a small part of a coat, so they gain less.
     const bool isBetter = best.misfit() < (found.limbDegrees > 15 ? kBetter : kClearlyBetter) * standing.misfit();
     if (isGood && isBetter) return found;
-    if (standing.strayPart() < 0.75f) return {};
+    // A flared skirt is far from the legs, but all around them.
+    if (standing.strayPart() < 0.75f || standing.strayPart(25) < 0.4f) return {};
     if (search == Search::Nearby) return fit(garment, Search::Anywhere, progress);
     return {.isDoubtful = best.strayPart() < 0.5f && best.isWrapped(0)};
 }

@@ -10,7 +10,8 @@ TEST(Transfer, DressesLooseClothesWithoutTakingTheOtherLeg) {
     State state = dressedLegs();
     const Report report = run(state, {R"(transfer mesh=Trunk mesh="Leg L" mesh="Leg R" select-filled=on)"});
     EXPECT_EQ(wrongLegShare(state), 0);
-    EXPECT_LT(largestStep(state, "Skirt"), 0.25f);
+    EXPECT_THAT(report.warnings, IsEmpty());
+    EXPECT_THAT(largestStep(state, "Skirt"), FloatNear(0.13f, 0.12f));
     EXPECT_GT(state.selection.count(), 0U);
     EXPECT_THAT(report.summary, HasSubstr(std::to_string(state.selection.count()) + " filled in"));
 }
