@@ -21,7 +21,7 @@ void Navigator::drag(Motion motion, glm::vec2 pixels, const View& view) {
 
 void Navigator::zoomAt(glm::vec2 pixel, float steps, const View& view) {
     const auto hit = editor_.pick(view.projection().rayThrough(pixel));
-    camera.zoom(std::pow(0.85f, steps), hit ? hit->position : view.unproject(pixel, camera.target), sceneSize());
+    zoomToward(hit ? hit->position : view.unproject(pixel, camera.target), steps);
 }
 
 Box Navigator::boundsWhere(const std::function<bool(VertexId)>& counts) {

@@ -19,6 +19,7 @@ public:
     void drag(Motion motion, glm::vec2 pixels, const View& view);
     /// Toward what is under the pixel. Positive steps zoom in.
     void zoomAt(glm::vec2 pixel, float steps, const View& view);
+    void zoomToward(glm::vec3 place, float steps) { camera.zoom(std::pow(0.85f, steps), place, sceneSize()); }
 
     /// All that is shown.
     void frameAll(glm::vec2 sizePixels);

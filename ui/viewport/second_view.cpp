@@ -9,9 +9,7 @@
 
 namespace sinew {
 
-SecondView::SecondView(Editor& editor, Viewport& first) : editor_(editor), first_(first), navigator_(editor) {
-    setAttribute(Qt::WA_OpaquePaintEvent);
-    setUpdateBehavior(PartialUpdate);
+SecondView::SecondView(Editor& editor, Viewport& first) : RigView(editor), first_(first) {
     setMinimumWidth(220);
     setAccessibleName(tr("Second view"));
     auto* layout = new QHBoxLayout(this);
@@ -28,20 +26,9 @@ SecondView::SecondView(Editor& editor, Viewport& first) : editor_(editor), first
     });
 }
 
-SecondView::~SecondView() {
-    if (context() != nullptr) context()->disconnect(this);
-    releaseRenderer();
-}
-
-void SecondView::releaseRenderer() {
-    makeCurrent();
-    renderer_.reset();
-    doneCurrent();
-}
-
 void SecondView::takeOver() {
     pose_ = editor_.state().pose;
-    navigator_.camera = first_.camera();
+    camera() = first_.camera();
     update();
 }
 
@@ -52,32 +39,15 @@ void SecondView::swapPoses() {
     editor_.commit(tr("Swap Poses"));
 }
 
-View SecondView::view() const {
-    return navigator_.camera.view({std::max(width(), 1), std::max(height(), 1)}, float(devicePixelRatioF()),
-                                  editor_.state().rig->bindBounds);
-}
-
-void SecondView::initializeGL() {
-    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &SecondView::releaseRenderer);
-}
-
 void SecondView::paintGL() {
+    if (!hasRendererForRig()) evaluated_.reset();
+    // The first view says why, if this fails.
+    if (!prepareRenderer()) return;
     const State& state = editor_.state();
-    if (!renderer_ || renderedRig_ != state.rig) {
-        renderer_.reset();
-        evaluated_.reset();
-        renderedRig_ = state.rig;
-        // The first view says why, if this fails.
-        auto made = attempt("", [&] { return std::make_unique<Renderer>(state.rig); });
-        if (!made) return;
-        renderer_ = std::move(*made);
-    }
     const Pose pose = state.stillPossible(pose_);
     if (!evaluated_ || !evaluated_->isOf(state.skeleton, state.rules, pose)) evaluated_ = state.evaluate(pose);
-    DisplayOptions display = editor_.settings().display;
-    display.bones = editor_.paintedBones();
-    display.mask = editor_.chosenMask();
-    renderer_->draw({state, evaluated_, editor_.document().opened(), display, view()}, {}, defaultFramebufferObject());
+    renderer()->draw({state, evaluated_, editor_.document().opened(), displayOptions(), view()}, {},
+                     defaultFramebufferObject());
 }
 
 void SecondView::mousePressEvent(QMouseEvent* event) {
@@ -94,10 +64,9 @@ void SecondView::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void SecondView::wheelEvent(QWheelEvent* event) {
-    Camera& camera = navigator_.camera;
-    camera.zoom(std::pow(0.85f, float(event->angleDelta().y()) / 120),
-                view().unproject({event->position().x(), event->position().y()}, camera.target),
-                editor_.state().rig->bindBounds.diagonal());
+    // Picking knows only the first view's pose.
+    navigator_.zoomToward(view().unproject({event->position().x(), event->position().y()}, camera().target),
+                          float(event->angleDelta().y()) / 120);
     update();
 }
 

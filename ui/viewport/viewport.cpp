@@ -47,14 +47,12 @@ State asOpened(const State& state, const State& opened) {
 }  // namespace
 
 Viewport::Viewport(Editor& editor)
-    : editor_(editor),
-      navigator_(editor),
+    : RigView(editor),
       gestures_(editor, navigator_),
       legend_(new Legend(editor, this)),
       readout_(new Readout(editor, this)),
       notice_(paragraph({}, "notice")),
       noticeTimer_(new QTimer(this)) {
-    setAttribute(Qt::WA_OpaquePaintEvent);
     setMouseTracking(true);
     setTabletTracking(true);
     setFocusPolicy(Qt::StrongFocus);
@@ -62,7 +60,6 @@ Viewport::Viewport(Editor& editor)
     setCursor(Qt::CrossCursor);
     setMinimumSize(320, 240);
     setAccessibleName(tr("Viewport"));
-    setUpdateBehavior(PartialUpdate);  // Every frame covers it all, so Qt need not clear it.
     legend_->move(kMargin, kMargin);
     readout_->move(kMargin, legend_->geometry().bottom() + 6);
     notice_->setParent(this);
@@ -92,21 +89,6 @@ Viewport::Viewport(Editor& editor)
         needsFraming_ = true;
         notice_->hide();
     });
-}
-
-Viewport::~Viewport() {
-    if (context() != nullptr) context()->disconnect(this);
-    releaseRenderer();
-}
-
-void Viewport::releaseRenderer() {
-    makeCurrent();
-    renderer_.reset();
-    doneCurrent();
-}
-
-View Viewport::view() const {
-    return navigator_.camera.view(sizePixels(), float(devicePixelRatioF()), editor_.state().rig->bindBounds);
 }
 
 Pointer Viewport::pointer() const {
@@ -208,7 +190,7 @@ void Viewport::placeNotice() {
 }
 
 void Viewport::initializeGL() {
-    connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Viewport::releaseRenderer);
+    RigView::initializeGL();
     const QByteArray name(reinterpret_cast<const char*>(context()->functions()->glGetString(GL_RENDERER)));
     // Multisampling is next to free on a GPU, and costs a software renderer most of its speed.
     const bool software = name.contains("llvmpipe") || name.contains("softpipe") || name.contains("NOOP");
@@ -238,27 +220,19 @@ Overlay Viewport::overlayFor(const View& view) {
 
 void Viewport::paintGL() {
     if (!editor_.isOpen() || broken_) return;
-    const State& state = editor_.state();
-    if (!renderer_ || renderedRig_.lock() != state.rig) {
-        renderer_.reset();
-        auto made = attempt("", [&] { return std::make_unique<Renderer>(state.rig); });
-        if (!made) {
-            broken_ = true;
-            Q_EMIT failed(qt(made.error()));
-            return;
-        }
-        renderer_ = std::move(*made);
-        renderedRig_ = state.rig;
+    if (const Result<> prepared = prepareRenderer(); !prepared) {
+        broken_ = true;
+        Q_EMIT failed(qt(prepared.error()));
+        return;
     }
-    DisplayOptions display = editor_.settings().display;
-    display.bones = editor_.paintedBones();
-    display.mask = editor_.chosenMask();
+    const State& state = editor_.state();
+    DisplayOptions display = displayOptions();
     display.vertices = editor_.settings().selects();
     const View now = view();
     const State& opened = editor_.document().opened();
     const std::optional<State> earlier = showsOpened_ ? std::optional(asOpened(state, opened)) : std::nullopt;
-    renderer_->draw({earlier ? *earlier : state, editor_.document().evaluatedPose(), opened, display, now},
-                    overlayFor(now), defaultFramebufferObject());
+    renderer()->draw({earlier ? *earlier : state, editor_.document().evaluatedPose(), opened, display, now},
+                     overlayFor(now), defaultFramebufferObject());
 }
 
 void Viewport::refresh() {
@@ -328,7 +302,7 @@ void Viewport::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Shift || event->key() == Qt::Key_Control)
         noteModifiers(QApplication::queryKeyboardModifiers());
     refresh();
-    QOpenGLWidget::keyPressEvent(event);
+    RigView::keyPressEvent(event);
 }
 
 void Viewport::keyReleaseEvent(QKeyEvent* event) {
@@ -357,7 +331,7 @@ bool Viewport::event(QEvent* event) {
             navigator_.zoomAt({pinch->position().x(), pinch->position().y()}, float(pinch->value()) * 6, view());
         refresh();
     }
-    return QOpenGLWidget::event(event);
+    return RigView::event(event);
 }
 
 }  // namespace sinew

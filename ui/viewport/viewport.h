@@ -1,8 +1,7 @@
 #pragma once
 
-#include <QOpenGLWidget>
-
 #include "ui/viewport/gestures.h"
+#include "ui/viewport/rig_view.h"
 #include "ui/widgets/throttle.h"
 
 class QLabel;
@@ -11,22 +10,17 @@ namespace sinew {
 
 class Legend;
 class Readout;
-class Renderer;
 
 /// Shows the model, and turns Qt's mouse and pen events into Pointers for the gestures.
-class Viewport final : public QOpenGLWidget {
+class Viewport final : public RigView {
     Q_OBJECT
 
 public:
     explicit Viewport(Editor& editor);
-    ~Viewport() override;
 
-    View view() const;
-    Camera& camera() { return navigator_.camera; }
     Gestures& gestures() { return gestures_; }
     /// Where the pointer last was over the viewport.
     Pointer pointer() const;
-    Renderer* renderer() { return renderer_.get(); }
 
     void frameAll();
     void frameSelected();
@@ -62,7 +56,6 @@ protected:
     void keyReleaseEvent(QKeyEvent* event) override;
 
 private:
-    glm::vec2 sizePixels() const { return {std::max(width(), 1), std::max(height(), 1)}; }
     void handle(QSinglePointEvent* event, float pressure = 1, bool eraser = false);
     void noteModifiers(Qt::KeyboardModifiers modifiers);
     void refresh();
@@ -72,13 +65,8 @@ private:
     void showNotice(const QString& text, bool isWarning);
     void placeNotice();
     Overlay overlayFor(const View& view);
-    void releaseRenderer();
 
-    Editor& editor_;
-    Navigator navigator_;
     Gestures gestures_;
-    std::unique_ptr<Renderer> renderer_;
-    std::weak_ptr<const Rig> renderedRig_;
     Pointer pointer_;
     std::optional<SurfaceHit> hit_;
     BoneId followed_ = kNone;
