@@ -45,8 +45,8 @@ std::vector<KeptWork> keptWorkIn(const Path& folder) {
     std::error_code ignored;
     for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, ignored)) {
         if (entry.path().extension() != ".sinew" || !lockOf(entry.path())->tryLock()) continue;
-        if (const auto model = attempt("", [&] { return modelOfWork(readFile(entry.path())); }))
-            found.push_back({entry.path(), *model, entry.last_write_time(ignored),
+        if (const auto models = attempt("", [&] { return modelsOfWork(readFile(entry.path())); }))
+            found.push_back({entry.path(), *models, entry.last_write_time(ignored),
                              utf8Of(entry.path().filename()).starts_with(kSetAside)});
     }
     std::ranges::sort(found, std::greater(), &KeptWork::written);

@@ -29,7 +29,7 @@ void setAside(const Work& work, const Path& folder);
 
 struct KeptWork {
     Path file;
-    std::string model;  ///< Its path.
+    std::vector<std::string> models;  ///< Their paths: one, or all of a scene.
     std::filesystem::file_time_type written;
     bool isSetAside;  ///< If not, a run that is no longer alive has left it.
 };

@@ -11,7 +11,7 @@ namespace {
 
 /// A save that was killed between its two renames left the model's side file one step short of its place.
 bool isLeftStaged(const Path& side, const std::string& modelChecksum) {
-    return attempt("", [&] { return modelOfWork(readFile(StagedFile::stagingPath(side))); }) == modelChecksum;
+    return attempt("", [&] { return modelsOfWork(readFile(StagedFile::stagingPath(side))).front(); }) == modelChecksum;
 }
 
 /// The vertices whose stored weights the saved model will not give back, and the most bones on any vertex.

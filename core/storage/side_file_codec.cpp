@@ -214,6 +214,10 @@ Json parseWork(std::string_view text) {
     return json;
 }
 
+std::vector<std::string> addedModelsOf(const Json& json) {
+    return json.value("addedModels", std::vector<std::string>());
+}
+
 Work decode(const Json& json) {
     const Json& options = json.at("options");
     Work work{.model = textOf(json, "model"),
@@ -227,7 +231,7 @@ Work decode(const Json& json) {
         work.bones.push_back({textOf(bone, "name"), bone.value("locked", false), bone.value("deforms", true),
                               textOf(bone, "opposite"), textOf(bone, "addedUnder")});
     }
-    work.addedModels = json.value("addedModels", std::vector<std::string>());
+    work.addedModels = addedModelsOf(json);
     for (const Json& node : memberOf(json, "graft")) work.graft.push_back(decodeGrafted(node, work.graft.size()));
     const Json& meshes = memberOf(json, "meshes");
     for (const auto& [name, mesh] : meshes.items()) {
@@ -276,6 +280,11 @@ Work decodeWork(std::string_view text) {
     return withJsonErrors([&] { return decode(parseWork(text)); });
 }
 
-std::string modelOfWork(std::string_view text) { return textOf(parseWork(text), "model"); }
+std::vector<std::string> modelsOfWork(std::string_view text) {
+    const Json json = parseWork(text);
+    std::vector models{textOf(json, "model")};
+    models.append_range(withJsonErrors([&] { return addedModelsOf(json); }));
+    return models;
+}
 
 }  // namespace sinew

@@ -347,12 +347,7 @@ void Files::runSteps() {
 }
 
 bool Files::recover(const KeptWork& kept) {
-    const Result<Work> work = attempt("", [&] { return decodeWork(readTextFile(kept.file)); });
-    if (!work) {
-        showError(window_, qt(work.error()));
-        return false;
-    }
-    QStringList paths = QStringList{qt(work->model)} + qt(work->addedModels);
+    QStringList paths = qt(kept.models);
     for (QString& path : paths) {
         if (!QFileInfo::exists(path))
             path = askForModels(tr("%1 has moved. Choose the model to put the work on").arg(QFileInfo(path).fileName()),
@@ -360,7 +355,7 @@ bool Files::recover(const KeptWork& kept) {
                        .value(0);
         if (path.isEmpty()) return false;
     }
-    if (!mayDiscard() || !load(paths, [&] { return *work; })) return false;
+    if (!mayDiscard() || !load(paths, [&] { return decodeWork(readTextFile(kept.file)); })) return false;
     // Work that does not fit exactly has been set aside anew.
     if (recovery_.flush()) QFile::remove(kept.file);
     return true;
@@ -369,7 +364,7 @@ bool Files::recover(const KeptWork& kept) {
 bool Files::offerRecovery(bool setAsideToo) {
     for (const KeptWork& kept : keptWorkIn(Recovery::folder())) {
         if (kept.isSetAside && !setAsideToo) continue;
-        const QString name = QFileInfo(qt(kept.model)).fileName();
+        const QString name = QFileInfo(qt(kept.models.front())).fileName();
         const int answer =
             ask(window_,
                 kept.isSetAside ? tr("Sinew kept your work on %1 as it was before the model changed.").arg(name)
