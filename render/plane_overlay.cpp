@@ -57,10 +57,8 @@ void drawMirrorPlanes(Overlay& overlay, const State& state, const EvaluatedPose&
         if (!plane || hips[character] == kNone ||
             std::ranges::none_of(assembly.characters()[character].meshes, isShown))
             continue;
-        const NodeId node = state.skeleton->bones[hips[character]].node;
-        const glm::mat4 motion = evaluated.nodeWorld(node) * inverseOrIdentity(state.skeleton->nodes[node].bindWorld);
         drawPlane(overlay, *plane, assembly.boundsOfLook(character),
-                  {projection.worldToClip * motion, projection.sizePixels});
+                  {projection.worldToClip * evaluated.motionOf(hips[character]), projection.sizePixels});
     }
 }
 

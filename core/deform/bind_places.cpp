@@ -34,8 +34,8 @@ std::vector<glm::mat4> fitOf(const Rig& rig, const Skeleton& skeleton, MeshId me
 bool placeAsSkinned(Rig& rig, const Skeleton& skeleton, const Weights& weights, MeshId mesh) {
     if (fitOf(rig, skeleton, mesh).empty()) return false;
     std::vector<glm::mat4> matrices;
-    for (const Joint& joint : skeleton.skins[skeleton.instances[mesh].skin].joints)
-        matrices.push_back(skeleton.nodes[joint.node].bindWorld * joint.inverseBind);
+    for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone)
+        matrices.push_back(skeleton.meshBindBy(skeleton.skins[skeleton.instances[mesh].skin], bone));
     const Range range = rig.surface.meshes[mesh].vertices;
     std::vector<glm::vec3> places(std::from_range, rig.bindPositionsOf(mesh));
     float furthest = 0;

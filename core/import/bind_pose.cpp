@@ -9,11 +9,9 @@
 namespace sinew {
 namespace {
 
-float scaleOf(const glm::mat3& matrix) { return std::cbrt(std::abs(glm::determinant(matrix))); }
-
 bool turnAlike(const glm::mat3& a, const glm::mat3& b, float tolerance) {
     return std::ranges::all_of(std::array{0, 1, 2},
-                               [&](int axis) { return glm::distance(a[axis], b[axis]) <= tolerance * scaleOf(a); });
+                               [&](int axis) { return glm::distance(a[axis], b[axis]) <= tolerance * evenScaleOf(a); });
 }
 
 /// The nearest matrix that only scales the axes and swaps them about.
@@ -42,8 +40,10 @@ public:
             seen.emplace_back(node, saved[node] * inverseBind);
         std::ranges::sort(seen, {}, [](const auto& joint) { return joint.first; });
         // A root that carries no weight may have a bind matrix that means nothing.
-        const float usual = scaleOf(seen[seen.size() / 2].second);
-        const auto isUsual = [&](const auto& joint) { return std::abs(scaleOf(joint.second) - usual) <= 0.3f * usual; };
+        const float usual = evenScaleOf(seen[seen.size() / 2].second);
+        const auto isUsual = [&](const auto& joint) {
+            return std::abs(evenScaleOf(joint.second) - usual) <= 0.3f * usual;
+        };
         const auto [root, asSaved] = *std::ranges::find_if(seen, isUsual);
         asSaved_ = asSaved;
         root_ = saved[root][3];
@@ -115,7 +115,7 @@ glm::mat3 undistorted(const glm::mat3& axes) {
         const float trace = turn[0][0] + turn[1][1] + turn[2][2] + glm::dot(turn[1], unitOr(axes[1], {}));
         if (trace > bestTrace) std::tie(bestTrace, best) = std::pair(trace, turn);
     }
-    return best * scaleOf(axes);
+    return best * evenScaleOf(axes);
 }
 
 bool isUndistorted(const glm::mat3& axes) { return turnAlike(undistorted(axes), axes, 1e-3f); }

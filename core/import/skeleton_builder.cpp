@@ -42,7 +42,7 @@ void fillJoints(Skeleton& skeleton, const Scene& scene) {
     std::vector<glm::mat4> unbind;
     for (BoneId bone = 0; bone < skeleton.bones.size(); ++bone) {
         boneOf[skeleton.bones[bone].node] = bone;
-        unbind.push_back(inverseOrIdentity(skeleton.nodes[skeleton.bones[bone].node].bindWorld));
+        unbind.push_back(inverseOrIdentity(skeleton.bindWorld(bone)));
     }
     const std::vector<NodeId> roots = rootsOf(skeleton);
     std::vector<bool> closed(scene.skins.size());
@@ -61,11 +61,8 @@ void fillJoints(Skeleton& skeleton, const Scene& scene) {
         for (BoneId bone = 0; bone < skin.joints.size(); ++bone) {
             if (skin.joints[bone].node != kNone) continue;
             const NodeId node = skeleton.bones[bone].node;
-            const BoneId parent = skeleton.bones[bone].parent;
             // Going by the parent keeps the new joint in step with it, however this skin was bound.
-            const glm::mat4 meshBind = parent == kNone ? skin.meshBind
-                                                       : skeleton.nodes[skeleton.bones[parent].node].bindWorld *
-                                                             skin.joints[parent].inverseBind;
+            const glm::mat4 meshBind = skeleton.meshBindBy(skin, skeleton.bones[bone].parent);
             const bool apart = scene.newJoints != Membership::Member && roots[node] != roots[source.joints.front()];
             skin.joints[bone] = {node, unbind[bone] * meshBind,
                                  closed[index] || apart ? Membership::Impossible : scene.newJoints};
@@ -142,7 +139,7 @@ void placeBoneTails(Skeleton& skeleton, const Rig& rig, const Weights& weights) 
         }
         if (!reach) {
             // An exporter's bone lies along one of its own axes.
-            const glm::mat3 axes(skeleton.nodes[bones[bone].node].bindWorld);
+            const glm::mat3 axes(skeleton.bindWorld(bone));
             const glm::vec3 toward = unitOr(onward * 0.8f + unitOr(flesh, {}), onward);
             glm::vec3 direction = toward;
             for (int axis = 0; axis < 3; ++axis) {
@@ -154,7 +151,7 @@ void placeBoneTails(Skeleton& skeleton, const Rig& rig, const Weights& weights) 
             // Stray weights would draw a fingertip out to wherever they lie.
             reach = direction * std::clamp(std::min(length, 3 * glm::length(arrival)), 0.005f * size, 0.2f * size);
         }
-        bones[bone].tail = transformPoint(inverseOrIdentity(skeleton.nodes[bones[bone].node].bindWorld), head + *reach);
+        bones[bone].tail = transformPoint(inverseOrIdentity(skeleton.bindWorld(bone)), head + *reach);
     }
 }
 

@@ -110,7 +110,7 @@ private:
             const bool isWhole = reached == state_.surface().meshes[mesh].vertices.size() && !isLocked;
             takers_[mesh] = {&donor,
                              twin,
-                             !instance.skinned() || (state_.skeleton->skins[instance.skin].added && isWhole),
+                             !instance.skinned() || (state_.skeleton->hasAddedSkin(mesh) && isWhole),
                              overBareBones > 0.12f,
                              {}};
         }

@@ -29,7 +29,7 @@ Report unskin(State& state, const Arguments& arguments, Progress& /*progress*/) 
     for (const MeshId mesh : meshes) {
         const Instance instance = state.skeleton->instances[mesh];
         if (!instance.skinned()) throw Error(phrase("%1 has no skin", inQuotes(instance.name)));
-        if (!state.skeleton->skins[instance.skin].added)
+        if (!state.skeleton->hasAddedSkin(mesh))
             throw Error(phrase("%1 had its skin when the file was opened", inQuotes(instance.name)));
         if (state.lockedMeshes.contains(mesh)) throw Error(phrase("%1 is locked", inQuotes(instance.name)));
         requireNoLock(state, mesh);

@@ -66,8 +66,8 @@ std::vector<BodyPart> bodyPartsOf(const Skeleton& skeleton) {
     for (BoneId bone = 0; bone < kinds.size(); ++bone) {
         const std::string& name = skeleton.bones[bone].name;
         const auto* found = std::ranges::find_if(kWords, [&](const char* words) { return hasWord(name, words); });
-        BodyPart part = found == kWords.end() || kinds[bone] > BoneKind::Head ? BodyPart::Unknown
-                                                                              : BodyPart(1 + (found - kWords.begin()));
+        BodyPart part = found == kWords.end() || !isOfTheBody(kinds[bone]) ? BodyPart::Unknown
+                                                                           : BodyPart(1 + (found - kWords.begin()));
         const BoneId parent = skeleton.bones[bone].parent;
         const BodyPart above = parent == kNone ? BodyPart::Unknown : parts[parent];
         if (kinds[bone] == BoneKind::Clavicle) part = BodyPart::Clavicle;
@@ -77,9 +77,7 @@ std::vector<BodyPart> bodyPartsOf(const Skeleton& skeleton) {
         if (part == BodyPart::Hips && sideInName(name) != 0) part = BodyPart::Unknown;
         if ((part == BodyPart::Hand && hasWord(name, "finger")) || hasWord(name, R"(\w*carpal|palm)"))
             part = BodyPart::Unknown;
-        if (part <= BodyPart::Little && (above == BodyPart::Foot || above == BodyPart::Toe) &&
-            part != BodyPart::Unknown)
-            part = BodyPart::Toe;
+        if (isFinger(part) && (above == BodyPart::Foot || above == BodyPart::Toe)) part = BodyPart::Toe;
         parts.push_back(part);
     }
     return parts;

@@ -20,6 +20,7 @@ enum class BoneKind : uint8_t {
     Face,
 };
 
+inline bool isOfTheBody(BoneKind kind) { return kind <= BoneKind::Head; }
 inline bool isOfTheFace(BoneKind kind) { return kind >= BoneKind::Eye; }
 
 std::vector<BoneKind> kindsOfBones(const Skeleton& skeleton);
@@ -45,6 +46,8 @@ enum class BodyPart : uint8_t {
     Spine,
     Hips
 };
+
+inline bool isFinger(BodyPart part) { return part >= BodyPart::Thumb && part <= BodyPart::Little; }
 
 std::vector<BodyPart> bodyPartsOf(const Skeleton& skeleton);
 

@@ -14,8 +14,6 @@ bool isNearlyIdentity(const glm::mat4& matrix) {
                                [&](int k) { return glm::distance(matrix[k], glm::mat4(1)[k]) < 1e-5f; });
 }
 
-float evenScaleOf(const glm::mat4& matrix) { return std::cbrt(std::abs(glm::determinant(glm::mat3(matrix)))); }
-
 std::vector<glm::mat4> bindMatrices(const Skeleton& skeleton) {
     return {std::from_range, skeleton.nodes | std::views::transform(&Node::bindWorld)};
 }

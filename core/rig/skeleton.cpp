@@ -37,6 +37,10 @@ bool Skeleton::isAncestor(BoneId ancestor, BoneId bone) const {
     return false;
 }
 
+glm::mat4 Skeleton::meshBindBy(const Skin& skin, BoneId bone) const {
+    return bone == kNone ? skin.meshBind : nodes[skin.joints[bone].node].bindWorld * skin.joints[bone].inverseBind;
+}
+
 void Skeleton::addSkin(MeshId mesh, std::span<const glm::mat4> fit) {
     if (std::ranges::count(instances, mesh, &Instance::mesh) > 1) {
         throw Error(phrase("%1 is shown in several places, which one skin cannot do", inQuotes(instances[mesh].name)));
@@ -62,8 +66,8 @@ std::vector<glm::mat4> Skeleton::fitOf(MeshId mesh, float tolerance, const Box& 
     const Skin& skin = skins[instances[mesh].skin];
     std::vector<glm::mat4> fit;
     bool moves = false;
-    for (const Joint& joint : skin.joints) {
-        fit.push_back(skin.meshBind * inverseOrIdentity(nodes[joint.node].bindWorld * joint.inverseBind));
+    for (BoneId bone = 0; bone < bones.size(); ++bone) {
+        fit.push_back(skin.meshBind * inverseOrIdentity(meshBindBy(skin, bone)));
         for (const int index : {0, 3, 5, 6}) {
             const glm::vec3 corner = meshBounds.corner(index);
             moves = moves || glm::distance(transformPoint(fit.back(), corner), corner) > tolerance;
@@ -87,10 +91,9 @@ BoneId Skeleton::addBone(const std::string& name, NodeId node, glm::vec3 tail) {
     }
     bones.push_back({.name = name, .node = node, .parent = parent, .tail = tail, .added = true});
     for (Skin& skin : skins) {
-        const Joint above = parent == kNone ? Joint{} : skin.joints[parent];
-        const glm::mat4 meshBind = parent == kNone ? skin.meshBind : nodes[above.node].bindWorld * above.inverseBind;
-        skin.joints.push_back({node, inverseOrIdentity(nodes[node].bindWorld) * meshBind,
-                               above.membership == Membership::Impossible ? above.membership : newJoints});
+        const bool isBarred = parent != kNone && skin.joints[parent].membership == Membership::Impossible;
+        skin.joints.push_back({node, inverseOrIdentity(nodes[node].bindWorld) * meshBindBy(skin, parent),
+                               isBarred ? Membership::Impossible : newJoints});
     }
     return BoneId(bones.size() - 1);
 }

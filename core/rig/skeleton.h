@@ -90,8 +90,13 @@ struct Skeleton {
     BoneId movingBone(InstanceId instance, BoneId stored) const;
     bool isAncestor(BoneId ancestor, BoneId bone) const;
     const glm::mat4& bindWorld(BoneId bone) const { return nodes[bones[bone].node].bindWorld; }
-    glm::vec3 bindHead(BoneId bone) const { return nodes[bones[bone].node].bindWorld[3]; }
-    glm::vec3 bindTail(BoneId bone) const { return nodes[bones[bone].node].bindWorld * glm::vec4(bones[bone].tail, 1); }
+    glm::vec3 bindHead(BoneId bone) const { return bindWorld(bone)[3]; }
+    glm::vec3 bindTail(BoneId bone) const { return bindWorld(bone) * glm::vec4(bones[bone].tail, 1); }
+    /// Where a skin's joint for `bone` puts its mesh in the bind pose; with kNone, where the skin itself does.
+    glm::mat4 meshBindBy(const Skin& skin, BoneId bone) const;
+    bool hasAddedSkin(InstanceId instance) const {
+        return instances[instance].skinned() && skins[instances[instance].skin].added;
+    }
 
     /// The new bone sits on `parent` and moves exactly as it does.
     BoneId addStillBone(const std::string& name, BoneId parent);

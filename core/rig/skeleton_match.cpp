@@ -21,7 +21,7 @@ struct Outline {
             const BoneId parent = skeleton.bones[bone].parent;
             ranks.push_back(parent != kNone && parts[parent] == parts[bone] ? ranks[parent] + 1 : 0);
             if (parent == kNone) roots.push_back(bone);
-            if (kinds[bone] <= BoneKind::Head) bounds.add(heads.back());
+            if (isOfTheBody(kinds[bone])) bounds.add(heads.back());
         }
         if (bounds.empty()) bounds = boundsOf(heads);
         for (auto bone = BoneId(kinds.size()); bone-- > 0;) {
@@ -115,7 +115,6 @@ private:
             theirs_.sides[a] != 0 && ours_.sides[b] != 0
                 ? theirs_.sides[a] != ours_.sides[b]
                 : (moved_[a].x - middle) * (ours_.heads[b].x - middle) < 0 && std::abs(apart.x) > 0.04f;
-        const auto isOfTheBody = [](BoneKind kind) { return kind <= BoneKind::Head; };
         const bool sameKind =
             theirs_.kinds[a] == ours_.kinds[b] || (isOfTheBody(theirs_.kinds[a]) && isOfTheBody(ours_.kinds[b]));
         if (otherSide || (coincides < 0.5f && !samePart && (bothSayPart || !sameKind || sharesNames_))) return 0;

@@ -36,6 +36,12 @@ glm::vec3 degreesOf(glm::quat rotation) {
     return (glm::length(second) < glm::length(first) ? second : first) + 0.0f;  // Adding zero clears -0.
 }
 
+glm::quat rotationFromVector(glm::vec3 vector) {
+    return glm::angleAxis(glm::length(vector), unitOr(vector, {1, 0, 0}));
+}
+
+float evenScaleOf(const glm::mat3& matrix) { return std::cbrt(std::abs(glm::determinant(matrix))); }
+
 bool isFinite(const glm::mat4& matrix) {
     const glm::vec4 sum = matrix * glm::vec4(1);
     return std::isfinite(sum.x + sum.y + sum.z + sum.w);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/ext/quaternion_float.hpp>
+#include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 
 namespace sinew {
@@ -20,7 +21,11 @@ struct Transform {
 /// Turns about x, then y, then z.
 glm::quat rotationFromDegrees(glm::vec3 degrees);
 glm::vec3 degreesOf(glm::quat rotation);
+/// About the vector, by its length in radians.
+glm::quat rotationFromVector(glm::vec3 vector);
 
+/// The one scale that changes volumes as the matrix does.
+float evenScaleOf(const glm::mat3& matrix);
 bool isFinite(const glm::mat4& matrix);
 /// The identity for a matrix that has no inverse, such as that of a bone scaled to nothing.
 glm::mat4 inverseOrIdentity(const glm::mat4& matrix);

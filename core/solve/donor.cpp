@@ -32,7 +32,7 @@ Donor Donor::movedBy(std::span<const glm::mat4> motions) const {
     Donor moved = *this;
     if (motions.empty()) return moved;
     moved.shape_ = sinew::movedBy(from_.skin(), meshes_, motions);
-    moved.size_ = size() * std::cbrt(std::abs(glm::determinant(motions.front())));
+    moved.size_ = size() * evenScaleOf(motions.front());
     return moved;
 }
 

@@ -23,9 +23,9 @@ Patched converted(const Changes& changes) {
     Patched made = gltf::exportGlb(changes.state());
     made.notes.insert_range(made.notes.begin(), changes.notesOnAddedBones());
     const Skeleton& skeleton = *changes.state().skeleton;
-    for (const Instance& instance : skeleton.instances) {
-        if (instance.skinned() && skeleton.skins[instance.skin].added)
-            made.notes.push_back(phrase("%1 was given a skin.", inQuotes(instance.name)));
+    for (InstanceId instance = 0; instance < skeleton.instances.size(); ++instance) {
+        if (skeleton.hasAddedSkin(instance))
+            made.notes.push_back(phrase("%1 was given a skin.", inQuotes(skeleton.instances[instance].name)));
     }
     return made;
 }

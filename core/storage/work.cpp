@@ -180,9 +180,7 @@ Work captureUnsavedWork(const State& state, const State& opened, const State& sa
     }
     work.graft = captureGraft(*state.skeleton);
     for (MeshId mesh = 0; mesh < work.meshes.size(); ++mesh) {
-        const Instance& instance = state.skeleton->instances[mesh];
-        if (instance.skinned() && state.skeleton->skins[instance.skin].added)
-            work.meshes[mesh].fit = fitOf(*state.rig, *state.skeleton, mesh);
+        if (state.skeleton->hasAddedSkin(mesh)) work.meshes[mesh].fit = fitOf(*state.rig, *state.skeleton, mesh);
     }
     work.pose = capturePose(state, state.pose);
     addShapes(work, state);

@@ -31,7 +31,7 @@ public:
 private:
     bool isLimb(BoneId bone) const {
         // A helper that is to have skin is taken at its word.
-        return body_.kinds[bone] <= BoneKind::Head || (body_.kinds[bone] == BoneKind::Helper && body_.isBound[bone]);
+        return isOfTheBody(body_.kinds[bone]) || (body_.kinds[bone] == BoneKind::Helper && body_.isBound[bone]);
     }
     float gap(BoneId a, BoneId b) const { return glm::distance(body_.jointOf(a), body_.jointOf(b)) / body_.size; }
 

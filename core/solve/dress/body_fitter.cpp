@@ -19,8 +19,6 @@ constexpr float kBetter = 0.9f;
 
 float saturated(float ratio) { return ratio * ratio / (1 + ratio * ratio); }
 
-glm::quat turnBy(glm::vec3 vector) { return glm::angleAxis(glm::length(vector), unitOr(vector, {1, 0, 0})); }
-
 glm::vec3 vectorOf(glm::quat turn) { return 2.0f * (turn.w < 0 ? -1.0f : 1.0f) * glm::vec3(turn.x, turn.y, turn.z); }
 
 }  // namespace
@@ -48,7 +46,8 @@ public:
     /// Down toward the feet, or up for a negative angle.
     void lowerArms(float degrees) {
         for (const auto& [joint, turn] : std::views::zip(fitter_->joints_, turns_)) {
-            if (joint.isArm) turn = turnBy(unitOr(glm::cross(joint.axis, {0, -1, 0}), {}) * glm::radians(degrees));
+            if (joint.isArm)
+                turn = rotationFromVector(unitOr(glm::cross(joint.axis, {0, -1, 0}), {}) * glm::radians(degrees));
         }
     }
 
@@ -280,8 +279,8 @@ private:
         for (size_t joint = 0; joint < turns_.size(); ++joint) {
             const glm::vec3 turn = glm::conjugate(frameOf(joint)) * vectorAt(kTurns + 3 * Eigen::Index(joint));
             if (!isHeld_[joint])
-                turns_[joint] =
-                    glm::normalize(turnBy(turn * std::min(1.0f, 0.3f / (glm::length(turn) + 1e-9f))) * turns_[joint]);
+                turns_[joint] = glm::normalize(
+                    rotationFromVector(turn * std::min(1.0f, 0.3f / (glm::length(turn) + 1e-9f))) * turns_[joint]);
         }
     }
 

@@ -76,7 +76,7 @@ void Joints::findLeaders() {
     }
     for (BoneId bone = 0; bone < shapes_.size(); ++bone) {
         const Shape& shape = shapes_[bone];
-        if (shape.girth == 0 || (shape.kind > BoneKind::Head && shape.kind != BoneKind::Helper)) continue;
+        if (shape.girth == 0 || (!isOfTheBody(shape.kind) && shape.kind != BoneKind::Helper)) continue;
         std::pair<float, BoneId> best(0, kNone);
         bool attached = false;
         for (const auto& [pair, sum] : shared) {
@@ -96,7 +96,7 @@ void Joints::findLeaders() {
 Pose Joints::poseOf(std::span<const glm::vec3> turns) const {
     const Skeleton& skeleton = skin_.skeleton;
     const auto turnOf = [&](BoneId bone) {
-        const Transform turn{.rotation = glm::angleAxis(glm::length(turns[bone]), unitOr(turns[bone], {1, 0, 0}))};
+        const Transform turn{.rotation = rotationFromVector(turns[bone])};
         return Transform{shapes_[bone].joint}.matrix() * turn.matrix() * Transform{-shapes_[bone].joint}.matrix();
     };
     const auto motionOf = [&](BoneId bone) {
@@ -109,7 +109,7 @@ Pose Joints::poseOf(std::span<const glm::vec3> turns) const {
         const BoneId parent = skeleton.bones[bone].parent;
         const bool isLed = shapes_[bone].leader != parent;
         if (!isLed && turns[bone] == glm::vec3(0)) continue;
-        const glm::mat4& bind = skeleton.nodes[skeleton.bones[bone].node].bindWorld;
+        const glm::mat4& bind = skeleton.bindWorld(bone);
         const Transform offset =
             Transform::of(inverseOrIdentity(bind) *
                           (isLed ? inverseOrIdentity(motionOf(parent)) * motionOf(bone) : turnOf(bone)) * bind);

@@ -19,8 +19,6 @@ void addTurn(Pose& pose, NodeId node, const glm::mat4& world, glm::quat turn) {
     pose.setOffset(node, offset);
 }
 
-bool isFinger(BodyPart part) { return part >= BodyPart::Thumb && part <= BodyPart::Little; }
-
 }  // namespace
 
 Poser::Poser(const State& state)
@@ -126,7 +124,7 @@ std::vector<BoneId> Poser::jointsToCurl(std::span<const BoneId> bones) const {
     for (BoneId bone = 0; bone < parts_.size(); ++bone) {
         isUnder[bone] = std::ranges::contains(bones, bone) || (parentOf(bone) != kNone && isUnder[parentOf(bone)]);
         const BoneKind kind = joints_[bone].kind;
-        const bool bends = kind <= BoneKind::Head || kind == BoneKind::Strand;
+        const bool bends = isOfTheBody(kind) || kind == BoneKind::Strand;
         const bool isPalm =
             parts_[bone] == BodyPart::Hand || hasWord(state_.skeleton->bones[bone].name, R"(\w*carpal|palm|in hand)");
         if (isUnder[bone] && bends && !isPalm) joints.push_back(bone);

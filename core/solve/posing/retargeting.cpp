@@ -12,8 +12,7 @@ glm::quat rotationOf(const glm::mat4& matrix) { return Transform::of(matrix).rot
 /// A spine, a collarbone or a foot has a slant of its own, which is its shape and not a pose.
 bool isPosedAtRest(BodyPart part) {
     using enum BodyPart;
-    return (part >= Thumb && part <= Little) || part == Thigh || part == Shin || part == Hand || part == Forearm ||
-           part == UpperArm;
+    return isFinger(part) || part == Thigh || part == Shin || part == Hand || part == Forearm || part == UpperArm;
 }
 
 }  // namespace
@@ -88,7 +87,7 @@ std::vector<glm::quat> Retargeting::layAlongSource(std::span<const BoneId> sourc
         BoneId next = kNone;
         if (sourceOf[bone] != kNone && isPosedAtRest(parts[bone])) {
             next = parts[bone] == BodyPart::Hand ? under(BodyPart::Middle) : firstUnder(bone, [&](BodyPart part) {
-                return part != BodyPart::Unknown && (part != parts[bone] || part <= BodyPart::Little);
+                return part != BodyPart::Unknown && (part != parts[bone] || isFinger(part));
             });
         }
         if (next != kNone) {
