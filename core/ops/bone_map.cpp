@@ -12,12 +12,9 @@ std::vector<Parameter> withRenaming(std::vector<Parameter> parameters) {
             .repeated());
     parameters.push_back(
         Parameter::bone("to", "That name, or none: one for each rename, in order").orWord("none").repeated());
-    Parameter map = Parameter::of(Parameter::Type::Path, "bone-map", "A file that says which bone is which");
-    map.choices = {"*.json"};
-    parameters.push_back(map);
-    std::tie(map.name, map.help, map.isWritten) =
-        std::tuple("save-bone-map", "Write how the bones were matched to this file", true);
-    parameters.push_back(map);
+    parameters.push_back(Parameter::file("bone-map", {"*.json"}, "A file that says which bone is which"));
+    parameters.push_back(
+        Parameter::file("save-bone-map", {"*.json"}, "Write how the bones were matched to this file").written());
     return parameters;
 }
 

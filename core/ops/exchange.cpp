@@ -74,18 +74,18 @@ Report importWeights(State& state, const Arguments& arguments, Progress& /*progr
 }  // namespace
 
 Operations exchangeOperations() {
-    Parameter read =
-        Parameter::of(Parameter::Type::Path, "file", "Sinew's .json, a .csv, or Maya's deformerWeights .xml")
+    const Parameter file =
+        Parameter::file("file", {"*.json", "*.csv", "*.xml"}, "Sinew's .json, a .csv, or Maya's deformerWeights .xml")
             .required();
-    read.choices = {"*.json", "*.csv", "*.xml"};
-    Parameter written = read;
-    written.isWritten = true;
     return {
-        {"export-weights", "Write the shares of all skinned meshes to a file of their own.", {written}, exportWeights},
+        {"export-weights",
+         "Write the shares of all skinned meshes to a file of their own.",
+         {file.written()},
+         exportWeights},
         {"import-weights",
          "Read weights by vertex number, or by position if the numbers have changed. Vertices that the file does not "
          "list keep theirs.",
-         withRenaming({read}), importWeights, Writes::ActiveLayer},
+         withRenaming({file}), importWeights, Writes::ActiveLayer},
     };
 }
 

@@ -53,10 +53,14 @@ Parameter Parameter::channel(std::string name, std::string help) {
     return of(Type::Channel, std::move(name), std::move(help));
 }
 
-Parameter Parameter::modelFile(std::string name, std::string help) {
+Parameter Parameter::file(std::string name, std::vector<std::string> patterns, std::string help) {
     Parameter parameter = of(Type::Path, std::move(name), std::move(help));
-    parameter.choices = {"*.fbx", "*.glb", "*.gltf", "*.vrm", "*.dae", "*.FBX"};
+    parameter.choices = std::move(patterns);
     return parameter;
+}
+
+Parameter Parameter::modelFile(std::string name, std::string help) {
+    return file(std::move(name), {"*.fbx", "*.glb", "*.gltf", "*.vrm", "*.dae", "*.FBX"}, std::move(help));
 }
 
 Parameter Parameter::draggedTo(double end) const {
@@ -74,6 +78,12 @@ Parameter Parameter::labelled(std::string text) const {
 Parameter Parameter::required() const {
     Parameter changed = optional();
     changed.isRequired = true;
+    return changed;
+}
+
+Parameter Parameter::written() const {
+    Parameter changed = *this;
+    changed.isWritten = true;
     return changed;
 }
 

@@ -61,12 +61,14 @@ struct Parameter {
     static Parameter millimetres(std::string name, double preset, double high, std::string help);
     static Parameter bone(std::string name, std::string help);
     static Parameter channel(std::string name, std::string help);
+    static Parameter file(std::string name, std::vector<std::string> patterns, std::string help);
     static Parameter modelFile(std::string name, std::string help);
 
     Parameter draggedTo(double end) const;
     Parameter labelled(std::string text) const;
     Parameter required() const;
     Parameter repeated() const;
+    Parameter written() const;
     /// With no default: leaving it out leaves something as it is.
     Parameter optional() const;
     Parameter orWord(std::string word) const;

@@ -25,11 +25,9 @@ Step restoreWorkStep(Work work) {
 }
 
 Operations restoreWorkOperations() {
-    Parameter file = Parameter::of(Parameter::Type::Path, "from", "A side file or a recovery file");
-    file.choices = {"*.sinew"};
     return {{"restore-work",
              "Put kept work on this model, in place of its locks, options, masks, saved selections and saved poses.",
-             {file,
+             {Parameter::file("from", {"*.sinew"}, "A side file or a recovery file"),
               Parameter::of(Parameter::Type::Text, "data", "Such a file's content in base64, as Save Steps writes it")},
              restore}};
 }

@@ -75,9 +75,9 @@ public:
 
     /// Adds buttons that keep the table in a file, and fill it from one.
     void offerMapFiles() {
-        Parameter file = Parameter::of(Parameter::Type::Path, "file", "");
-        file.choices = {"*.json"};
-        const auto add = [&](const QString& text, const QString& tip, const std::function<void(const Path&)>& use) {
+        const Parameter mapFile = Parameter::file("file", {"*.json"}, "");
+        const auto add = [&](const Parameter& file, const QString& text, const QString& tip,
+                             const std::function<void(const Path&)>& use) {
             buttons_->addButton(
                 button(text, tip,
                        [this, file, text, use] {
@@ -88,7 +88,7 @@ public:
                        }),
                 QDialogButtonBox::ResetRole);
         };
-        add(tr("Load Map…"), tr("Take the matches from a bone map"), [this](const Path& path) {
+        add(mapFile, tr("Load Map…"), tr("Take the matches from a bone map"), [this](const Path& path) {
             for (const auto& [name, partner] : readBoneMap(path)) {
                 for (const QTableWidgetItem* item :
                      table_->findItems(qt(name), Qt::MatchFixedString | Qt::MatchCaseSensitive)) {
@@ -97,14 +97,14 @@ public:
                 }
             }
         });
-        file.isWritten = true;
-        add(tr("Save Map…"), tr("Keep these matches, to use again here or in steps"), [this](const Path& path) {
-            BoneMap map;
-            for (int row = 0; row < table_->rowCount(); ++row)
-                map[table_->item(row, 0)->text().toStdString()] =
-                    partnerAt(row) == none() ? "" : partnerAt(row).toStdString();
-            writeFile(path, boneMapText(map));
-        });
+        add(mapFile.written(), tr("Save Map…"), tr("Keep these matches, to use again here or in steps"),
+            [this](const Path& path) {
+                BoneMap map;
+                for (int row = 0; row < table_->rowCount(); ++row)
+                    map[table_->item(row, 0)->text().toStdString()] =
+                        partnerAt(row) == none() ? "" : partnerAt(row).toStdString();
+                writeFile(path, boneMapText(map));
+            });
     }
 
     static QString none() { return tr("(none)"); }
