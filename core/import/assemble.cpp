@@ -166,10 +166,10 @@ void placeBindPose(Rig& rig, const Skeleton& skeleton) {
 }
 
 void measureParts(Rig& rig) {
-    rig.measure();
     for (MeshId mesh = 0; mesh < rig.roles.size(); ++mesh) {
         if (rig.roles[mesh] != MeshRole::Part) continue;
         const Box& bounds = rig.meshBounds[mesh];
+        rig.bindBounds.add(bounds);
         // Far from the origin, a float has fewer digits left.
         rig.samePlace = std::max({rig.samePlace, 1e-5f * bounds.diagonal(), 3e-7f * glm::length(bounds.centre())});
     }

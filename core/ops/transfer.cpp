@@ -86,9 +86,9 @@ private:
             const Instance& instance = state_.skeleton->instances[mesh];
             if (std::ranges::contains(own, mesh) || (!own.empty() && !selected && hasWeights(state_, mesh))) continue;
             if (!instance.skinned() && !std::ranges::contains(unskinned, mesh)) continue;
-            const size_t reached = reachedVertices(state_, mesh).size();
+            const std::vector<VertexId> reached = reachedVertices(state_, mesh);
             const bool isLocked = state_.lockedMeshes.contains(mesh);
-            if (reached == 0 || (!selected && isLocked)) continue;
+            if (reached.empty() || (!selected && isLocked)) continue;
             const Donor& donor = source_.forMesh(instance.name);
             const bool byOrder = method_ == Method::Auto || method_ == Method::Order;
             const uint32_t twin = byOrder ? donor.twinOf(state_, mesh, method_ == Method::Order) : kNone;
@@ -96,8 +96,7 @@ private:
                 throw Error(phrase("the source has no mesh with as many vertices as %1", nameOf(mesh)));
             const bool goesByPlace =
                 twin == kNone && method_ != Method::Uv && align_ != Align::Pose && arguments_.number("within") < 100;
-            const float overBareBones =
-                goesByPlace ? donor.partCutAwayUnder(*state_.rig, reachedVertices(state_, mesh)) : 0;
+            const float overBareBones = goesByPlace ? donor.partCutAwayUnder(*state_.rig, reached) : 0;
             if (overBareBones > 0.4f) {
                 cutAway = phrase(
                     "the source has no skin under most of %1, as if it had been cut away. Take a whole body, or use "
@@ -107,7 +106,7 @@ private:
                 report_.warnings.push_back(phrase("%1 was left as it is: %2", nameOf(mesh), cutAway));
                 continue;
             }
-            const bool isWhole = reached == state_.surface().meshes[mesh].vertices.size() && !isLocked;
+            const bool isWhole = reached.size() == state_.surface().meshes[mesh].vertices.size() && !isLocked;
             takers_[mesh] = {&donor,
                              twin,
                              !instance.skinned() || (state_.skeleton->hasAddedSkin(mesh) && isWhole),

@@ -123,17 +123,21 @@ State Session::stateOf(size_t file) const {
 }
 
 bool Session::isModified(size_t file) const {
-    if (files_.size() == 1) return document_.isModified();
-    const State& opened = files_[file].model.state;
-    return workText(stateOf(file), opened) != workText(files_[file].saved, opened);
+    return files_.size() == 1 ? document_.isModified() : isModified(file, stateOf(file));
 }
 
-bool Session::needsSaving(size_t file) const {
-    if (isModified(file)) return true;
-    const OpenedModel& model = files_[file].model;
-    // In a scene, a file that was never edited is left to whoever has changed it.
-    return !model.disk.isIntact() && (files_.size() == 1 || files_[file].wasWritten);
+bool Session::isModified(size_t file, const State& own) const {
+    if (files_.size() == 1) return document_.isModified();
+    const State& opened = files_[file].model.state;
+    return workText(own, opened) != workText(files_[file].saved, opened);
 }
+
+bool Session::wasReplaced(size_t file) const {
+    // In a scene, a file that was never edited is left to whoever has changed it.
+    return (files_.size() == 1 || files_[file].wasWritten) && !files_[file].model.disk.isIntact();
+}
+
+bool Session::needsSaving(size_t file) const { return isModified(file) || wasReplaced(file); }
 
 void Session::runHere(const std::function<void(Progress&)>& job) {
     Progress unwatched;
@@ -173,7 +177,8 @@ Result<Saved> Session::save(const Path& target, IfSuperseded ifSuperseded, const
     State state;
     runner([&](Progress& progress) {
         saved = attempt(cannotSave(target), [&] { state = stateOf(file); }).and_then([&]() -> Result<Saved> {
-            if (model.disk.isAt(target) && (files_.size() > 1 || model.origin.canSave(target)) && !needsSaving(file))
+            if (model.disk.isAt(target) && (files_.size() > 1 || model.origin.canSave(target)) &&
+                !isModified(file, state) && !wasReplaced(file))
                 return Saved{.wroteAnything = false, .disk = model.disk};
             return saveModel(model.origin, state, target, progress, model.disk, ifSuperseded);
         });
@@ -182,8 +187,8 @@ Result<Saved> Session::save(const Path& target, IfSuperseded ifSuperseded, const
     model.disk = saved->disk;
     files_[file].wasWritten = files_[file].wasWritten || saved->wroteAnything;
     if (files_.size() > 1) files_[file].saved = std::move(state);
-    if (files_.size() == 1 ||
-        std::ranges::none_of(std::views::iota(0UZ, files_.size()), [&](size_t other) { return isModified(other); }))
+    const auto isUnsaved = [&](size_t other) { return other != file && isModified(other); };
+    if (std::ranges::none_of(std::views::iota(0UZ, files_.size()), isUnsaved))
         document_.markSaved(document_.committed().withoutSolo());
     return saved;
 }

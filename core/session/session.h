@@ -71,6 +71,10 @@ private:
     static State openedStateOf(std::vector<File>& files, std::vector<std::string>& notes);
     /// As its own file has it.
     State stateOf(size_t file) const;
+    /// For a caller that has stateOf() already, which is a copy of all the file's work.
+    bool isModified(size_t file, const State& own) const;
+    /// Another program has changed or removed it, and a save is to put it back.
+    bool wasReplaced(size_t file) const;
     void commit(std::string label, State before, State after, const std::vector<Step>& steps);
 
     std::vector<std::string> notes_;

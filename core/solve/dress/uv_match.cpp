@@ -11,6 +11,19 @@ namespace {
 
 constexpr float kSameUv = 0.004f;
 
+std::span<const Patch> patchesOf(const Surface& surface, MeshId mesh) {
+    return std::span(surface.patches).subspan(surface.meshes[mesh].patches.begin, surface.meshes[mesh].patches.size());
+}
+
+/// In the order of their first use.
+std::vector<uint32_t> materialsOf(const Surface& surface, MeshId mesh) {
+    std::vector<uint32_t> materials;
+    for (const Patch& patch : patchesOf(surface, mesh)) {
+        if (!std::ranges::contains(materials, patch.material)) materials.push_back(patch.material);
+    }
+    return materials;
+}
+
 /// A mesh's triangles laid out by their UVs. A slight height, from the material and from the place on the body, parts
 /// those that share a UV.
 struct Layout {
@@ -18,10 +31,8 @@ struct Layout {
         const Surface& surface = rig.surface;
         const Box& box = rig.meshBounds[mesh];
         const glm::vec3 sides = glm::max(box.high - box.low, 1e-9f);
-        for (const Patch& patch :
-             std::span(surface.patches)
-                 .subspan(surface.meshes[mesh].patches.begin, surface.meshes[mesh].patches.size())) {
-            if (!std::ranges::contains(materials, patch.material)) materials.push_back(patch.material);
+        const std::vector<uint32_t> materials = materialsOf(surface, mesh);
+        for (const Patch& patch : patchesOf(surface, mesh)) {
             const auto level = float(byMaterial ? std::ranges::find(materials, patch.material) - materials.begin() : 0);
             for (uint32_t triangle = patch.triangles.begin; triangle < patch.triangles.end; ++triangle) {
                 const auto first = uint32_t(places.size());
@@ -36,7 +47,6 @@ struct Layout {
         }
     }
 
-    std::vector<uint32_t> materials;
     std::vector<glm::vec3> places;
     std::vector<VertexId> vertices;
     std::vector<Triangle> triangles;
@@ -49,7 +59,7 @@ struct UvTrial {
 };
 
 UvTrial tryLayout(const Rig& rig, MeshId mesh, const Rig& from, MeshId source) {
-    const bool byMaterial = Layout(rig, mesh, false).materials.size() == Layout(from, source, false).materials.size();
+    const bool byMaterial = materialsOf(rig.surface, mesh).size() == materialsOf(from.surface, source).size();
     const Layout ours(rig, mesh, byMaterial);
     const Layout theirs(from, source, byMaterial);
     const Range range = rig.surface.meshes[mesh].vertices;
