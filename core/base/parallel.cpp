@@ -4,8 +4,8 @@
 #include <oneapi/tbb/parallel_invoke.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <QScopedValueRollback>
 #include <future>
-#include <memory>
 
 #include "core/base/progress.h"
 
@@ -69,8 +69,7 @@ void parallelBoth(const std::function<void()>& first, const std::function<void()
 #endif
 
 void onThisThreadAlone(Progress& progress, const std::function<void()>& job) {
-    const std::unique_ptr<Progress, decltype([](Progress*) { progressAlone = nullptr; })> watching(progressAlone =
-                                                                                                       &progress);
+    const QScopedValueRollback watching(progressAlone, &progress);
     tbb::task_arena(1).execute(job);
 }
 

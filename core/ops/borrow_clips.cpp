@@ -1,4 +1,3 @@
-
 #include "core/base/phrase.h"
 #include "core/import/model.h"
 #include "core/ops/added_clips.h"

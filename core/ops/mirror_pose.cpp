@@ -1,4 +1,3 @@
-
 #include "core/ops/catalogue.h"
 #include "core/solve/posing/poser.h"
 

@@ -57,7 +57,7 @@ void main() {
     float gleam = 0.13 * pow(max(dot(normal, vec3(-0.28, 0.33, 0.9)), 0.0), 28.0);
     vec3 colour = surfaceColour();
     if (contours) colour *= 1.0 - 0.6 * contour();
-// What the selection shields is dimmed.
+    // What the selection shields is dimmed.
     if (hasSelection) colour = mix(0.38 * colour + 0.3 * zeroColour, colour, tint.w);
     fragment = vec4(colour * (light + gleam), 1);
 }

@@ -1,4 +1,3 @@
-
 #include "tests/window/testing.h"
 #include "ui/panels/mesh_tree.h"
 

@@ -73,7 +73,7 @@ public:
             const glm::vec3 normal = unitOr(glm::mat3(blend) * sample.normal, {}) * facing;
             skin.row(i) << at.x, at.y, at.z, normal.x, normal.y, normal.z;
         }
-        spacing_ = 0.009f * fitter_->height_ * scale_ * std::sqrt(float(stride));
+        const float spacing = 0.009f * fitter_->height_ * scale_ * std::sqrt(float(stride));
         pairs_.clear();
         Eigen::ArrayXf apart(count);
         for (const SurfaceSample& cloth : garment_ | std::views::stride(stride)) {
@@ -92,7 +92,7 @@ public:
             // Past the end of the skin that it faces, the way to the cloth is not along the normal.
             const glm::vec3 aside = across - pair.gap * pair.normal;
             const glm::vec3 way =
-                pair.gap * pair.normal + unitOr(aside, {}) * std::max(0.0f, glm::length(aside) - spacing_);
+                pair.gap * pair.normal + unitOr(aside, {}) * std::max(0.0f, glm::length(aside) - spacing);
             const float sign = pair.gap < 0 ? -1 : 1;
             pair.direction = unitOr(sign * way, pair.normal);
             pair.gap = sign * glm::length(way);
@@ -187,8 +187,7 @@ public:
         const std::vector<glm::mat4> byJoint = motions();
         const glm::vec3 middle = boundsOf(positionsOf(garment_)).centre();
         BodyFit fit{.scale = scale_,
-                    .shift = middle - scale_ * transformPoint(inverseOrIdentity(byJoint.front()), middle),
-                    .offset = offset_};
+                    .shift = middle - scale_ * transformPoint(inverseOrIdentity(byJoint.front()), middle)};
         for (const uint32_t joint : fitter_->jointOf_) fit.motions.push_back(byJoint[joint]);
         for (const glm::quat& turn : turns_ | std::views::drop(1))
             fit.limbDegrees = std::max(fit.limbDegrees, glm::degrees(glm::angle(turn)));
@@ -296,7 +295,6 @@ private:
     bool holdsScale_ = false;
     bool holdsPlace_ = false;
     float offset_;
-    float spacing_ = 0;
     std::vector<Pair> pairs_;
 };
 
@@ -338,7 +336,7 @@ void BodyFitter::chooseJoints(const SkinView& skin) {
     constexpr size_t kMaxJoints = 24;
     const Joints shapes(skin);
     const glm::vec3 middle = bounds_.centre();
-    joints_ = {{kNone, kNone, middle, glm::vec3(0), 300}};
+    joints_ = {{kNone, middle, glm::vec3(0), 300}};
     for (BoneId bone = 0; bone < skin.skeleton.bones.size(); ++bone) {
         const BoneId parent = skin.skeleton.bones[bone].parent;
         const uint32_t above = jointOf_.emplace_back(parent == kNone ? 0 : jointOf_[parent]);
@@ -356,7 +354,7 @@ void BodyFitter::chooseJoints(const SkinView& skin) {
         if (!isLimb || !carriesSkin || isTooDeep || joints_.size() == kMaxJoints) continue;
         const bool isArm = above == 0 && shape.joint.y > middle.y + 0.1f * height_;
         jointOf_.back() = uint32_t(joints_.size());
-        joints_.push_back({bone, above, shape.joint, glm::normalize(shape.axis), isArm ? 1.0f : 4.0f, isArm});
+        joints_.push_back({above, shape.joint, glm::normalize(shape.axis), isArm ? 1.0f : 4.0f, isArm});
     }
 }
 

@@ -13,7 +13,6 @@ struct BodyFit {
     float scale = 1;
     glm::vec3 shift{0};     ///< Of the place where the garment sits.
     float limbDegrees = 0;  ///< The most that a limb is turned.
-    float offset = 0;       ///< How far off the skin the cloth lies.
     /// The garment belongs somewhere else on the body, but no fit is good enough to say where.
     bool isDoubtful = false;
 
@@ -41,7 +40,6 @@ private:
     class Trial;
 
     struct Joint {
-        BoneId bone;
         uint32_t parent;  // Among the joints. The first is the whole body.
         glm::vec3 place;
         glm::vec3 axis;

@@ -25,7 +25,7 @@ Covers::Covers(const SkinView& skin, const Pieces& pieces, uint32_t look, size_t
       size_(skin.assembly.boundsOfLook(look).diagonal()),
       meshes_(skin.assembly.partsOf(look)) {
     std::erase_if(meshes_, [&](MeshId mesh) { return !skin.skeleton.instances[mesh].skinned(); });
-    const std::vector<bool> isCloth = findCloth(meshes_);
+    const std::vector<bool> isCloth = findCloth();
     if (std::ranges::count(isCloth, true) < 2) return;
 
     std::vector<std::pair<Spot, float>> tried;
@@ -65,14 +65,14 @@ Covers::Covers(const SkinView& skin, const Pieces& pieces, uint32_t look, size_t
 }
 
 /// By piece: it is large, and bends with the body. A plate, hair or an eye is no cloth, and no skin.
-std::vector<bool> Covers::findCloth(std::span<const MeshId> meshes) const {
+std::vector<bool> Covers::findCloth() const {
     std::vector<bool> isCloth(pieces_.size());
     if (pieces_.size() < 2) return isCloth;
     const std::vector<BoneKind> kinds = kindsOfBones(skin_.skeleton);
     for (uint32_t piece = 0; piece < pieces_.size(); ++piece) {
         const std::span<const VertexId> points = pieces_.points[piece];
         if (pieces_.bounds[piece].diagonal() < 0.1f * size_ ||
-            !std::ranges::contains(meshes, skin_.surface().meshOf(points.front())))
+            !std::ranges::contains(meshes_, skin_.surface().meshOf(points.front())))
             continue;
         const RowView first = skin_.weights[points.front()];
         const bool bends = std::ranges::any_of(

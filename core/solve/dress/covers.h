@@ -39,7 +39,7 @@ public:
     std::vector<float> depthsIn(const EvaluatedPose& pose, const Weights& weights) const;
 
 private:
-    std::vector<bool> findCloth(std::span<const MeshId> meshes) const;
+    std::vector<bool> findCloth() const;
     std::optional<CoveredSpot> coverOf(const Spot& inner, const std::vector<bool>& isCloth) const;
     glm::vec3 facingOf(uint32_t triangle, std::span<const glm::vec3> positions) const;
 

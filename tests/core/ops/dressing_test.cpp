@@ -1,4 +1,3 @@
-
 #include "core/base/json.h"
 #include "core/check/problem.h"
 #include "core/formats/fbx/objects.h"
