@@ -36,8 +36,11 @@ std::string deflated(std::string_view bytes) {
     thread_local const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> kDeflater(
         libdeflate_alloc_compressor(1), libdeflate_free_compressor);
     if (!kDeflater) throw std::bad_alloc();
-    std::string out(libdeflate_zlib_compress_bound(kDeflater.get(), bytes.size()), '\0');
-    out.resize(libdeflate_zlib_compress(kDeflater.get(), bytes.data(), bytes.size(), out.data(), out.size()));
+    std::string out;
+    out.resize_and_overwrite(
+        libdeflate_zlib_compress_bound(kDeflater.get(), bytes.size()), [&](char* room, size_t size) {
+            return libdeflate_zlib_compress(kDeflater.get(), bytes.data(), bytes.size(), room, size);
+        });
     return out;
 }
 

@@ -15,26 +15,48 @@
 #include "core/formats/fbx/placement.h"
 
 namespace sinew::fbx {
-namespace {
 
 /// One bone's weights on a mesh, by the file's vertex numbers, in order.
-using Column = std::vector<std::pair<int32_t, double>>;
+struct Column {
+    std::vector<int32_t> indexes;
+    std::vector<double> weights;
+
+    bool empty() const { return indexes.empty(); }
+    void reserve(size_t count) {
+        indexes.reserve(count);
+        weights.reserve(count);
+    }
+    void add(int32_t index, double weight) {
+        indexes.push_back(index);
+        weights.push_back(weight);
+    }
+};
+
+namespace {
 
 std::vector<Column> changedColumns(const Changes& changes, MeshId mesh, std::vector<bool>& touched) {
     const State& state = changes.state();
+    const Range vertices = state.surface().meshes[mesh].vertices;
     std::vector<Column> columns(state.skeleton->bones.size());
     touched.assign(columns.size(), false);
-    for (uint32_t index = 0; index < state.surface().meshes[mesh].vertices.size(); ++index) {
-        const VertexId vertex = state.surface().vertexOf(mesh, index);
+    // Fresh memory is most of what a large save costs, so no column may grow by copying.
+    std::vector<size_t> counts(columns.size());
+    for (VertexId vertex = vertices.begin; vertex < vertices.end; ++vertex) {
         if (!changes.isChanged(vertex)) continue;
         for (const Influence& old : changes.inFile()[vertex]) touched[old.bone] = true;
+        for (const Influence& influence : state.weights[vertex]) ++counts[influence.bone];
+    }
+    for (auto [column, count] : std::views::zip(columns, counts)) column.reserve(count);
+    for (uint32_t index = 0; index < vertices.size(); ++index) {
+        const VertexId vertex = state.surface().vertexOf(mesh, index);
+        if (!changes.isChanged(vertex)) continue;
         double sum = 0;
         for (const auto& [bone, weight] : state.weights[vertex]) sum += state.rules.bones[bone].deforms ? weight : 0;
         // Weights that sum to 1 as floats go in as they are, and so come back bit for bit.
         if (std::abs(sum - 1) < 5e-7) sum = 1;
         for (const auto& [bone, weight] : state.weights[vertex]) {
             if (!state.rules.bones[bone].deforms) continue;
-            columns[bone].emplace_back(index, weight / sum);
+            columns[bone].add(int32_t(index), weight / sum);
             touched[bone] = true;
         }
     }
@@ -125,12 +147,9 @@ private:
             children.begin();
         std::erase_if(children, isArray);
         if (column.empty()) return;
-        std::vector<int32_t> indexes(column.size());
-        std::vector<double> weights(column.size());
-        for (size_t i = 0; i < column.size(); ++i) std::tie(indexes[i], weights[i]) = column[i];
         maker_.open(cluster, 1);
         children.insert(children.begin() + place,
-                        {maker_.array("Indexes", indexes, 2), maker_.array("Weights", weights, 2)});
+                        {maker_.array("Indexes", column.indexes, 2), maker_.array("Weights", column.weights, 2)});
     }
 
     /// Keeps the cluster's own numbers for the vertices that did not change.
@@ -143,15 +162,27 @@ private:
         };
         const auto keptCount = size_t(std::ranges::count_if(indexes, isKept));
         if (!touched && keptCount == indexes.size()) return;
-        const auto weights = keptCount > 0 ? cluster.record->array<double>("Weights") : std::vector<double>{};
-        Column kept;
+        Record& record = tree_.root.find("Objects")->children[cluster.position];
+        if (keptCount == 0) {
+            setColumn(record, changed);
+            return;
+        }
+        const auto weights = cluster.record->array<double>("Weights");
+        std::vector<std::pair<int32_t, double>> kept;
+        kept.reserve(keptCount);
         for (size_t i = 0; i < weights.size(); ++i) {
             if (isKept(indexes[i])) kept.emplace_back(indexes[i], weights[i]);
         }
-        if (!std::ranges::is_sorted(kept)) std::ranges::sort(kept, {}, &Column::value_type::first);
-        Column column(kept.size() + changed.size());
-        std::ranges::merge(kept, changed, column.begin(), {}, &Column::value_type::first, &Column::value_type::first);
-        setColumn(tree_.root.find("Objects")->children[cluster.position], column);
+        if (!std::ranges::is_sorted(kept)) std::ranges::sort(kept, {}, &std::pair<int32_t, double>::first);
+        Column merged;
+        merged.reserve(kept.size() + changed.indexes.size());
+        auto old = kept.begin();
+        for (const auto [index, weight] : std::views::zip(changed.indexes, changed.weights)) {
+            for (; old != kept.end() && old->first < index; ++old) merged.add(old->first, old->second);
+            merged.add(index, weight);
+        }
+        for (; old != kept.end(); ++old) merged.add(old->first, old->second);
+        setColumn(record, merged);
     }
 
     /// In the file's world, where each node stood when the mesh was bound.
