@@ -14,10 +14,11 @@ namespace {
 
 Result<Report> runSteps(State& state, const std::vector<Step>& steps, const Session::JobRunner& runner) {
     return attempt("", [&] {
-        Report all;
-        runner([&](Progress& progress) {
+        const auto outcome = std::make_shared<std::pair<State, Report>>(state, Report{});
+        runner([outcome, steps](Progress& progress) {
+            auto& [edited, all] = *outcome;
             for (const Step& step : steps) {
-                const Report one = orThrow(runStep(state, step, progress));
+                const Report one = orThrow(runStep(edited, step, progress));
                 // Of several steps, those that only aim the others have the least to say.
                 const bool aims = step.name == "select" || step.name == "soft-edge" || step.name == "pose";
                 if (!aims || all.summary.empty()) all.summary = one.summary;
@@ -27,7 +28,8 @@ Result<Report> runSteps(State& state, const std::vector<Step>& steps, const Sess
                 all.leftErrors = all.leftErrors || one.leftErrors;
             }
         });
-        return all;
+        state = std::move(outcome->first);
+        return std::move(outcome->second);
     });
 }
 

@@ -38,6 +38,7 @@ public:
     const std::vector<std::string>& notes() const { return notes_; }
 
     /// Makes the steps one undo step, or changes nothing if one fails. The caller writes Report::files.
+    /// The job owns all that it touches, as does amend()'s, so the runner may throw and leave it running.
     Result<Report> run(const std::string& label, const std::vector<Step>& steps, const JobRunner& runner = runHere);
     /// The same for an edit that no step can say, such as a script's own weights.
     Result<Report> apply(const std::string& label, const std::function<Report(State&)>& edit);

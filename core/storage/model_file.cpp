@@ -89,7 +89,8 @@ Result<Saved> saveModel(const Origin& origin, const State& state, const Path& ta
         assert(state.stack.solo == kNone);
         const Changes changes(state, origin.weights, origin.sceneMeshes);
         progress.reach(0.15f);
-        const Patched patched = patchedFor(origin, changes, path);
+        Patched patched;
+        cancellably(progress, [&] { patched = patchedFor(origin, changes, path); });
         progress.reach(0.6f);
 
         const WriteLock lock(path, "lock", &progress);

@@ -33,6 +33,16 @@ QString lastFolder() {
         .toString();
 }
 
+Result<std::vector<OpenedModel>> readModels(const QString& title, const QStringList& paths) {
+    return attempt("", [&] {
+        const auto models = std::make_shared<std::vector<OpenedModel>>();
+        runOrAbandon(title, [models, paths](Progress& progress) {
+            for (const QString& path : paths) models->push_back(openOrSample(path, progress));
+        });
+        return std::move(*models);
+    });
+}
+
 }  // namespace
 
 Files::Files(Editor& editor, QWidget* window) : editor_(editor), window_(window), recovery_(editor) {}
@@ -125,13 +135,15 @@ bool Files::load(const QStringList& paths, const std::function<Work()>& work) {
     const QString& path = paths.front();
     const QString name = QFileInfo(path).fileName();
     Carried carried;
-    auto session = runJob(tr("Opening %1").arg(name), [&](Progress& progress) {
-        return attempt("", [&] {
-            std::vector<OpenedModel> models;
-            for (const QString& one : paths) models.push_back(openOrSample(one, progress));
-            auto opened = std::make_unique<Session>(std::move(models));
-            if (work) carried = orThrow(opened->restore(tr("Unsaved Edits").toStdString(), work(), Recovery::folder()));
-            return opened;
+    const QString title = tr("Opening %1").arg(name);
+    auto session = readModels(title, paths).and_then([&](std::vector<OpenedModel>&& models) {
+        return runJob(title, [&](Progress&) {
+            return attempt("", [&] {
+                auto opened = std::make_unique<Session>(std::move(models));
+                if (work)
+                    carried = orThrow(opened->restore(tr("Unsaved Edits").toStdString(), work(), Recovery::folder()));
+                return opened;
+            });
         });
     });
     if (!session) {
@@ -163,12 +175,12 @@ bool Files::load(const QStringList& paths, const std::function<Work()>& work) {
 bool Files::addToScene(const QString& path) {
     editor_.interrupt();
     const QString name = QFileInfo(path).fileName();
-    auto scene = runJob(tr("Adding %1").arg(name), [&](Progress& progress) {
-        return attempt("", [&] {
-            OpenedModel added = openOrSample(path, progress);
-            return orThrow(attempt(tr("Cannot add %1: ").arg(name).toStdString(), [&] {
-                return editor_.session().with(std::move(added), tr("Earlier Edits").toStdString());
-            }));
+    const QString title = tr("Adding %1").arg(name);
+    auto scene = readModels(title, {path}).and_then([&](std::vector<OpenedModel>&& added) {
+        return runJob(title, [&](Progress&) {
+            return attempt(tr("Cannot add %1: ").arg(name).toStdString(), [&] {
+                return editor_.session().with(std::move(added.front()), tr("Earlier Edits").toStdString());
+            });
         });
     });
     if (!scene) {
@@ -273,7 +285,8 @@ bool Files::saveTo(const QString& path, size_t file) {
     Session& session = editor_.session();
     const QString name = QFileInfo(path).fileName();
     const auto saveIf = [&](IfSuperseded ifSuperseded) {
-        return session.save(pathOf(path), ifSuperseded, withProgress(tr("Saving %1").arg(name)), file);
+        return session.save(pathOf(path), ifSuperseded, std::bind_front(runWithProgress, tr("Saving %1").arg(name)),
+                            file);
     };
     Result<Saved> saved = saveIf(IfSuperseded::Refuse);
     if (!saved && session.disk(file).isAt(pathOf(path)) && session.disk(file).isSuperseded()) {

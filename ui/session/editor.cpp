@@ -165,7 +165,7 @@ void Editor::settle() {
 bool Editor::finish(const QString& label, const std::function<Result<Report>(const Session::JobRunner&)>& run) {
     interrupt();
     const auto start = std::chrono::steady_clock::now();
-    Result<Report> report = run(withProgress(label));
+    Result<Report> report = run(std::bind_front(runOrAbandon, label));
     lastDuration_ = std::chrono::steady_clock::now() - start;
     for (size_t i = 0; report && i < report->files.size(); ++i) {
         const auto& [path, content] = report->files[i];

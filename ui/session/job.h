@@ -12,10 +12,8 @@ namespace sinew {
 /// goes on drawing behind a progress dialog that can cancel it.
 void runWithProgress(const QString& title, const std::function<void(Progress&)>& job);
 
-/// The same, for a Session to call.
-inline auto withProgress(const QString& title) {
-    return [title](const std::function<void(Progress&)>& job) { runWithProgress(title, job); };
-}
+/// The same for a job that owns all that it touches. Cancel then throws Error at once, and the job stops unseen.
+void runOrAbandon(const QString& title, const std::function<void(Progress&)>& job);
 
 /// Timers and the window manager still reach the window meanwhile, and must not start another edit.
 bool isJobRunning();
