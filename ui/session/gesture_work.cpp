@@ -4,6 +4,7 @@
 
 #include "core/base/parallel.h"
 #include "ui/session/job.h"
+#include "ui/widgets/text.h"
 
 namespace sinew {
 namespace {
@@ -64,7 +65,7 @@ void GestureWork::replace(std::function<void()> edit) {
     add(std::move(edit));
 }
 
-Result<> GestureWork::finish(const QString& title) {
+bool GestureWork::finish(const QString& title) {
     if (shown_ < added_) {
         runWithProgress(title, [&, first = size_t(done_)](Progress& waiting) {
             while (!behind_.waitForDone(10)) {
@@ -74,7 +75,11 @@ Result<> GestureWork::finish(const QString& title) {
         });
         QCoreApplication::sendPostedEvents(&inbox_);
     }
-    return outcome_.and_then([&] { return attempt("", [&] { progress_.stopIfCancelled(); }); });
+    const Result<> done = outcome_.and_then([&] { return attempt("", [&] { progress_.stopIfCancelled(); }); });
+    if (done) return true;
+    editor_.cancel();
+    editor_.warn(title + ": " + qt(done.error()));
+    return false;
 }
 
 }  // namespace sinew

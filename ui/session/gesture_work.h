@@ -24,8 +24,9 @@ public:
     void add(std::function<void()> edit);
     /// For edits that each start afresh: those that are still waiting are skipped.
     void replace(std::function<void()> edit);
-    /// Waits for the rest, with progress. Fails if an edit has, or the wait was cancelled.
-    Result<> finish(const QString& title);
+    /// Waits for the rest, with progress. If an edit has failed or the wait is cancelled, it ends the editor's gesture,
+    /// says why, and returns false.
+    bool finish(const QString& title);
     /// An edit has failed.
     bool hasFailed() const { return progress_.cancelled(); }
 

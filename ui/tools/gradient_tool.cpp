@@ -30,12 +30,7 @@ void GradientTool::move(const Pointer& pointer) {
 
 void GradientTool::release(const Pointer& /*pointer*/) {
     const std::unique_ptr<Drag> drag = std::move(drag_);
-    if (!drag) return;
-    if (const Result<> done = drag->work.finish(tr("Gradient")); !done) {
-        editor_.cancel();
-        editor_.warn(qt(done.error()));
-        return;
-    }
+    if (!drag || !drag->work.finish(tr("Gradient"))) return;
     editor_.commit(tr("Gradient"), Journal::just(gradientStep(editor_.state(), drag->brush, editor_.paintedChannels(),
                                                               drag->gradient)));
     editor_.tell(Report::of(drag->stats));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/solve/fit/deform_fixer.h"
+#include "ui/session/gesture_work.h"
 #include "ui/tools/brush_cursor.h"
 
 namespace sinew {
@@ -21,15 +22,18 @@ public:
 
 private:
     struct Drag {
-        explicit Drag(State& state) : target(state), fixer(target, currentPoseOnly(state)) {}
+        explicit Drag(Editor& editor) : work(editor) {
+            fixer.emplace(target.emplace(work.state()), currentPoseOnly(work.state()));
+        }
 
-        EditTarget target;
-        DeformFixer fixer;
+        std::optional<EditTarget> target;
+        std::optional<DeformFixer> fixer;
         Dab dab;
         std::vector<WeightedPoint> points;
         glm::vec2 start{0};
         glm::vec3 offset{0};
         FixResult result;
+        GestureWork work;  // Last, as its edits refer to the rest.
     };
     std::unique_ptr<Drag> drag_;
 };

@@ -34,12 +34,7 @@ void PaintTool::move(const Pointer& pointer) {
 
 void PaintTool::release(const Pointer& /*pointer*/) {
     const std::unique_ptr<Painting> painting = std::move(painting_);
-    if (!painting) return;
-    if (const Result<> done = painting->work.finish(titled(painting->brush.type->name)); !done) {
-        editor_.cancel();
-        editor_.warn(titled(painting->brush.type->name) + ": " + qt(done.error()));
-        return;
-    }
+    if (!painting || !painting->work.finish(titled(painting->brush.type->name))) return;
     const Report report = reportOf(painting->stroke.value());
     editor_.commit(
         titled(painting->brush.type->name),
