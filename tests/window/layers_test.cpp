@@ -44,6 +44,25 @@ TEST_F(LayersTab, PaintsIntoTheActiveLayerWhichATickSwitchesAndEraseEmpties) {
     EXPECT_EQ(state().stack.layers.back().coverage.nonZeroCount(), 0U);
 }
 
+TEST_F(LayersTab, ADragOfOpacityShowsAsItGoesAndIsOneStep) {
+    for (const char* step : {"add-layer name=X", "set bone=head"}) perform(step);
+    const size_t steps = editor().document().history().position();
+    const ValueSlider* slider = find<ValueSlider>("layerOpacity");
+    const auto pixelAt = [&](int x) {
+        const QPoint place = viewport().mapFromGlobal(slider->mapToGlobal(QPoint(x, 8)));
+        return glm::vec2(place.x(), place.y());
+    };
+    press(pixelAt(slider->width() - 5));
+    for (const int x : {slider->width() - 20, slider->width() / 2}) move(pixelAt(x));
+    const Weights shown = state().weights;
+    EXPECT_FALSE(shown.sameValuesAs(editor().document().committed().weights));
+    release(pixelAt(slider->width() / 2));
+    EXPECT_FALSE(editor().isInGesture());
+    EXPECT_NEAR(state().stack.layers.back().opacity, 0.5, 0.06);
+    EXPECT_TRUE(state().weights.sameValuesAs(shown));
+    EXPECT_EQ(editor().document().history().position(), steps + 1);
+}
+
 TEST_F(LayersTab, ADragReordersAndAllThatWasDoneReplays) {
     for (const char* step : {"add-layer name=X", "set bone=head", "add-layer name=Y", "set bone=hips"}) perform(step);
     find<ValueSlider>("layerOpacity")->setValue(0.25);

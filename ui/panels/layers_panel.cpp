@@ -5,6 +5,7 @@
 #include <QPushButton>
 #include <QToolButton>
 
+#include "core/session/table.h"
 #include "ui/panels/layer_list.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/value_slider.h"
@@ -48,10 +49,9 @@ Step LayersPanel::stepForActive() const {
 QLayout* LayersPanel::makeSettings() {
     opacity_ = new ValueSlider(tr("Opacity"), 0, 1, 1, 2, tr("How much the active layer counts"));
     opacity_->setObjectName("layerOpacity");
-    connect(opacity_, &ValueSlider::valueChanged, this, [this](double opacity) {
-        fading_.change(tr("Layer Opacity"), stepForActive().with("opacity", float(opacity)), false);
-    });
-    connect(opacity_, &ValueSlider::finished, this, [this] { fading_.settle(); });
+    connect(opacity_, &ValueSlider::valueChanged, this, &LayersPanel::fadeTo);
+    connect(opacity_, &ValueSlider::finished, this, &LayersPanel::finishFading);
+    connect(&editor_, &Editor::interrupted, this, [this] { preview_.reset(); });
     mask_ =
         button({}, tr("Paint where the layer counts. Choose a bone to paint weights again."), [this] { paintMask(); });
     solo_ = checkBox(tr("Solo"), tr("Show the active layer alone over Base. A save still has every layer."),
@@ -74,6 +74,23 @@ QLayout* LayersPanel::makeSettings() {
     rows->addLayout(top);
     rows->addLayout(switches);
     return rows;
+}
+
+void LayersPanel::fadeTo(double opacity) {
+    faded_ = stepForActive().with("opacity", float(opacity));
+    if (!opacity_->isDragging()) return;
+    if (!preview_) preview_.emplace(editor_);
+    preview_->replace([&state = preview_->state(), before = editor_.document().committed(), step = faded_] {
+        Progress unwatched;
+        orThrow(runStep(state = before, step, unwatched));
+    });
+    editor_.preview();
+}
+
+void LayersPanel::finishFading() {
+    if (faded_.name.empty()) return;
+    fading_.change(tr("Layer Opacity"), std::exchange(faded_, {}), true);
+    fading_.settle();
 }
 
 void LayersPanel::paintMask() {

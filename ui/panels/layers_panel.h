@@ -4,6 +4,7 @@
 
 #include "ui/actions/actions.h"
 #include "ui/panels/live_step.h"
+#include "ui/session/gesture_work.h"
 
 class QCheckBox;
 class QPushButton;
@@ -22,11 +23,15 @@ public:
 private:
     QLayout* makeSettings();
     Step stepForActive() const;
+    void fadeTo(double opacity);
+    void finishFading();
     void paintMask();
     void refresh();
 
     Editor& editor_;
     LiveStep fading_;
+    Step faded_;
+    std::optional<GestureWork> preview_;
     ValueSlider* opacity_ = nullptr;
     QCheckBox* solo_ = nullptr;
     QCheckBox* mirror_ = nullptr;
