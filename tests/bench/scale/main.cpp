@@ -94,6 +94,7 @@ int main(int argc, char** argv) {
     for (const Shape& shape : {Shape{"100k vertices, 60 bones, 1 mesh, 4 influences"},
                                {.name = "1M vertices", .rings = 10000},
                                {.name = "1,000 bones", .bones = 1000},
+                               {.name = "1,000 bones, 1M vertices", .rings = 10000, .bones = 1000},
                                {.name = "200 meshes", .meshes = 200},
                                {.name = "2,000 meshes, 1M vertices", .rings = 8000, .meshes = 2000},
                                {.name = "16 influences", .influences = 16}})

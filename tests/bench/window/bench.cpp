@@ -1,6 +1,7 @@
 #include "tests/bench/window/bench.h"
 
 #include <QApplication>
+#include <QDialog>
 #include <QOpenGLFunctions>
 #include <fstream>
 #include <iostream>
@@ -12,6 +13,7 @@
 #include "tests/support/places.h"
 #include "tests/support/rigs.h"
 #include "ui/widgets/text.h"
+#include "ui/widgets/value_slider.h"
 
 namespace sinew::testing {
 namespace {
@@ -276,6 +278,56 @@ void Bench::fadeLayer(const std::string& name, const std::string& layer) {
         const double milliseconds = toFrame([&] { steps({std::string("layer opacity=") + opacity}); });
         record(name, milliseconds, changedSince(before));
     }
+    // How soon the window answers a hand on the slider.
+    ValueSlider* slider = find<ValueSlider>("layerOpacity");
+    const auto send = [&](QEvent::Type type, double x) {
+        QMouseEvent event(type, {x, 5}, QPointF(), Qt::LeftButton, Qt::LeftButton, {});
+        QApplication::sendEvent(slider, &event);
+    };
+    const Weights before = state().weights;
+    std::vector<double> answers;
+    send(QEvent::MouseButtonPress, 50);
+    for (const double x : {45, 40, 35, 30, 25}) answers.push_back(toFrame([&] { send(QEvent::MouseMove, x); }));
+    send(QEvent::MouseButtonRelease, 25);
+    for (const double milliseconds : answers) record(name + ".answer", milliseconds, changedSince(before));
+}
+
+void Bench::cancel(const std::string& name, const std::function<bool()>& job) {
+    double worst = 0;
+    size_t cancelled = 0;
+    for (int wait = 400; wait < 3000; wait = wait * 3 / 2) {
+        reset({.normalizes = true});
+        steps({"add bone=hips weight=0.3"});
+        std::optional<Clock::time_point> asked;
+        QTimer timer;
+        QObject::connect(&timer, &QTimer::timeout, [&] {
+            auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+            if (dialog == nullptr) return;
+            if (!asked) asked = Clock::now();
+            dialog->reject();
+            timer.start(1);
+        });
+        timer.start(wait);
+        const Weights before = state().weights;
+        if (job() || !asked) break;
+        worst = std::max(worst, since(*asked));
+        if (changedSince(before) > 0) throw Error(name + " changed weights though it was cancelled");
+        ++cancelled;
+    }
+    // A job that is over before anyone could cancel it has no time.
+    if (cancelled > 0) record("cancel." + name, worst, cancelled);
+}
+
+void Bench::cancelEach() {
+    for (const Step& step : {parseStep("bind bones=all"), parseStep("smooth iterations=20"), parseStep("limit max=2"),
+                             parseStep("optimize"), Step{"transfer", {}}.with("from", utf8Of(rig_))})
+        cancel(step.name, [&] { return editor().perform("Step", step); });
+    const TemporaryFolder folder;
+    cancel("save", [&] { return window().files().saveTo(qtPath(folder / utf8Of(rig_.filename()))); });
+    cancel("open", [&] {
+        editor().document().markSaved(state());
+        return window().files().open(qtPath(rig_));
+    });
 }
 
 void Bench::edit(const std::string& name, const std::vector<std::string>& spoil, const std::string& step) {
@@ -368,7 +420,9 @@ std::vector<Bench::Case> Bench::cases() {
     editing("spread_twist", {}, "spread-twist bone=forearm.L bone=forearm_twist.L");
     editing("fill_with_sink", {"options auto-normalize=off", "scale bone=spine2 factor=0.5"}, "fill-with-sink");
     editing("set_weight", {}, "set bone=spine2 weight=0.3");
+    editing("optimize", {}, "optimize");
     all.emplace_back("problems", [this] { scan(); });
+    all.emplace_back("cancel", [this] { cancelEach(); });
     return all;
 }
 

@@ -53,6 +53,10 @@ private:
     void edit(const std::string& name, const std::vector<std::string>& spoil, const std::string& step);
     void transfer();
     void scan();
+    /// The longest that it takes to stop, when it is cancelled after 0.4 s, 0.6 s and so on. `job` returns whether it
+    /// succeeded.
+    void cancel(const std::string& name, const std::function<bool()>& job);
+    void cancelEach();
 
     Path rig_;
     std::vector<glm::vec2> pixels_;
