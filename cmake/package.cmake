@@ -18,7 +18,7 @@ install(FILES LICENSE DESTINATION ${docs} RENAME copyright)
 # What is compiled into the program. The shared libraries bring their licences in their own packages.
 install(FILES assets/icons/LICENSE DESTINATION ${docs}/licences RENAME lucide)
 install(FILES /usr/share/doc/libstdc++6/copyright DESTINATION ${docs}/licences RENAME libstdc++ OPTIONAL)
-foreach(package libcli11-dev libeigen3-dev libglm-dev nlohmann-json3-dev pybind11-dev)
+foreach(package libcli11-dev libeigen3-dev libfast-float-dev libglm-dev nlohmann-json3-dev pybind11-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${docs}/licences RENAME ${package} OPTIONAL)
 endforeach()
 

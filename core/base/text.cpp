@@ -1,13 +1,13 @@
 #include "core/base/text.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <format>
 #include <numeric>
 #include <ranges>
 
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 #include "core/base/phrase.h"
 
 namespace sinew {
@@ -45,7 +45,7 @@ std::string fixedText(double value, int decimals) { return std::format("{:.{}f}"
 std::optional<double> parseNumber(std::string_view text) {
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, error] = readNumber(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
     return value;
 }

@@ -7,6 +7,7 @@
 #include "core/base/bytes.h"
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/numbers.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/formats/fbx/compression.h"
@@ -26,11 +27,11 @@ To convert(From value) {
 template <typename T>
 const char* readText(const char* at, const char* end, T& value) {
     if (at != end && *at == '+') ++at;
-    auto read = std::from_chars(at, end, value);
+    auto read = readNumber(at, end, value);
     const auto stopsShort = [&] { return read.ptr != end && std::string_view(".eE#").contains(*read.ptr); };
     if (read.ec != std::errc() || stopsShort()) {
         double real = 0;
-        read = std::from_chars(at, end, real);
+        read = readNumber(at, end, real);
         if (read.ec == std::errc::invalid_argument) throw Error(phrase("it has text where a number should be"));
         if (read.ptr != end && *read.ptr == '#') {
             // Old Windows exporters write 1.#QNAN and 1.#INF.
