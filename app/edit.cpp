@@ -1,6 +1,7 @@
 #include <print>
 
 #include "app/commands.h"
+#include "core/base/paths.h"
 #include "core/session/descriptions.h"
 #include "core/session/outputs.h"
 #include "core/session/stored_settings.h"
@@ -50,13 +51,11 @@ public:
     int run() {
         if (output_.empty() && !options_.dryRun) throw Error("edit needs -o OUT, or --dry-run");
         const std::vector<NumberedStep> steps = readSteps(options_);
-        std::error_code ignored;
-        if (!options_.addedFiles.empty() && !output_.empty() && !std::filesystem::is_directory(output_, ignored))
+        if (!options_.addedFiles.empty() && !output_.empty() && !isFolder(output_))
             throw Error("With --with, the output must be a folder that exists, and " + options_.output + " is none");
         // Runs in place queue up, so that each works on what the one before has saved. Without the lock, the save
         // still refuses.
-        const bool queues =
-            !options_.dryRun && std::filesystem::equivalent(pathFromUtf8(options_.file), output_, ignored);
+        const bool queues = !options_.dryRun && isSameFile(pathFromUtf8(options_.file), output_);
         const auto turn =
             attempt("", [&] { return queues ? std::optional(WriteLock(output_, "editing")) : std::nullopt; });
 

@@ -2,25 +2,19 @@
 
 #include <libdeflate.h>
 
-#include <QFile>
-#include <QFileInfo>
+#include <QDir>
 #include <QTextStream>
 #include <format>
 
 #include "core/base/limits.h"
+#include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 
 namespace sinew {
 namespace {
 
-namespace fs = std::filesystem;
-
 QByteArray borrowed(std::string_view bytes) { return QByteArray::fromRawData(bytes.data(), qsizetype(bytes.size())); }
-
-void check(const std::error_code& error) {
-    if (error) throw Error(error.message());
-}
 
 constexpr qint64 kBlockBytes = 1 << 20;
 
@@ -46,11 +40,8 @@ std::string fromBase64(std::string_view text) {
 }
 
 std::string readFile(const Path& path) {
-    std::error_code error;
-    const fs::file_status status = fs::status(path, error);
-    check(error);
-    if (!fs::is_regular_file(status))
-        throw Error(fs::is_directory(status) ? phrase("it is a folder") : phrase("it is not a regular file"));
+    if (isPresent(path) && !isRegularFile(path))
+        throw Error(isFolder(path) ? phrase("it is a folder") : phrase("it is not a regular file"));
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly)) throw Error(file.errorString().toStdString());
     requireAtMost(size_t(file.size()), kMaxFileBytes, "bytes");
@@ -64,27 +55,29 @@ std::string textIn(std::string_view bytes) { return QTextStream(borrowed(bytes))
 
 Path behindLinks(const Path& path) {
     constexpr int kMaxLinks = 40;
-    std::error_code error;
     Path real = path;
-    for (int links = 0; links < kMaxLinks && fs::is_symlink(real, error); ++links)
-        real = real.parent_path() / fs::read_symlink(real, error);
+    for (int links = 0; links < kMaxLinks && isLink(real); ++links) {
+#ifdef Q_OS_WIN
+        real = QFileInfo(real).filesystemSymLinkTarget();
+#else
+        // Qt would cancel a ".." against a folder that is itself a link.
+        std::error_code ignored;
+        real = real.parent_path() / std::filesystem::read_symlink(real, ignored);
+#endif
+    }
     return real;
 }
 
 Path absoluteOf(const Path& path) {
-    std::error_code ignored;
-    return fs::absolute(path, ignored);
+    return path.empty() ? path
+                        : QFileInfo(QDir::current().absoluteFilePath(QFileInfo(path).filePath())).filesystemFilePath();
 }
 
-bool isPresent(const Path& path) {
-    std::error_code ignored;
-    return fs::exists(path, ignored);
-}
+bool isPresent(const Path& path) { return QFileInfo(path).exists(); }
 
 bool holds(const Path& path, std::string_view bytes) {
     QFile file(path);
-    if (file.size() != qint64(bytes.size()) || !QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
-        return false;
+    if (file.size() != qint64(bytes.size()) || !isRegularFile(path) || !file.open(QIODevice::ReadOnly)) return false;
     for (size_t at = 0; at < bytes.size(); at += kBlockBytes) {
         if (file.read(kBlockBytes) != borrowed(bytes.substr(at, kBlockBytes))) return false;
     }
@@ -95,7 +88,7 @@ std::string checksumOf(std::string_view bytes) { return std::format("{}-{}", byt
 
 std::string checksumOfFile(const Path& path) {
     QFile file(path);
-    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) return "";
+    if (!isRegularFile(path) || !file.open(QIODevice::ReadOnly)) return "";
     uint32_t crc = 0;
     for (QByteArray block; !(block = file.read(kBlockBytes)).isEmpty();)
         crc = crcOf(crc, {block.data(), size_t(block.size())});

@@ -2,12 +2,11 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
+#include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 
 namespace sinew {
-
-namespace fs = std::filesystem;
 
 Changes::Changes(const State& state, const Weights& inFile, std::span<const uint32_t> sceneMeshes)
     : state_(state), inFile_(inFile), sceneMeshes_(sceneMeshes), changed_(inFile.size()) {
@@ -49,17 +48,15 @@ std::vector<std::string> Changes::notesOnAddedBones() const {
 }
 
 bool bringAlong(const Path& relative, const Path& from, const Path& to, Patched& patched) {
-    std::error_code error;
     const Path original = from / relative;
-    const Path wanted = fs::weakly_canonical(to / relative, error);
-    if (!fs::is_regular_file(original, error) || fs::equivalent(original, wanted, error)) return true;
-    if (fs::exists(fs::symlink_status(wanted, error))) {
+    const Path wanted = resolvedOf(to / relative);
+    if (!isRegularFile(original) || isSameFile(original, wanted)) return true;
+    if (isPresent(wanted) || isLink(wanted)) {
         const auto same = attempt("", [&] { return readFile(wanted) == readFile(original); });
         return same && *same;
     }
-    const Path inside = wanted.lexically_relative(fs::weakly_canonical(to, error));
-    const Path plain = relative.lexically_normal();
-    if (inside.empty() || *inside.begin() == ".." || plain.is_absolute() || *plain.begin() == "..") return false;
+    const auto leaves = [](const Path& way) { return way.empty() || way.has_root_path() || *way.begin() == ".."; };
+    if (leaves(relativeTo(wanted, to)) || leaves(relative.lexically_normal())) return false;
     if (!std::ranges::contains(patched.companions, std::pair(original, wanted)))
         patched.companions.emplace_back(original, wanted);
     return true;

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "core/base/error.h"
+#include "core/base/paths.h"
 #include "core/base/text.h"
 
 namespace sinew {
@@ -15,26 +16,24 @@ bool isReadableImage(const Path& path) {
 }
 
 std::multimap<std::string, Path> imagesAround(const Path& folder) {
-    namespace fs = std::filesystem;
     // A model may lie in a home folder, which is not to be searched through.
     constexpr int kMaxEntries = 5000;
     constexpr int kMaxDepth = 3;
     std::multimap<std::string, Path> images;
     std::deque<std::pair<Path, int>> open{{folder, 0}, {folder.parent_path(), -1}};
-    std::error_code ignored;
-    for (int entries = 0; !open.empty(); open.pop_front()) {
+    for (int entries = 0; !open.empty() && entries < kMaxEntries; open.pop_front()) {
         const auto [place, depth] = open.front();
-        for (fs::directory_iterator at(place, ignored); at != fs::directory_iterator() && entries++ < kMaxEntries;
-             at.increment(ignored)) {
-            const std::string stem = lowerAscii(utf8Of(at->path().stem()));
-            if (!at->is_directory(ignored)) {
-                if (depth >= 0 && isReadableImage(at->path())) images.emplace(stem, at->path());
+        forEachIn(place, [&](const Path& entry) {
+            const std::string stem = lowerAscii(utf8Of(entry.stem()));
+            if (!isFolder(entry)) {
+                if (depth >= 0 && isReadableImage(entry)) images.emplace(stem, entry);
             } else if (depth >= 0
                            ? depth < kMaxDepth
                            : stem.contains("tex") || stem.contains("image") || stem == "maps" || stem == "materials") {
-                open.emplace_back(at->path(), std::abs(depth) + 1);
+                open.emplace_back(entry, std::abs(depth) + 1);
             }
-        }
+            return ++entries < kMaxEntries;
+        });
     }
     return images;
 }

@@ -2,6 +2,8 @@
 
 #include <ranges>
 
+#include "core/base/paths.h"
+
 namespace sinew {
 namespace {
 
@@ -27,8 +29,7 @@ std::vector<Output> saveForScript(Session& session, const Path& target, Writing 
         return session.origin(file).canSave(path) ? path : path.parent_path() / session.origin(file).nameToSave();
     };
     if (session.fileCount() == 1) return {saveFile(session, 0, target.empty() ? homeOf(0) : target, writing)};
-    std::error_code ignored;
-    if (!target.empty() && !std::filesystem::is_directory(target, ignored))
+    if (!target.empty() && !isFolder(target))
         throw Error(phrase("A scene is saved into a folder that exists, and %1 is none", utf8Of(target)));
     std::map<Path, size_t> targets;
     for (size_t file = 0; file < session.fileCount(); ++file) {
@@ -45,7 +46,7 @@ std::vector<Output> saveForScript(Session& session, const Path& target, Writing 
 
 StepFiles::StepFiles(std::span<const std::pair<Path, std::string>> files) {
     std::map<Path, std::string_view> latest;
-    for (const auto& [path, content] : files) latest[absoluteOf(path).lexically_normal()] = content;
+    for (const auto& [path, content] : files) latest[resolvedOf(path)] = content;
     for (const auto& [path, content] : latest) {
         paths_.push_back(path);
         orThrow(attempt(cannotSave(path), [&] {
@@ -55,9 +56,7 @@ StepFiles::StepFiles(std::span<const std::pair<Path, std::string>> files) {
     }
 }
 
-bool StepFiles::has(const Path& path) const {
-    return std::ranges::contains(paths_, absoluteOf(path).lexically_normal());
-}
+bool StepFiles::has(const Path& path) const { return std::ranges::contains(paths_, resolvedOf(path)); }
 
 void StepFiles::commit() { std::ranges::for_each(staged_, &StagedFile::commit); }
 

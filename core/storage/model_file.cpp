@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "core/base/parallel.h"
+#include "core/base/paths.h"
 #include "core/exchange/obj_export.h"
 #include "core/formats/gltf/export.h"
 #include "core/storage/backup.h"
@@ -13,8 +14,7 @@ namespace {
 
 void copyCompanions(const Patched& patched) {
     for (const auto& [from, to] : patched.companions) {
-        std::error_code ignored;
-        std::filesystem::create_directories(to.parent_path(), ignored);
+        makeFolders(to.parent_path());
         writeFile(to, readFile(from));
     }
 }
@@ -42,8 +42,7 @@ Patched patchedFor(const Origin& origin, const Changes& changes, const Path& tar
 }  // namespace
 
 bool DiskVersion::isAt(const Path& other) const {
-    std::error_code ignored;
-    return !checksums.empty() && (absoluteOf(other) == path || std::filesystem::equivalent(path, other, ignored));
+    return !checksums.empty() && (absoluteOf(other) == path || isSameFile(path, other));
 }
 
 bool DiskVersion::isIntact() const {

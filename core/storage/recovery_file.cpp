@@ -4,6 +4,7 @@
 #include <QLockFile>
 #include <QUuid>
 
+#include "core/base/paths.h"
 #include "core/storage/side_file_codec.h"
 #include "core/storage/staged_file.h"
 
@@ -13,8 +14,7 @@ namespace {
 constexpr std::string_view kSetAside = "kept-";
 
 Path freshPathIn(const Path& folder, std::string_view prefix) {
-    std::error_code ignored;
-    std::filesystem::create_directories(folder, ignored);
+    makeFolders(folder);
     return folder / (std::string(prefix) + QUuid::createUuid().toString(QUuid::Id128).toStdString() + ".sinew");
 }
 
@@ -34,7 +34,7 @@ RecoveryFile::~RecoveryFile() = default;
 
 void RecoveryFile::write(const Work& work) const { StagedFile(path_, encodeWork(work)).commit(); }
 
-void RecoveryFile::remove() const { QFile::remove(path_); }
+void RecoveryFile::remove() const { removeFile(path_); }
 
 void setAside(const Work& work, const Path& folder) {
     StagedFile(freshPathIn(folder, kSetAside), encodeWork(work)).commit();
@@ -42,13 +42,12 @@ void setAside(const Work& work, const Path& folder) {
 
 std::vector<KeptWork> keptWorkIn(const Path& folder) {
     std::vector<KeptWork> found;
-    std::error_code ignored;
-    for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, ignored)) {
-        if (entry.path().extension() != ".sinew" || !lockOf(entry.path())->tryLock()) continue;
-        if (const auto models = attempt("", [&] { return modelsOfWork(readFile(entry.path())); }))
-            found.push_back({entry.path(), *models, entry.last_write_time(ignored),
-                             utf8Of(entry.path().filename()).starts_with(kSetAside)});
-    }
+    forEachIn(folder, [&](const Path& file) {
+        if (file.extension() != ".sinew" || !lockOf(file)->tryLock()) return true;
+        if (const auto models = attempt("", [&] { return modelsOfWork(readFile(file)); }))
+            found.push_back({file, *models, timeWritten(file), utf8Of(file.filename()).starts_with(kSetAside)});
+        return true;
+    });
     std::ranges::sort(found, std::greater(), &KeptWork::written);
     return found;
 }

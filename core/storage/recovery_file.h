@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 
 #include "core/base/files.h"
@@ -30,7 +31,7 @@ void setAside(const Work& work, const Path& folder);
 struct KeptWork {
     Path file;
     std::vector<std::string> models;  ///< Their paths: one, or all of a scene.
-    std::filesystem::file_time_type written;
+    std::chrono::sys_time<std::chrono::milliseconds> written;
     bool isSetAside;  ///< If not, a run that is no longer alive has left it.
 };
 

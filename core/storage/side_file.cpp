@@ -2,8 +2,10 @@
 
 #include <format>
 
+#include "core/base/paths.h"
 #include "core/storage/backup.h"
 #include "core/storage/carry_over.h"
+#include "core/storage/replacing.h"
 #include "core/storage/side_file_codec.h"
 
 namespace sinew {
@@ -74,9 +76,7 @@ void StagedSideFile::finishKilledSave(const Path& model) {
     const Path side = sideFilePath(model);
     const Path staged = StagedFile::stagingPath(side);
     if (!isPresent(staged) || !isLeftStaged(side, checksumOfFile(model))) return;
-    std::error_code error;
-    std::filesystem::rename(staged, behindLinks(side), error);
-    if (error) throw Error(error.message());
+    moveOver(staged, behindLinks(side));
 }
 
 StagedSideFile::StagedSideFile(const Changes& changes, const Path& model, const std::string& modelChecksum)
@@ -105,8 +105,7 @@ void StagedSideFile::commit() {
     if (!staged_) return;
     if (isPresent(path_)) copyFile(path_, backupPath(path_));
     staged_->commit();
-    std::error_code ignored;
-    if (checksum_.empty()) std::filesystem::remove(behindLinks(path_), ignored);
+    if (checksum_.empty()) removeFile(behindLinks(path_));
 }
 
 }  // namespace sinew

@@ -15,7 +15,7 @@ Path buildFolder() { return pathFromUtf8(QCoreApplication::applicationDirPath().
 Path projectPath(const std::string& relative) {
     return (buildFolder() / SINEW_BUILD_TO_SOURCE / relative).lexically_normal();
 }
-Path programPath() { return buildFolder() / "sinew"; }
+Path programPath() { return buildFolder() / (QSysInfo::kernelType() == "winnt" ? "sinew.com" : "sinew"); }
 
 Path realRigs() {
     const Path folder = qEnvironmentVariableIsSet("SINEW_RIGS") ? pathFromUtf8(qgetenv("SINEW_RIGS").toStdString())
@@ -61,6 +61,7 @@ Finished runProgram(const Path& program, const std::vector<std::string>& argumen
     process.setProcessEnvironment(environment);
     process.start(QString::fromStdString(utf8Of(program)), words);
     const bool ended = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
+    process.setTextModeEnabled(true);
     return {ended ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
             process.readAllStandardError().toStdString()};
 }

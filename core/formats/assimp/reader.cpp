@@ -10,6 +10,7 @@
 #include <map>
 
 #include "core/base/limits.h"
+#include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/formats/texture_file.h"
@@ -222,7 +223,8 @@ Scene readWithAssimp(const Path& path) {
     Assimp::Importer importer;
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, false);
-    const aiScene& source = orThrow(importer.ReadFile(utf8Of(path), aiProcess_ValidateDataStructure), importer);
+    const aiScene& source =
+        orThrow(importer.ReadFile(utf8Of(systemPathOf(path)), aiProcess_ValidateDataStructure), importer);
 
     Scene scene;
     NodesByName byName;

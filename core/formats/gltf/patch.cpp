@@ -1,4 +1,5 @@
 #include "core/base/parallel.h"
+#include "core/base/paths.h"
 #include "core/base/phrase.h"
 #include "core/base/text.h"
 #include "core/formats/gltf/editor.h"
@@ -292,8 +293,7 @@ private:
     /// Returns where the saved file will look for it.
     Path keepInReach(const char* array, size_t index, const Path& relative, const Path& folder) {
         if (bringAlong(relative, file_.folder, folder, patched_)) return folder / relative;
-        std::error_code ignored;
-        const std::string uri = uriOfFile(std::filesystem::proximate(file_.folder / relative, folder, ignored));
+        const std::string uri = uriOfFile(relativeTo(file_.folder / relative, folder));
         editor_.json()[array][index]["uri"] = uri;
         patched_.notes.push_back(
             phrase("The file now refers to %1, which could not be copied beside it.", inQuotes(uri)));

@@ -1,3 +1,5 @@
+#include <QSysInfo>
+
 #include "tests/core/testing.h"
 
 namespace sinew::testing {
@@ -95,6 +97,7 @@ TEST_F(RealRigs, PosesAgreeWithTheProgramsThatMadeThem) {
 }
 
 TEST_F(RealRigs, GltfPosesAgreeWithAnIndependentReadingOfTheSpecification) {
+    if (QSysInfo::kernelType() != "linux") GTEST_SKIP() << "That reading needs Debian's Python";
     int compared = 0;
     for (const Path& path : everyRig()) {
         if (extensionOf(path) == ".fbx") continue;

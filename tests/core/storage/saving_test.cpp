@@ -9,6 +9,9 @@
 namespace sinew::testing {
 namespace {
 
+// Windows has neither these permissions nor a limit on the size of a file.
+#ifndef _WIN32
+
 TEST(Saving, KeepsOneBackupTheFilesPermissionsAndItsLinks) {
     namespace fs = std::filesystem;
     const TemporaryFolder folder;
@@ -40,6 +43,8 @@ TEST(Saving, AWriteThatIsCutShortLeavesTheOldFileWhole) {
         EXPECT_THAT(folder.files(), ElementsAre("hero.glb"));
     }
 }
+
+#endif
 
 TEST(Saving, AKillBetweenTheModelAndItsSideFileLosesNeither) {
     const TemporaryFolder folder;

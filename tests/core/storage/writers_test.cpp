@@ -1,8 +1,12 @@
+#ifndef _WIN32
 #include <sys/stat.h>
 #include <unistd.h>
+#endif
 
+#include <QFile>
 #include <future>
 
+#include "core/base/paths.h"
 #include "core/session/session.h"
 #include "tests/core/testing.h"
 #include "tests/support/exports.h"
@@ -71,6 +75,49 @@ TEST_F(InPlace, ASessionRefusesToHideWhatAnotherWroteEvenAtTheSameSizeAndTime) {
     }
 }
 
+TEST_F(InPlace, ASaveOutwaitsAProgramThatIsReadingTheFile) {
+    Session session(open(path));
+    orThrow(session.run("Edit", {parseStep("smooth")}));
+    QFile reader(path);
+    ASSERT_TRUE(reader.open(QIODevice::ReadOnly));
+    auto saving = std::async(std::launch::async, [&] { return session.save(path); });
+    saving.wait_for(std::chrono::milliseconds(700));
+    EXPECT_TRUE(reader.readAll().toStdString() == original);
+    reader.close();
+    EXPECT_EQ(saving.get().error_or(""), "");
+    EXPECT_LT(largestShareDifference(open(path).state, session.state()), 1e-6f);
+}
+
+TEST_F(InPlace, LongPathsInAnyScriptWork) {
+    Path deep = folder / "héros 角色";
+    for (int level = 0; level < 6; ++level) deep /= std::string(50, 'a');
+    makeFolders(deep);
+    path = deep / pathFromUtf8("héros 角色.glb");
+    writeFile(path, original);
+    const Finished result = edit({"smooth", "add-mask"});
+    ASSERT_EQ(result.status, 0) << result.err;
+    EXPECT_THAT(result.out, HasSubstr("héros 角色.glb"));
+    EXPECT_EQ(open(path).state.masks.size(), 1U);
+    EXPECT_TRUE(readFile(Path(path) += ".bak") == original);
+}
+
+#ifdef _WIN32
+
+TEST(Paths, OfANetworkShareStayOnIt) {
+    const Path model = pathFromUtf8("//server/share/hero.fbx");
+    EXPECT_EQ(systemPathOf(absoluteOf(model)).native(), LR"(\\?\UNC\server\share\hero.fbx)");
+    EXPECT_EQ(systemPathOf(StagedFile::stagingPath(model)).native(), LR"(\\?\UNC\server\share\.hero.fbx.saving)");
+}
+
+TEST_F(InPlace, AFileThatStaysOpenElsewhereIsLeftWhole) {
+    QFile reader(path);
+    ASSERT_TRUE(reader.open(QIODevice::ReadOnly));
+    EXPECT_THAT(edit({"smooth"}).err, HasSubstr("another program has hero.glb open"));
+    EXPECT_TRUE(readFile(path) == original);
+}
+
+#else
+
 TEST_F(InPlace, ASaveKeepsTheOwnerAndGivesItsOtherFilesTheModelsAccess) {
     const uid_t owner = geteuid() == 0 ? 4321 : geteuid();
     ASSERT_EQ(chown(path.c_str(), owner, geteuid() == 0 ? 1234 : getegid()), 0);
@@ -90,6 +137,8 @@ TEST_F(InPlace, ALinkIsFollowedToTheModelAndItsSideFileEvenBeforeThatExists) {
     EXPECT_TRUE(fs::is_symlink(folder / "link.glb"));
     EXPECT_EQ(open(folder / "real.glb").state.masks.size(), 1U);
 }
+
+#endif
 
 TEST(SeparateBin, ThatHasChangedOrMovedIsSavedFromMemory) {
     for (const bool moves : {false, true}) {
