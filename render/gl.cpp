@@ -3,8 +3,10 @@
 #include <QFile>
 #include <QOpenGLContext>
 #include <QOpenGLVersionFunctionsFactory>
+#include <utility>
 
 #include "core/base/error.h"
+#include "core/base/phrase.h"
 
 namespace sinew {
 namespace {
@@ -26,20 +28,47 @@ Gl& currentGl() {
     return *gl;
 }
 
+int limitOf(Gl& gl, GLenum name) {
+    GLint value = 0;
+    gl.glGetIntegerv(name, &value);
+    return value;
+}
+
 void Buffer::allocate(size_t bytes, const void* data) {
     gl_.glBindBuffer(GL_COPY_WRITE_BUFFER, id_);
     gl_.glBufferData(GL_COPY_WRITE_BUFFER, GLsizeiptr(bytes), data, GL_DYNAMIC_DRAW);
 }
 
-void Buffer::write(size_t offsetBytes, size_t bytes, const void* data) {
-    gl_.glBindBuffer(GL_COPY_WRITE_BUFFER, id_);
-    gl_.glBufferSubData(GL_COPY_WRITE_BUFFER, GLintptr(offsetBytes), GLsizeiptr(bytes), data);
+void Table::allocate(size_t texels) {
+    if (texels == texels_) return;
+    const size_t width = std::min(texels, kWidth);
+    const size_t height = (texels + kWidth - 1) / kWidth;
+    if (const int most = limitOf(gl_, GL_MAX_TEXTURE_SIZE); std::cmp_greater(std::max(width, height), most)) {
+        throw Error(phrase("its weights need a texture of %1 by %2, and the graphics driver's largest is %3",
+                           std::to_string(width), std::to_string(height), std::to_string(most)));
+    }
+    texels_ = texels;
+    gl_.glBindTexture(GL_TEXTURE_2D, id_);
+    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        gl_.glTexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+    gl_.glTexImage2D(GL_TEXTURE_2D, 0, texel_.stored, GLsizei(width), GLsizei(height), 0, texel_.channels, texel_.type,
+                     nullptr);
 }
 
-void TextureBuffer::bind(int unit) const {
+void Table::writeBytes(size_t firstTexel, std::span<const std::byte> bytes) {
+    gl_.glBindTexture(GL_TEXTURE_2D, id_);
+    for (size_t at = firstTexel; !bytes.empty();) {
+        const size_t count = std::min(bytes.size() / texel_.bytes, kWidth - at % kWidth);
+        gl_.glTexSubImage2D(GL_TEXTURE_2D, 0, GLint(at % kWidth), GLint(at / kWidth), GLsizei(count), 1,
+                            texel_.channels, texel_.type, bytes.data());
+        bytes = bytes.subspan(count * texel_.bytes);
+        at += count;
+    }
+}
+
+void Table::bind(int unit) const {
     gl_.glActiveTexture(GL_TEXTURE0 + unit);
-    gl_.glBindTexture(GL_TEXTURE_BUFFER, texture_);
-    gl_.glTexBuffer(GL_TEXTURE_BUFFER, format_, id());
+    gl_.glBindTexture(GL_TEXTURE_2D, id_);
 }
 
 void VertexArray::attribute(GLuint location, const Buffer& buffer, int size, GLenum type, size_t stride,

@@ -13,6 +13,8 @@ using Gl = QOpenGLFunctions_3_3_Core;
 
 /// Throws Error if the current context is older than OpenGL 3.3.
 Gl& currentGl();
+/// The value of one such as GL_MAX_TEXTURE_SIZE.
+int limitOf(Gl& gl, GLenum name);
 
 class Buffer {
 public:
@@ -22,39 +24,55 @@ public:
     ~Buffer() { gl_.glDeleteBuffers(1, &id_); }
 
     GLuint id() const { return id_; }
-    void allocate(size_t bytes, const void* data = nullptr);
-    void write(size_t offsetBytes, size_t bytes, const void* data);
-
+    /// Into fresh storage, as writing to a buffer that a frame still reads makes some drivers wait for that frame.
     template <typename Values>
     void assign(const Values& values) {
         allocate(values.size() * sizeof(values[0]), values.data());
     }
-    /// `first` counts in elements.
-    template <typename Values>
-    void write(size_t first, const Values& values) {
-        write(first * sizeof(values[0]), values.size() * sizeof(values[0]), values.data());
-    }
-
-protected:
-    Gl& gl_;
 
 private:
+    void allocate(size_t bytes, const void* data);
+
+    Gl& gl_;
     GLuint id_ = 0;
 };
 
-/// A buffer that shaders read by index, so that its size is not capped as uniforms and attributes are.
-class TextureBuffer : public Buffer {
+/// An array that shaders read by index, through fetch() of skin.glsl. It is folded into a 2D texture, since a driver
+/// may cap a buffer texture at 65,536 texels.
+class Table {
 public:
-    TextureBuffer(Gl& gl, GLenum format) : Buffer(gl), format_(format) { gl_.glGenTextures(1, &texture_); }
-    TextureBuffer(const TextureBuffer&) = delete;
-    TextureBuffer& operator=(const TextureBuffer&) = delete;
-    ~TextureBuffer() { gl_.glDeleteTextures(1, &texture_); }
+    struct Texel {
+        GLint stored;
+        GLenum channels;
+        GLenum type;
+        size_t bytes;
+    };
+    static constexpr Texel kTwoIntegers{GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, 8};
+    static constexpr Texel kFourFloats{GL_RGBA32F, GL_RGBA, GL_FLOAT, 16};
+    static constexpr Texel kFourFractions{GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT, 8};
+    static constexpr size_t kWidth = 4096;
 
+    Table(Gl& gl, Texel texel) : gl_(gl), texel_(texel) { gl_.glGenTextures(1, &id_); }
+    Table(const Table&) = delete;
+    Table& operator=(const Table&) = delete;
+    ~Table() { gl_.glDeleteTextures(1, &id_); }
+
+    /// Throws Error if the driver has no texture that large.
+    void allocate(size_t texels);
+    void write(size_t firstTexel, const auto& values) { writeBytes(firstTexel, std::as_bytes(std::span(values))); }
+    void assign(const auto& values) {
+        allocate(std::span(values).size_bytes() / texel_.bytes);
+        write(0, values);
+    }
     void bind(int unit) const;
 
 private:
-    GLenum format_;
-    GLuint texture_ = 0;
+    void writeBytes(size_t firstTexel, std::span<const std::byte> bytes);
+
+    Gl& gl_;
+    Texel texel_;
+    GLuint id_ = 0;
+    size_t texels_ = 0;
 };
 
 class VertexArray {

@@ -8,7 +8,7 @@
 namespace sinew {
 namespace {
 
-static_assert(kPageSize == 256, "skin.glsl finds a vertex's page by shifting");
+static_assert(kPageSize == 256 && Table::kWidth == 4096, "skin.glsl finds pages and texels by shifting");
 
 std::vector<uint32_t> unionOf(std::span<const uint32_t> a, std::span<const uint32_t> b) {
     std::vector<uint32_t> both;
@@ -43,13 +43,13 @@ SkinBuffers::SkinBuffers(Gl& gl, const Surface& surface)
       vertexArray_(gl),
       corners_(gl),
       positions_(gl),
-      pageTable_(gl, GL_RG32UI),
-      influences_(gl, GL_RG32UI),
-      joints_(gl, GL_RGBA32F),
-      duals_(gl, GL_RGBA32F),
-      marks_(gl, GL_RGBA16) {
+      pageTable_(gl, Table::kTwoIntegers),
+      influences_(gl, Table::kTwoIntegers),
+      joints_(gl, Table::kFourFloats),
+      duals_(gl, Table::kFourFloats),
+      marks_(gl, Table::kFourFractions) {
     corners_.assign(surface.corners);
-    marks_.allocate(pagesFor(surface.vertexCount()) * kPageSize * sizeof(glm::u16vec4));
+    marks_.allocate(pagesFor(surface.vertexCount()) * kPageSize);
     duals_.assign(std::array<JointDual, 1>{});
     vertexArray_.attribute(0, positions_, 3, GL_FLOAT, sizeof(glm::vec3), 0);
     vertexArray_.attribute(1, corners_, 1, GL_UNSIGNED_INT, sizeof(Corner), offsetof(Corner, vertex));
@@ -68,7 +68,7 @@ void SkinBuffers::layOutWeights() {
     }
     // Pages that outgrow their place move into the spare room.
     allocatedSlots_ = usedSlots_ + usedSlots_ / 4 + size_t(64) * kPageSize;
-    influences_.allocate(allocatedSlots_ * sizeof(Influence));
+    influences_.allocate(allocatedSlots_);
     for (size_t page = 0; page < weights_.size(); ++page)
         influences_.write(places_[page].firstSlot, weights_[page].slots);
     pageTable_.assign(places_);

@@ -49,11 +49,11 @@ private:
     VertexArray vertexArray_;
     Buffer corners_;
     Buffer positions_;
-    TextureBuffer pageTable_;
-    TextureBuffer influences_;
-    TextureBuffer joints_;
-    TextureBuffer duals_;
-    TextureBuffer marks_;
+    Table pageTable_;
+    Table influences_;
+    Table joints_;
+    Table duals_;
+    Table marks_;
 
     // What the buffers now hold.
     Pages<WeightPage> weights_;

@@ -10,7 +10,7 @@ uniform float pointSize;
 out vec4 colour;
 
 void main() {
-    vec4 mark = texelFetch(marks, int(vertex));
+    vec4 mark = fetch(marks, int(vertex));
     vec3 position = skin(mark).position;
     gl_Position = worldToClip * vec4(position + (eye.xyz - position * eye.w) * lift, 1);
     bool selected = mark.x == 1.0;

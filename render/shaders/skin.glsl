@@ -5,11 +5,14 @@ layout(location = 1) in uint vertex;
 layout(location = 2) in vec4 restNormal;
 layout(location = 3) in vec2 uv;
 
-uniform usamplerBuffer pageTable;   // Each page's first slot and stride.
-uniform usamplerBuffer influences;  // A bone, and the bits of its weight.
-uniform samplerBuffer joints;       // Three matrix rows, then: deforms, is shown, packed colour.
-uniform samplerBuffer duals;        // Real part, dual part, scale.
-uniform samplerBuffer marks;        // Selection strength, hidden, a value to show, dual-quaternion blend.
+uniform usampler2D pageTable;   // Each page's first slot and stride.
+uniform usampler2D influences;  // A bone, and the bits of its weight.
+uniform sampler2D joints;       // Three matrix rows, then: deforms, is shown, packed colour.
+uniform sampler2D duals;        // Real part, dual part, scale.
+uniform sampler2D marks;        // Selection strength, hidden, a value to show, dual-quaternion blend.
+
+// Each of those is an array, folded into rows of 4096.
+#define fetch(table, index) texelFetch(table, ivec2((index) & 4095, (index) >> 12), 0)
 
 uniform int firstJoint;    // Negative for a prop.
 uniform float dualBlend;   // For all vertices; negative where each has its own.
@@ -31,19 +34,19 @@ vec3 turn(vec4 rotation, vec3 vector) {
 }
 
 void blendDuals(int first, int stride, int strongest, float amount, inout Skinned result) {
-    vec4 reference = texelFetch(duals, 3 * strongest);
+    vec4 reference = fetch(duals, 3 * strongest);
     vec4 real = vec4(0);
     vec4 dual = vec4(0);
     vec3 scale = vec3(0);
     for (int slot = 0; slot < stride; ++slot) {
-        uvec2 influence = texelFetch(influences, first + slot).xy;
+        uvec2 influence = fetch(influences, first + slot).xy;
         int joint = firstJoint + int(influence.x);
-        float weight = uintBitsToFloat(influence.y) * texelFetch(joints, 4 * joint + 3).x / result.total;
-        vec4 own = texelFetch(duals, 3 * joint);
+        float weight = uintBitsToFloat(influence.y) * fetch(joints, 4 * joint + 3).x / result.total;
+        vec4 own = fetch(duals, 3 * joint);
         float aligned = dot(own, reference) < 0.0 ? -weight : weight;
         real += own * aligned;
-        dual += texelFetch(duals, 3 * joint + 1) * aligned;
-        scale += texelFetch(duals, 3 * joint + 2).xyz * weight;
+        dual += fetch(duals, 3 * joint + 1) * aligned;
+        scale += fetch(duals, 3 * joint + 2).xyz * weight;
     }
     dual /= length(real);
     real = normalize(real);
@@ -54,20 +57,20 @@ void blendDuals(int first, int stride, int strongest, float amount, inout Skinne
 
 Skinned skin(vec4 mark) {
     Skinned result = Skinned(vec3(0), vec3(0), 0.0, 0.0, vec2(0), 0.0, vec3(0));
-    uvec2 page = texelFetch(pageTable, int(vertex >> 8u)).xy;
+    uvec2 page = fetch(pageTable, int(vertex >> 8u)).xy;
     int stride = firstJoint < 0 ? 0 : int(page.y);
     int first = int(page.x + (vertex & 255u) * page.y);
     mat3x4 blend = mat3x4(0);
     float largest = 0.0;
     int strongest = 0;
     for (int slot = 0; slot < stride; ++slot) {
-        uvec2 influence = texelFetch(influences, first + slot).xy;
+        uvec2 influence = fetch(influences, first + slot).xy;
         if (influence.y == 0u) break;
         int joint = firstJoint + int(influence.x);
-        vec4 about = texelFetch(joints, 4 * joint + 3);
+        vec4 about = fetch(joints, 4 * joint + 3);
         float stored = uintBitsToFloat(influence.y);
         float weight = stored * about.x;
-        blend += mat3x4(texelFetch(joints, 4 * joint), texelFetch(joints, 4 * joint + 1), texelFetch(joints, 4 * joint + 2)) * weight;
+        blend += mat3x4(fetch(joints, 4 * joint), fetch(joints, 4 * joint + 1), fetch(joints, 4 * joint + 2)) * weight;
         result.total += weight;
         result.count += about.x;
         result.shown += vec2(weight, stored - weight) * about.y;

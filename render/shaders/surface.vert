@@ -14,7 +14,7 @@ out vec4 tint;    // A colour or a UV, and the selection strength.
 invariant gl_Position;
 
 void main() {
-    vec4 mark = texelFetch(marks, int(vertex));
+    vec4 mark = fetch(marks, int(vertex));
     Skinned skinned = skin(mark);
     worldPosition = skinned.position;
     gl_Position = worldToClip * vec4(skinned.position, 1);
