@@ -1,8 +1,15 @@
 #include "render/canvas.h"
 
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/phrase.h"
+
 namespace sinew {
 
 Canvas::Canvas(Gl& gl, glm::ivec2 size, int samples) : gl_(gl), size_(size), samples_(samples) {
+    if (std::max(size.x, size.y) > std::min(limitOf(gl, GL_MAX_TEXTURE_SIZE), limitOf(gl, GL_MAX_RENDERBUFFER_SIZE)))
+        throw Error(phrase("the view is larger than the graphics driver allows"));
     gl_.glGenTextures(2, textures_.data());
     gl_.glGenRenderbuffers(2, sampled_.data());
     gl_.glGenFramebuffers(2, framebuffers_.data());
@@ -22,6 +29,13 @@ Canvas::Canvas(Gl& gl, glm::ivec2 size, int samples) : gl_(gl), size_(size), sam
         gl_.glBindFramebuffer(GL_FRAMEBUFFER, framebuffers_[1]);
         gl_.glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, sampled_[part]);
     }
+}
+
+bool Canvas::isComplete() const {
+    return std::ranges::all_of(std::span(framebuffers_).first(samples_ > 0 ? 2 : 1), [&](GLuint framebuffer) {
+        gl_.glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        return gl_.glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    });
 }
 
 Canvas::~Canvas() {

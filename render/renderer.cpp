@@ -1,5 +1,7 @@
 #include "render/renderer.h"
 
+#include "core/base/phrase.h"
+
 namespace sinew {
 
 using Run = SurfaceRenderer::Run;
@@ -10,7 +12,8 @@ Renderer::Renderer(std::shared_ptr<const Rig> rig)
       surface_(gl_, *rig_),
       grid_(gl_, rig_->bindBounds),
       overlays_(gl_),
-      dirty_(rig_->surface) {}
+      dirty_(rig_->surface),
+      mostSamples_(limitOf(gl_, GL_MAX_SAMPLES)) {}
 
 void Renderer::drawChanges(const Frame& frame, std::span<const uint32_t> pages) {
     const Projection projection = frame.view.projection();
@@ -59,11 +62,14 @@ void Renderer::drawScene(const Frame& frame, std::span<const Run> runs, const Re
     for (const Run& run : runs) drawnPatches_ += run.patches.size();
 }
 
-void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuffer) {
+GLenum Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuffer) {
+    gl_.glGetError();  // One that is not ours.
     const State& state = frame.state;
-    const int samples = frame.display.smoothEdges ? 4 : 0;
-    if (!canvas_ || !canvas_->is(frame.view.deviceSize(), samples))
-        canvas_.emplace(gl_, frame.view.deviceSize(), samples);
+    const int samples = frame.display.smoothEdges && mostSamples_ > 1 ? std::min(4, mostSamples_) : 0;
+    if (!canvas_ || !canvas_->is(frame.view.deviceSize(), samples)) {
+        if (!canvas_.emplace(gl_, frame.view.deviceSize(), samples).isComplete())
+            throw Error(phrase("the graphics driver could not make room for the picture"));
+    }
     gl_.glDisable(GL_BLEND);
     gl_.glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
 
@@ -95,6 +101,9 @@ void Renderer::draw(const Frame& frame, const Overlay& overlay, GLuint framebuff
     overlays_.draw(overlay, frame.view, *canvas_);
     gl_.glActiveTexture(GL_TEXTURE0);
     gl_.glBindVertexArray(0);
+    const GLenum error = gl_.glGetError();
+    if (error == GL_OUT_OF_MEMORY) throw Error(phrase("the graphics card is out of memory"));
+    return error;
 }
 
 }  // namespace sinew

@@ -23,7 +23,8 @@ public:
     /// Throws Error if the current context cannot do it.
     explicit Renderer(std::shared_ptr<const Rig> rig);
 
-    void draw(const Frame& frame, const Overlay& overlay, GLuint framebuffer);
+    /// Returns any lesser error that OpenGL reported. Throws Error if there is no picture, and is then of no more use.
+    GLenum draw(const Frame& frame, const Overlay& overlay, GLuint framebuffer);
 
     SurfaceRenderer& surface() { return surface_; }
     /// How many patches all frames so far have drawn.
@@ -55,6 +56,7 @@ private:
     std::optional<Canvas> canvas_;
     Setting setting_;
     DirtyRegion dirty_;
+    int mostSamples_;
     size_t drawnPatches_ = 0;
 };
 

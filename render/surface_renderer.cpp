@@ -64,7 +64,9 @@ void SurfaceRenderer::useMaterial(Program& program, uint32_t material) {
     const Material& used = rig_.materials[material];
     if (!textureOfMaterial_.contains(material)) {
         const auto [entry, isNew] = textures_.try_emplace({used.textureBytes, used.opacityBytes});
-        const QImage image = isNew ? imageOf(used) : QImage();
+        QImage image = isNew ? imageOf(used) : QImage();
+        if (const int most = limitOf(gl_, GL_MAX_TEXTURE_SIZE); std::max(image.width(), image.height()) > most)
+            image = image.scaled(image.size().boundedTo({most, most}), Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
         if (!image.isNull()) {
             entry->second = std::make_unique<QOpenGLTexture>(image.transformed(QTransform::fromScale(1, -1)));
             entry->second->setMinMagFilters(QOpenGLTexture::LinearMipMapLinear, QOpenGLTexture::Linear);

@@ -51,6 +51,9 @@ endif()
 add_test(NAME window COMMAND sinew_window_tests --gtest_brief=1)
 add_test(NAME window-at-scale-2 COMMAND sinew_window_tests --gtest_brief=1 "--gtest_filter=*Selecting*:Drawing.A*Dab*:Drawing.Exactly*:*OpenPosePaint*")
 set_tests_properties(window-at-scale-2 PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=2)
+# Of Mesa's drivers, this has the lowest limits.
+add_test(NAME window-on-softpipe COMMAND sinew_window_tests --gtest_brief=1 --gtest_filter=Drivers.*)
+set_tests_properties(window-on-softpipe PROPERTIES ENVIRONMENT GALLIUM_DRIVER=softpipe)
 # Two windows would take the keyboard from each other.
-set_tests_properties(window window-at-scale-2 PROPERTIES RESOURCE_LOCK screen)
+set_tests_properties(window window-at-scale-2 window-on-softpipe PROPERTIES RESOURCE_LOCK screen)
 set_tests_properties(core window window-at-scale-2 PROPERTIES TIMEOUT 3000)

@@ -1,3 +1,6 @@
+#include <QOpenGLContext>
+#include <QPointer>
+
 #include "render/renderer.h"
 #include "tests/support/fbx_samples.h"
 #include "tests/window/testing.h"
@@ -69,6 +72,35 @@ TEST_F(Drawing, SoItDoesWithThousandsOfBonesPropsAndUnweightedVertices) {
     openBytes("many.glb", builder.glb());
     perform("pose bone=b1 bone=b5 bone=b1500 rotate=30,40,50");
     EXPECT_LT(disagreement(), 1e-5f);
+}
+
+using Drivers = Drawing;
+
+TEST_F(Drivers, MoreVerticesThanTheSmallestBufferTextureHoldsAreSkinnedRight) {
+    RigBuilder builder;
+    builder.bone("upper", kNone, {0, 0, 0});
+    builder.bone("lower", 0, {0.5f, 0, 0});
+    const auto weigh = [](glm::vec3 at) { return Row{{0, 0.9f - 0.8f * at.x}, {1, 0.1f + 0.8f * at.x}}; };
+    builder.tube("Tube", {0, 0, 0}, {1, 0, 0}, 0.1f, 700, weigh, 100);
+    openBytes("dense.glb", builder.glb());
+    ASSERT_GT(state().weights.size(), 65536U);
+    perform("pose bone=lower rotate=0,0,50");
+    EXPECT_LT(disagreement(), 1e-5f);
+    EXPECT_EQ(lastWarning(), "");
+}
+
+TEST_F(Drivers, ANewContextShowsTheSameWork) {
+    openHumanoid();
+    click(pixelOfBone("thigh.L"));
+    const QImage before = picture();
+    const QPointer context(viewport().context());
+    for (const QEvent::Type type : {QEvent::WindowAboutToChangeInternal, QEvent::WindowChangeInternal}) {
+        QEvent event(type);
+        QCoreApplication::sendEvent(&viewport(), &event);
+    }
+    EXPECT_TRUE(context.isNull());
+    EXPECT_TRUE(picture() == before);
+    EXPECT_EQ(undoSteps(), 1U);
 }
 
 TEST_F(Drawing, AndOnRealRigsWithBlendedSkinningInstancesAndMorphs) {

@@ -41,13 +41,10 @@ void SecondView::swapPoses() {
 
 void SecondView::paintGL() {
     if (!hasRendererForRig()) evaluated_.reset();
-    // The first view says why, if this fails.
-    if (!prepareRenderer()) return;
     const State& state = editor_.state();
     const Pose pose = state.stillPossible(pose_);
     if (!evaluated_ || !evaluated_->isOf(state.skeleton, state.rules, pose)) evaluated_ = state.evaluate(pose);
-    renderer()->draw({state, evaluated_, editor_.document().opened(), displayOptions(), view()}, {},
-                     defaultFramebufferObject());
+    draw({state, evaluated_, editor_.document().opened(), displayOptions(), view()}, {});
 }
 
 void SecondView::mousePressEvent(QMouseEvent* event) {

@@ -219,20 +219,14 @@ Overlay Viewport::overlayFor(const View& view) {
 }
 
 void Viewport::paintGL() {
-    if (!editor_.isOpen() || broken_) return;
-    if (const Result<> prepared = prepareRenderer(); !prepared) {
-        broken_ = true;
-        Q_EMIT failed(qt(prepared.error()));
-        return;
-    }
+    if (!editor_.isOpen()) return;
     const State& state = editor_.state();
     DisplayOptions display = displayOptions();
     display.vertices = editor_.settings().selects();
     const View now = view();
     const State& opened = editor_.document().opened();
     const std::optional<State> earlier = showsOpened_ ? std::optional(asOpened(state, opened)) : std::nullopt;
-    renderer()->draw({earlier ? *earlier : state, editor_.document().evaluatedPose(), opened, display, now},
-                     overlayFor(now), defaultFramebufferObject());
+    draw({earlier ? *earlier : state, editor_.document().evaluatedPose(), opened, display, now}, overlayFor(now));
 }
 
 void Viewport::refresh() {

@@ -38,7 +38,6 @@ public:
     void addCornerPanel(QWidget* panel);
 
 Q_SIGNALS:
-    void failed(const QString& reason);
     /// On the mesh, with no button down.
     void pointerRested();
 
@@ -76,7 +75,6 @@ private:
     bool pointerInside_ = false;
     bool needsFraming_ = false;
     bool showsOpened_ = false;
-    bool broken_ = false;
     Throttle readoutThrottle_{[this] { refreshReadout(); }};
     Legend* legend_;
     Readout* readout_;

@@ -28,6 +28,7 @@ void prepareApplication() {
     format.setRenderableType(QSurfaceFormat::OpenGL);
     format.setVersion(3, 3);
     format.setProfile(QSurfaceFormat::CoreProfile);
+    format.setOption(QSurfaceFormat::ResetNotification);
     QSurfaceFormat::setDefaultFormat(format);
     useTranslator([](const char* english) { return translated(english).toStdString(); });
     QApplication::setOrganizationName("Sinew");

@@ -81,10 +81,14 @@ MainWindow::MainWindow() : files_(editor_, this), pages_(new QStackedWidget) {
     setStatusBar(status);
     connect(&viewport_->gestures(), &Gestures::hintChanged, status,
             [this, status] { status->setHint(editor_.isOpen() ? viewport_->gestures().hint() : QString()); });
-    connect(
-        viewport_, &Viewport::failed, this,
-        [this](const QString& reason) { showError(this, tr("The model cannot be drawn: %1").arg(reason)); },
-        Qt::QueuedConnection);
+    for (const RigView* view : findChildren<RigView*>()) {
+        connect(
+            view, &RigView::failed, this,
+            [this](const QString& reason) {
+                showError(this, tr("The model cannot be drawn: %1. Your edits can still be saved.").arg(reason));
+            },
+            Qt::QueuedConnection);
+    }
     connect(&editor_, &Editor::opened, this, &MainWindow::showWorkbench);
     connect(&editor_, &Editor::edited, this, &MainWindow::refreshTitle);
     connect(&files_, &Files::pathChanged, this, &MainWindow::refreshTitle);
