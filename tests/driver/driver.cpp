@@ -4,6 +4,8 @@
 #include <QApplication>
 #include <QLineEdit>
 #include <QMessageBox>
+#include <QSettings>
+#include <QStandardPaths>
 #include <QTest>
 
 #include "ui/widgets/text.h"
@@ -24,6 +26,11 @@ QAbstractButton* buttonIn(const QWidget& parent, const QString& text) {
 Sandbox::Sandbox() {
     for (const char* name : {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"})
         qputenv(name, folder_.path().toUtf8());
+    // Windows and macOS heed none of those.
+    QSettings::setDefaultFormat(QSettings::IniFormat);
+    QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, folder_.path());
+    if (QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) != folder_.path())
+        QStandardPaths::setTestModeEnabled(true);
     prepareApplication();
 }
 
