@@ -10,7 +10,7 @@ target_compile_definitions(sinew_test_support PRIVATE SINEW_BUILD_TO_SOURCE="${t
 
 add_library(sinew_driver STATIC)
 sinew_layer(sinew_driver tests/driver MAY_INCLUDE core render ui)
-target_link_libraries(sinew_driver PUBLIC sinew_test_support sinew_ui Qt6::Test)
+target_link_libraries(sinew_driver PUBLIC sinew_test_support sinew_ui Qt6::Test PRIVATE Qt6::GuiPrivate)
 
 function(sinew_test_program name folder)
     add_executable(${name})

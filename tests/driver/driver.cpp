@@ -1,5 +1,7 @@
 #include "tests/driver/driver.h"
 
+#include <qpa/qwindowsysteminterface.h>
+
 #include <QAbstractButton>
 #include <QApplication>
 #include <QLineEdit>
@@ -72,7 +74,7 @@ void Driver::mouse(QEvent::Type type, QPointF inWindow, Qt::MouseButton button, 
 
 void Driver::press(glm::vec2 pixel, Qt::KeyboardModifiers modifiers, Qt::MouseButton button) {
     move(pixel, modifiers);
-    timestamp_ += 10000;  // Too long ago for a double click.
+    pause();
     mouse(QEvent::MouseButtonPress, inWindow(pixel), button, modifiers);
 }
 
@@ -96,21 +98,47 @@ void Driver::doubleClick(glm::vec2 pixel) {
     release(pixel);
 }
 
-void Driver::penStroke(const std::vector<glm::vec2>& path, float pressure, bool eraser) {
-    const QPointingDevice pen("pen", 7, QInputDevice::DeviceType::Stylus,
-                              eraser ? QPointingDevice::PointerType::Eraser : QPointingDevice::PointerType::Pen,
-                              QInputDevice::Capability::Position | QInputDevice::Capability::Pressure, 1, 1);
-    const auto send = [&](QEvent::Type type, glm::vec2 pixel) {
-        const QPointF at(pixel.x, pixel.y);
-        const bool down = type != QEvent::TabletRelease;
-        QTabletEvent event(type, &pen, at, viewport().mapToGlobal(at), down ? pressure : 0, 0, 0, 0, 0, 0, {},
-                           type == QEvent::TabletMove ? Qt::NoButton : Qt::LeftButton,
-                           down ? Qt::LeftButton : Qt::NoButton);
-        QApplication::sendEvent(&viewport(), &event);
+void Driver::queuePen(glm::vec2 pixel, Qt::MouseButtons buttons, float pressure, bool eraser) {
+    static const auto kDeviceOf = [](QPointingDevice::PointerType end) {
+        return new QPointingDevice("pen", int(end), QInputDevice::DeviceType::Stylus, end,
+                                   QInputDevice::Capability::Position | QInputDevice::Capability::Pressure, 1, 3, {},
+                                   QPointingDeviceUniqueId::fromNumericId(int(end)), qApp);
     };
-    send(QEvent::TabletPress, path.front());
-    for (const glm::vec2& pixel : path) send(QEvent::TabletMove, pixel);
-    send(QEvent::TabletRelease, path.back());
+    static const std::array kEnds{kDeviceOf(QPointingDevice::PointerType::Pen),
+                                  kDeviceOf(QPointingDevice::PointerType::Eraser)};
+    QWindow* handle = window_.windowHandle();
+    const qreal scale = handle->devicePixelRatio();
+    QWindowSystemInterface::handleTabletEvent(handle, ++timestamp_, kEnds[eraser ? 1 : 0], inWindow(pixel) * scale,
+                                              handle->mapToGlobal(inWindow(pixel)) * scale, buttons,
+                                              buttons.testFlag(Qt::LeftButton) ? pressure : 0, 0, 0, 0, 0, 0);
+}
+
+void Driver::pen(glm::vec2 pixel, Qt::MouseButtons buttons, float pressure, bool eraser) {
+    queuePen(pixel, buttons, pressure, eraser);
+    settle();
+}
+
+void Driver::penStroke(const std::vector<glm::vec2>& path, float pressure, bool eraser) {
+    pause();
+    pen(path.front(), {}, 0, eraser);
+    for (const glm::vec2& pixel : path) pen(pixel, Qt::LeftButton, pressure, eraser);
+    pen(path.back(), {}, 0, eraser);
+}
+
+void Driver::scroll(QPoint angle, Qt::KeyboardModifiers modifiers) {
+    QWindow* handle = window_.windowHandle();
+    const QPointF at = viewport().mapTo(&window_, viewport().rect().center());
+    const qreal scale = handle->devicePixelRatio();
+    QWindowSystemInterface::handleWheelEvent(handle, ++timestamp_, at * scale, handle->mapToGlobal(at) * scale, {},
+                                             angle, modifiers);
+    settle();
+}
+
+void Driver::keyAt(quint32 scanCode, int key, Qt::KeyboardModifiers modifiers) {
+    keys({});
+    const quint32 native = scanCode + (QApplication::platformName() == "xcb" ? 8 : 0);
+    for (const QEvent::Type type : {QEvent::KeyPress, QEvent::KeyRelease})
+        QWindowSystemInterface::handleExtendedKeyEvent(window_.windowHandle(), type, key, modifiers, native, 0, 0);
     settle();
 }
 
@@ -130,7 +158,7 @@ void Driver::type(const QString& text) {
 void Driver::click(QWidget* widget, QPoint place, Qt::KeyboardModifiers modifiers) {
     const QPointF at = widget->mapTo(&window_, place.isNull() ? widget->rect().center() : place);
     mouse(QEvent::MouseMove, at, Qt::NoButton, modifiers);
-    timestamp_ += 10000;
+    pause();
     mouse(QEvent::MouseButtonPress, at, Qt::LeftButton, modifiers);
     mouse(QEvent::MouseButtonRelease, at, Qt::LeftButton, modifiers);
 }

@@ -40,8 +40,18 @@ public:
         drag({pixel}, modifiers, button);
     }
     void doubleClick(glm::vec2 pixel);
+    /// One report of a pen, with all the buttons that are down. It waits for settle(), as a window system's does.
+    void queuePen(glm::vec2 pixel, Qt::MouseButtons buttons, float pressure = 1, bool eraser = false);
+    void pen(glm::vec2 pixel, Qt::MouseButtons buttons, float pressure = 1, bool eraser = false);
     void penStroke(const std::vector<glm::vec2>& path, float pressure, bool eraser);
 
+    /// In eighths of a degree, as Windows and X11 report both wheels and touchpads.
+    void scroll(QPoint angle, Qt::KeyboardModifiers modifiers = {});
+    /// So that the next event has nothing to do with the last.
+    void pause() { timestamp_ += 10000; }
+
+    /// `scanCode` is where the key lies on a PC keyboard.
+    void keyAt(quint32 scanCode, int key, Qt::KeyboardModifiers modifiers = {});
     /// "Ctrl+Z".
     void keys(const QString& sequence);
     void type(const QString& text);

@@ -14,6 +14,7 @@ void forEachRemembered(Settings& settings, Visit visit) {
     visit("tools/falloff", settings.brush.falloff, kFalloffNames.size() - 1);
     visit("tools/pressureSetsStrength", settings.pressureSetsStrength, 1);
     visit("tools/pressureSetsRadius", settings.pressureSetsRadius, 1);
+    visit("tools/penFirmness", settings.penFirmness, 1);
     visit("tools/newBones", settings.brush.newBones, 1);
     for (const auto& [type, strength] : std::views::zip(allBrushes(), settings.strengths))
         visit("tools/strength/" + QString::fromStdString(type.name), strength, 1);

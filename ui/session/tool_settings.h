@@ -33,6 +33,7 @@ struct ToolSettings {
     float radiusPixels = 50;
     bool pressureSetsStrength = true;
     bool pressureSetsRadius = false;
+    float penFirmness = 0.5f;  ///< 0..1. It bends the pressure curve, which is straight at a half.
     bool multiPaint = false;
     bool radialGradient = false;
     SelectMode selectMode = SelectMode::Replace;
@@ -46,6 +47,7 @@ struct ToolSettings {
     Keymap keymap = Keymap::Blender;
 
     bool selects() const { return tool >= ToolKind::SelectBrush && tool <= ToolKind::SelectCircle; }
+    float shapedPressure(float pressure) const { return std::pow(pressure, std::pow(16.0f, penFirmness - 0.5f)); }
     /// The gradient always draws.
     const BrushType& brushType() const { return tool == ToolKind::Paint ? *brush.type : brushNamed("draw"); }
     float& strength() { return strengths[size_t(&brushType() - allBrushes().data())]; }

@@ -24,6 +24,31 @@ void Navigator::zoomAt(glm::vec2 pixel, float steps, const View& view) {
     zoomToward(hit ? hit->position : view.unproject(pixel, camera.target), steps);
 }
 
+bool Navigator::isOfTwoFingers(const QWheelEvent& event) {
+    // Windows and most X11 drivers pass a touchpad off as a wheel. It gives itself away by going sideways, and is then
+    // believed for the rest of that swipe. With Alt, Qt turns any wheel sideways.
+    constexpr quint64 kLongestPause = 250;
+    const bool isSideways = event.angleDelta().x() != 0 && !event.modifiers().testFlag(Qt::AltModifier);
+    const bool swipes = isSideways || (lastSwipe_ && event.timestamp() - *lastSwipe_ < kLongestPause);
+    if (swipes) lastSwipe_ = event.timestamp();
+    return swipes || event.phase() != Qt::NoScrollPhase || event.deviceType() == QInputDevice::DeviceType::TouchPad ||
+           event.device()->name().contains("touchpad", Qt::CaseInsensitive);
+}
+
+void Navigator::scroll(const QWheelEvent& event, const View& view, bool picks) {
+    const bool pans = event.modifiers().testFlag(Qt::ShiftModifier);
+    // Windows sends a pinch as the wheel with Ctrl.
+    if (!event.modifiers().testFlag(Qt::ControlModifier) && (isOfTwoFingers(event) || pans)) {
+        const QPointF pixels =
+            event.phase() == Qt::NoScrollPhase ? QPointF(event.angleDelta()) / 3 : event.pixelDelta();
+        drag(pans ? Motion::Pan : Motion::Orbit, {pixels.x(), pixels.y()}, view);
+        return;
+    }
+    const glm::vec2 pixel(event.position().x(), event.position().y());
+    const float steps = float(event.angleDelta().y()) / 120;
+    picks ? zoomAt(pixel, steps, view) : zoomToward(view.unproject(pixel, camera.target), steps);
+}
+
 Box Navigator::boundsWhere(const std::function<bool(VertexId)>& counts) {
     const PosedSurface& posed = editor_.surface();
     Box box;

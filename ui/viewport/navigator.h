@@ -19,7 +19,8 @@ public:
     void drag(Motion motion, glm::vec2 pixels, const View& view);
     /// Toward what is under the pixel. Positive steps zoom in.
     void zoomAt(glm::vec2 pixel, float steps, const View& view);
-    void zoomToward(glm::vec3 place, float steps) { camera.zoom(std::pow(0.85f, steps), place, sceneSize()); }
+    /// A wheel zooms, toward the mesh if `picks`. Two fingers orbit, with Shift they pan, and with Ctrl they zoom.
+    void scroll(const QWheelEvent& event, const View& view, bool picks);
 
     /// All that is shown.
     void frameAll(glm::vec2 sizePixels);
@@ -32,9 +33,12 @@ public:
 
 private:
     float sceneSize() const { return std::max(editor_.state().rig->bindBounds.diagonal(), 1e-6f); }
+    void zoomToward(glm::vec3 place, float steps) { camera.zoom(std::pow(0.85f, steps), place, sceneSize()); }
+    bool isOfTwoFingers(const QWheelEvent& event);
     Box boundsWhere(const std::function<bool(VertexId)>& counts);
 
     Editor& editor_;
+    std::optional<quint64> lastSwipe_;
 };
 
 }  // namespace sinew

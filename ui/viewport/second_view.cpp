@@ -62,8 +62,7 @@ void SecondView::mouseMoveEvent(QMouseEvent* event) {
 
 void SecondView::wheelEvent(QWheelEvent* event) {
     // Picking knows only the first view's pose.
-    navigator_.zoomToward(view().unproject({event->position().x(), event->position().y()}, camera().target),
-                          float(event->angleDelta().y()) / 120);
+    navigator_.scroll(*event, view(), false);
     update();
 }
 

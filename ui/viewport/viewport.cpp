@@ -13,6 +13,7 @@
 #include "render/plane_overlay.h"
 #include "render/renderer.h"
 #include "render/skeleton_overlay.h"
+#include "ui/session/job.h"
 #include "ui/tools/pick_tools.h"
 #include "ui/viewport/legend.h"
 #include "ui/widgets/controls.h"
@@ -247,24 +248,21 @@ void Viewport::noteModifiers(Qt::KeyboardModifiers modifiers) {
     pointer_.control = modifiers.testFlag(Qt::ControlModifier);
 }
 
-void Viewport::handle(QSinglePointEvent* event, float pressure, bool eraser) {
-    event->accept();
-    if (!editor_.isOpen()) return;
+void Viewport::movePointer(const QSinglePointEvent& event, float pressure, bool eraser) {
     pointerInside_ = true;
-    pointer_.pixel = {event->position().x(), event->position().y()};
+    pointer_.pixel = {event.position().x(), event.position().y()};
     pointer_.pressure = pressure;
     pointer_.eraser = eraser;
-    noteModifiers(event->modifiers());
-    const bool again = event->type() == QEvent::MouseButtonDblClick;
-    if (event->isBeginEvent() || again) {
-        needsFraming_ = false;
-        setFocus(Qt::MouseFocusReason);
-        gestures_.press(pointer(), event->button(), event->modifiers(), again);
-    } else if (event->isEndEvent()) {
-        gestures_.release(pointer(), event->button());
-    } else {
-        gestures_.move(pointer());
-    }
+    noteModifiers(event.modifiers());
+}
+
+void Viewport::press(Qt::MouseButton button, Qt::KeyboardModifiers modifiers, bool again) {
+    needsFraming_ = false;
+    setFocus(Qt::MouseFocusReason);
+    gestures_.press(pointer(), button, modifiers, again);
+}
+
+void Viewport::finishPointerEvent() {
     if (!gestures_.isBusy()) {
         editor_.surface();
         resting_.start();
@@ -272,22 +270,47 @@ void Viewport::handle(QSinglePointEvent* event, float pressure, bool eraser) {
     refresh();
 }
 
+void Viewport::handle(QMouseEvent* event) {
+    // Qt makes mouse events of the pen's that tabletEvent() has left to a dialog or a menu.
+    using enum QInputDevice::DeviceType;
+    if (!editor_.isOpen() || (Stylus | Airbrush | Puck).testAnyFlag(event->deviceType())) return;
+    movePointer(*event, 1, false);
+    const bool again = event->type() == QEvent::MouseButtonDblClick;
+    if (event->isBeginEvent() || again) {
+        press(event->button(), event->modifiers(), again);
+    } else if (event->isEndEvent()) {
+        gestures_.release(pointer(), event->button());
+    } else {
+        gestures_.move(pointer());
+    }
+    finishPointerEvent();
+}
+
 void Viewport::tabletEvent(QTabletEvent* event) {
-    // Accepting it keeps it from arriving again as a mouse event.
-    handle(event, float(event->pressure()), event->pointerType() == QPointingDevice::PointerType::Eraser);
+    // Qt keeps the mouse from a window that is blocked, but not the pen.
+    const bool isBlocked = !editor_.isOpen() || isJobRunning() || QApplication::activeModalWidget() != nullptr ||
+                           QApplication::activePopupWidget() != nullptr;
+    const Pen::Change change = pen_.follow(*event, isBlocked);
+    // One that is not accepted comes again as a mouse event, which is what closes a menu.
+    event->setAccepted(!change.isElsewhere);
+    if (change.isElsewhere) {
+        gestures_.cancel();
+        return;
+    }
+    movePointer(*event, editor_.settings().shapedPressure(float(event->pressure())),
+                event->pointerType() == QPointingDevice::PointerType::Eraser);
+    if (change.pressed != Qt::NoButton) press(change.pressed, event->modifiers(), change.again);
+    for (const Qt::MouseButton button : {Qt::LeftButton, Qt::RightButton, Qt::MiddleButton}) {
+        if (change.released.testFlag(button)) gestures_.release(pointer(), button);
+    }
+    if (change.pressed == Qt::NoButton && !change.released) gestures_.move(pointer());
+    finishPointerEvent();
 }
 
 void Viewport::wheelEvent(QWheelEvent* event) {
     if (!editor_.isOpen() || gestures_.isBusy()) return;
     needsFraming_ = false;
-    const bool trackpad = event->phase() != Qt::NoScrollPhase && !event->modifiers().testFlag(Qt::ControlModifier);
-    if (trackpad) {
-        const bool pans = event->modifiers().testFlag(Qt::ShiftModifier);
-        navigator_.drag(pans ? Navigator::Motion::Pan : Navigator::Motion::Orbit,
-                        {event->pixelDelta().x(), event->pixelDelta().y()}, view());
-    } else {
-        navigator_.zoomAt({event->position().x(), event->position().y()}, float(event->angleDelta().y()) / 120, view());
-    }
+    navigator_.scroll(*event, view(), true);
     refresh();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/viewport/gestures.h"
+#include "ui/viewport/pen.h"
 #include "ui/viewport/rig_view.h"
 #include "ui/widgets/throttle.h"
 
@@ -55,7 +56,10 @@ protected:
     void keyReleaseEvent(QKeyEvent* event) override;
 
 private:
-    void handle(QSinglePointEvent* event, float pressure = 1, bool eraser = false);
+    void handle(QMouseEvent* event);
+    void movePointer(const QSinglePointEvent& event, float pressure, bool eraser);
+    void press(Qt::MouseButton button, Qt::KeyboardModifiers modifiers, bool again);
+    void finishPointerEvent();
     void noteModifiers(Qt::KeyboardModifiers modifiers);
     void refresh();
     void keepUpWithFollowed(bool travels);
@@ -66,6 +70,7 @@ private:
     Overlay overlayFor(const View& view);
 
     Gestures gestures_;
+    Pen pen_;
     Pointer pointer_;
     std::optional<SurfaceHit> hit_;
     BoneId followed_ = kNone;
