@@ -3,8 +3,10 @@
 #include <QComboBox>
 #include <QMenu>
 #include <QToolButton>
+#include <QWidgetAction>
 
 #include "ui/panels/preset_button.h"
+#include "ui/panels/pressure_curve.h"
 #include "ui/session/job.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/value_slider.h"
@@ -36,7 +38,10 @@ ToolOptions::ToolOptions(Editor& editor, Actions& actions) : QToolBar(tr("Tool O
     pen->setText(tr("Pen"));
     pen->setToolTip(tr("What the pen's pressure does"));
     pen->setPopupMode(QToolButton::InstantPopup);
-    pen->addActions({actions["brush.pressure-strength"], actions["brush.pressure-radius"]});
+    auto* curve = new QWidgetAction(pen);
+    curve->setDefaultWidget(new PressureCurve(editor));
+    pen->setMenu(new QMenu(pen));
+    pen->menu()->addActions({actions["brush.pressure-strength"], actions["brush.pressure-radius"], curve});
     controls_.push_back({addWidget(pen), paints, {}});
     controls_.push_back({addWidget(new PresetButton(editor)), paints, {}});
     addButton(actions["brush.flood"], {}, paints);
