@@ -2,9 +2,11 @@
 
 #include <QApplication>
 #include <QKeyEvent>
+#include <QOperatingSystemVersion>
 #include <QSettings>
 #include <QWidget>
 
+#include "ui/actions/keyboards.h"
 #include "ui/actions/maya_keys.h"
 #include "ui/widgets/text.h"
 #include "ui/window/theme.h"
@@ -15,6 +17,7 @@ Actions::Actions(Editor& editor, QWidget* window)
     : QObject(window), editor_(editor), window_(window), keymap_(editor.settings().keymap) {
     for (const auto signal : {&Editor::edited, &Editor::settingsChanged, &Editor::poseBaseMoved})
         connect(&editor, signal, this, &Actions::refresh);
+    window->installEventFilter(this);
     letGo_.setSingleShot(true);
     letGo_.setInterval(60);
     connect(&letGo_, &QTimer::timeout, this, [this] {
@@ -67,7 +70,20 @@ QAction* Actions::addHeld(const Spec& spec, const std::function<void(bool)>& set
     return action;
 }
 
+bool Actions::triggerOnUsKeyboard(const QKeyEvent& event) {
+    const QKeySequence keys = onUsKeyboard(event);
+    const auto action = std::ranges::find_if(
+        ordered_, [&](const QAction* one) { return one->isEnabled() && one->shortcuts().contains(keys); });
+    if (keys.isEmpty() || action == ordered_.end()) return false;
+    QShortcutEvent shortcut(keys, 0);
+    if (!event.isAutoRepeat() || (*action)->autoRepeat()) QApplication::sendEvent(*action, &shortcut);
+    return true;
+}
+
 bool Actions::eventFilter(QObject* watched, QEvent* event) {
+    // A key gets as far as the window only if no shortcut and no text field has taken it.
+    if (watched == window_ && event->type() == QEvent::KeyPress)
+        return triggerOnUsKeyboard(*static_cast<QKeyEvent*>(event));
     if (auto* action = qobject_cast<QAction*>(watched); action != nullptr && event->type() == QEvent::Shortcut) {
         letGo_.stop();
         if (std::exchange(held_, action) == nullptr) qApp->installEventFilter(this);
@@ -96,7 +112,8 @@ QList<QKeySequence> Actions::presetKeys(const QString& id, Keymap keymap) const 
     QList<QKeySequence> keys;
     for (const QString& text :
          (keymap == Keymap::Maya ? mayaKeys().value(id, usual) : usual).split(" | ", Qt::SkipEmptyParts))
-        keys << QKeySequence(text);
+        keys << QKeySequence(QOperatingSystemVersion::currentType() == QOperatingSystemVersion::MacOS ? freeOnMac(text)
+                                                                                                      : text);
     return keys;
 }
 

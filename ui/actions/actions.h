@@ -6,6 +6,8 @@
 
 #include "ui/session/editor.h"
 
+class QKeyEvent;
+
 namespace sinew {
 
 /// Every command of the window, registered once by id for the menus, toolbars, shortcuts and command search.
@@ -52,6 +54,7 @@ private:
         std::function<bool()> isOn;
     };
 
+    bool triggerOnUsKeyboard(const QKeyEvent& event);
     QString settingsGroup() const;
     void applyKeys(const Entry& entry) const;
 
