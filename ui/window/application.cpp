@@ -1,13 +1,15 @@
 #include "ui/window/application.h"
 
 #include <QApplication>
-#include <QOffscreenSurface>
-#include <QOpenGLContext>
+#include <QFileOpenEvent>
 #include <QStandardPaths>
+#include <QSurfaceFormat>
 #include <QTimer>
 #include <QTranslator>
 
 #include "core/base/phrase.h"
+#include "render/graphics_driver.h"
+#include "ui/session/job.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/text.h"
 #include "ui/window/main_window.h"
@@ -16,9 +18,38 @@
 namespace sinew {
 namespace {
 
-bool hasOpenGl33() {
-    QOpenGLContext context;
-    return context.create() && !context.isOpenGLES() && context.format().version() >= qMakePair(3, 3);
+/// Finder sends a file to the running program, and not as an argument.
+class FinderOpens final : public QObject {
+public:
+    explicit FinderOpens(Files& files) : files_(files) { qApp->installEventFilter(this); }
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        if (event->type() == QEvent::FileOpen) openWhenFree(static_cast<QFileOpenEvent*>(event)->file());
+        return false;
+    }
+
+private:
+    void openWhenFree(const QString& path) {
+        QTimer::singleShot(50, this, [this, path] {
+            isJobRunning() || QApplication::activeModalWidget() != nullptr ? openWhenFree(path)
+                                                                           : void(files_.open(path));
+        });
+    }
+
+    Files& files_;
+};
+
+void requireOpenGl33() {
+    const GraphicsDriver driver = GraphicsDriver::find();
+    if (driver.hasOpenGl33) return;
+    const QString message =
+        QApplication::translate(
+            "Sinew",
+            "Sinew needs OpenGL 3.3, and this computer offers %1. Install the driver from the graphics "
+            "card's maker, or on Linux Mesa. The command line works without it.")
+            .arg(driver.description.isEmpty() ? QApplication::translate("Sinew", "none") : driver.description);
+    showError(nullptr, message);
+    throw Error(message.toStdString());
 }
 
 }  // namespace
@@ -33,9 +64,11 @@ void prepareApplication() {
     useTranslator([](const char* english) { return translated(english).toStdString(); });
     QApplication::setOrganizationName("Sinew");
     QApplication::setApplicationName("Sinew");
-    // A pen reports far more often than a frame can be drawn.
-    QApplication::setAttribute(Qt::AA_CompressTabletEvents);
+    // Or a slow frame would cut the corners of a pen's stroke.
+    QApplication::setAttribute(Qt::AA_CompressTabletEvents, false);
 }
+
+std::unique_ptr<QObject> opensFinderFiles(Files& files) { return std::make_unique<FinderOpens>(files); }
 
 int runWindow(char* program, const std::string& file, bool sample, const char* version) {
 #ifdef Q_OS_LINUX
@@ -55,16 +88,10 @@ int runWindow(char* program, const std::string& file, bool sample, const char* v
                                                         QStandardPaths::LocateDirectory);
     if (translator.load(QLocale(), "sinew", "_", translations)) QApplication::installTranslator(&translator);
     applyTheme();
-    if (!hasOpenGl33()) {
-        const QString message =
-            QApplication::translate("Sinew",
-                                    "Sinew needs OpenGL 3.3, which this computer's graphics driver does not offer. "
-                                    "Update the driver, or on Linux install Mesa. The command line works without it.");
-        showError(nullptr, message);
-        throw Error(message.toStdString());
-    }
+    requireOpenGl33();
 
     MainWindow window;
+    const std::unique_ptr<QObject> finder = opensFinderFiles(window.files());
     window.show();
     QTimer::singleShot(0, &window, [&] {
         if (window.files().offerRecovery()) return;

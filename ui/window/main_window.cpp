@@ -1,6 +1,7 @@
 #include "ui/window/main_window.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QFileInfo>
@@ -12,6 +13,7 @@
 #include <QStackedWidget>
 #include <QToolButton>
 
+#include "render/graphics_driver.h"
 #include "ui/actions/command_search.h"
 #include "ui/actions/commands.h"
 #include "ui/actions/operation_commands.h"
@@ -233,11 +235,18 @@ void MainWindow::addHelp(QMenu& menu) {
     page("jobs", tr("Six Jobs"), tr("Walk-throughs of a rigger's usual jobs"), "docs/jobs.md");
     page("shortcuts", tr("List of Shortcuts"), tr("The keys of the Blender and Maya presets"), "docs/shortcuts.md");
     menu.addSeparator();
-    menu.addAction(
-        actions_->add({"window.about", tr("About Sinew"), tr("The version and licences"), {}, {}, false}, [this] {
-            showError(this, tr("Sinew %1, under the MIT licence.\nIt uses Qt, Assimp, Draco, Eigen, Embree, GLM, "
-                               "meshoptimizer, oneTBB and Lucide's icons.")
-                                .arg(QApplication::applicationVersion()));
+    menu.addAction(actions_->add(
+        {"window.about", tr("About Sinew"), tr("The version, the licences and the graphics driver"), {}, {}, false},
+        [this] {
+            const QStringList machine{QSysInfo::prettyProductName(), QString("Qt ") + qVersion(),
+                                      GraphicsDriver::find().description};
+            const QString about =
+                tr("Sinew %1, under the MIT licence.\nIt uses Qt, Assimp, Draco, Eigen, Embree, fast_float, GLM, "
+                   "libdeflate, meshoptimizer, oneTBB and Lucide's icons.")
+                    .arg(QApplication::applicationVersion());
+            if (ask(this, about, machine.join('\n'), {tr("Copy for a Bug Report"), tr("Close")}) == 0)
+                QApplication::clipboard()->setText("Sinew " + QApplication::applicationVersion() + '\n' +
+                                                   machine.join('\n'));
         }));
 }
 
