@@ -24,7 +24,6 @@ Path Recovery::folder() {
 }
 
 void Recovery::setModelPaths(std::vector<std::string> paths) {
-    finishWriting();
     modelPaths_ = std::move(paths);
     written_.reset();
     write();
