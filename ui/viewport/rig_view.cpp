@@ -1,5 +1,6 @@
 #include "ui/viewport/rig_view.h"
 
+#include <QOffscreenSurface>
 #include <QOpenGLContext>
 #include <QTimer>
 
@@ -7,6 +8,40 @@
 #include "ui/widgets/text.h"
 
 namespace sinew {
+namespace {
+
+/// Qt 6.4 crashes if no context is current when a view gives up its own.
+class SpareContext final : public QObject {
+public:
+    SpareContext() {
+        surface_.create();
+        context_.create();
+    }
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        if (event->type() == QEvent::WindowChangeInternal) context_.makeCurrent(&surface_);
+        return false;
+    }
+
+private:
+    QOffscreenSurface surface_;
+    QOpenGLContext context_;
+};
+
+/// Qt 6.4 never replaces a window's lost context. One that has been another's child gets a new one, as do its views.
+void renewContextsOf(QWidget& window) {
+    SpareContext spare;
+    for (RigView* view : window.findChildren<RigView*>()) view->installEventFilter(&spare);
+    const QByteArray geometry = window.saveGeometry();
+    const Qt::WindowFlags flags = window.windowFlags();
+    QWidget holder;
+    window.setParent(&holder);
+    window.setParent(nullptr, flags);
+    window.restoreGeometry(geometry);
+    window.show();
+}
+
+}  // namespace
 
 RigView::RigView(Editor& editor) : editor_(editor), navigator_(editor) {
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -37,19 +72,10 @@ void RigView::replaceContextIfLost() {
     if (isLost_ || !isValid()) return;
     makeCurrent();
     isLost_ = !isContextCurrent();
-    // Qt 6.4 never replaces the window's own context, which is lost with ours. A window that has been another's child
-    // gets a new one, and so do its views.
-    if (isLost_)
-        QTimer::singleShot(0, this, [this, whole = window()] {
-            if (!isLost_) return;
-            const QByteArray geometry = whole->saveGeometry();
-            const Qt::WindowFlags flags = whole->windowFlags();
-            QWidget holder;
-            whole->setParent(&holder);
-            whole->setParent(nullptr, flags);
-            whole->restoreGeometry(geometry);
-            whole->show();
-        });
+    if (!isLost_) return;
+    QTimer::singleShot(0, this, [this] {
+        if (isLost_) renewContextsOf(*window());
+    });
 }
 
 bool RigView::isContextCurrent() const { return context()->isValid() && QOpenGLContext::currentContext() == context(); }
