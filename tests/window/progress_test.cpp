@@ -1,5 +1,6 @@
 #include <QDialog>
 #include <latch>
+#include <thread>
 
 #include "tests/window/testing.h"
 #include "ui/session/background_job.h"
@@ -29,7 +30,8 @@ TEST_F(LongJobs, IdleWorkStandsAsideAndThenStartsOver) {
     std::atomic<int> starts = 0;
     bool delivered = false;
     background.start(BackgroundJob::Pace::Idle, [&](Progress& progress) -> std::function<void()> {
-        for (const bool isFirst = ++starts == 1; isFirst;) progress.stopIfCancelled();
+        const bool isFirst = ++starts == 1;
+        while (isFirst && !progress.cancelled()) std::this_thread::yield();
         return [&] { delivered = true; };
     });
     waitUntil([&] { return starts == 1; });
