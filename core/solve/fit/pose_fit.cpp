@@ -42,9 +42,14 @@ Vector solveOnSimplex(const Matrix& hessian, const Vector& pull, double total, S
             active &= ~(1U << lowest);
             continue;
         }
-        Vector slope = hessian * x - pull - Vector::Constant(x.size(), multiplier);
-        for (Eigen::Index i = 0; i < x.size(); ++i) slope[i] = has(allowed & ~active, i) ? slope[i] : 0;
-        if (!(slope.minCoeff(&lowest) < -1e-9 * hessian.trace()) || step > 2 * kMaxSolved) return x;
+        const Vector slope = hessian * x - pull - Vector::Constant(x.size(), multiplier);
+        double steepest = 0;
+        for (Eigen::Index i = 0; i < x.size(); ++i) {
+            if (!has(allowed & ~active, i) || !(slope[i] < steepest)) continue;
+            steepest = slope[i];
+            lowest = i;
+        }
+        if (!(steepest < -1e-9 * hessian.trace()) || step > 2 * kMaxSolved) return x;
         active |= 1U << lowest;
     }
 }
