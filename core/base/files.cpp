@@ -22,7 +22,11 @@ uint32_t crcOf(uint32_t before, std::string_view bytes) { return libdeflate_crc3
 
 }  // namespace
 
-Path pathFromUtf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+Path pathFromUtf8(std::string_view text) {
+    // On Windows a path is converted, and a name in an old encoding would throw.
+    const std::string valid = validUtf8(text);
+    return std::u8string(valid.begin(), valid.end());
+}
 
 std::string utf8Of(const Path& path) {
     const std::u8string text = path.u8string();

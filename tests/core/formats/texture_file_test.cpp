@@ -17,6 +17,7 @@ TEST(Textures, AreFoundInAMovedFolderInAnyCaseAndFormat) {
     EXPECT_EQ(finder.find(R"(C:\Art\hero\Face.png)"), "models/maps/skin/FACE.png");
     EXPECT_EQ(finder.find("sourceimages/hair.psd"), "Textures/hair.webp");
     EXPECT_EQ(finder.find("eyes.png"), "");
+    EXPECT_EQ(finder.find("C:/Cr\xE9\xE9/Face.png"), "models/maps/skin/FACE.png") << "from a folder named in Latin-1";
 }
 
 }  // namespace
