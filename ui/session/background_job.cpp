@@ -26,15 +26,11 @@ BackgroundJob::~BackgroundJob() {
     allJobs().jobs.erase(this);
 }
 
-BackgroundJob::Hold::Hold() {
-    ++allJobs().holds;
-    for (BackgroundJob* job : allJobs().jobs) {
-        if (job->idle_) job->start(Pace::Idle, job->idle_);
-    }
-}
+BackgroundJob::Hold::Hold() { changeHolds(1); }
+BackgroundJob::Hold::~Hold() { changeHolds(-1); }
 
-BackgroundJob::Hold::~Hold() {
-    --allJobs().holds;
+void BackgroundJob::changeHolds(int by) {
+    allJobs().holds += by;
     for (BackgroundJob* job : allJobs().jobs) {
         if (job->idle_) job->start(Pace::Idle, job->idle_);
     }

@@ -35,6 +35,8 @@ public:
     float fraction() const { return progress_ ? progress_->fraction() : 0; }
 
 private:
+    static void changeHolds(int by);
+
     /// Null unless the pace is Idle and the job has yet to end.
     Job idle_;
     std::shared_ptr<Progress> progress_;
