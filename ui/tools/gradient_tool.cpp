@@ -2,7 +2,6 @@
 
 #include "core/ops/strokes.h"
 #include "core/paint/stroke.h"
-#include "ui/widgets/text.h"
 
 namespace sinew {
 
