@@ -91,7 +91,9 @@ int runWindow(char* program, const std::string& file, bool sample, const char* v
     requireOpenGl33();
 
     MainWindow window;
+#ifdef Q_OS_MACOS
     const std::unique_ptr<QObject> finder = opensFinderFiles(window.files());
+#endif
     window.show();
     QTimer::singleShot(0, &window, [&] {
         if (window.files().offerRecovery()) return;
