@@ -88,6 +88,14 @@ def folders_form_no_cycle() -> bool:
     return not uses
 
 
+def no_range_is_inserted_in_a_vector() -> bool:
+    """In GCC 15.2, which builds for Windows, inserting an empty range empties the elements after it."""
+    found = [path for path in files(".cpp", ".h") if re.search(r"insert_range\([^;]*begin\(", path.read_text())]
+    if found:
+        print("Use insert() and not insert_range() on a vector in:", *found)
+    return not found
+
+
 def passes(*command: str | Path) -> bool:
     return subprocess.run(command, cwd=ROOT).returncode == 0
 

@@ -21,7 +21,8 @@ void copyCompanions(const Patched& patched) {
 
 Patched converted(const Changes& changes) {
     Patched made = gltf::exportGlb(changes.state());
-    made.notes.insert_range(made.notes.begin(), changes.notesOnAddedBones());
+    const std::vector<std::string> added = changes.notesOnAddedBones();
+    made.notes.insert(made.notes.begin(), added.begin(), added.end());
     const Skeleton& skeleton = *changes.state().skeleton;
     for (InstanceId instance = 0; instance < skeleton.instances.size(); ++instance) {
         if (skeleton.hasAddedSkin(instance))

@@ -99,7 +99,7 @@ public:
         append("Objects", newObjects_);
         append("Connections", newConnections_);
         std::vector<Record>& connections = tree_.root.find("Connections")->children;
-        connections.insert_range(connections.begin(), leadingConnections_);
+        connections.insert(connections.begin(), leadingConnections_.begin(), leadingConnections_.end());
         raiseCounts();
         return source_.swapped_.empty() ? write(tree_) : inOtherByteOrder(write(tree_));
     }
