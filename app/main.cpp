@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <cstdio>
 
 #include "app/commands.h"
 #include "core/formats/assimp/trial_read.h"
@@ -13,6 +14,7 @@ int run(int argc, char** argv) {
         // A refusal is for the program that asked to find and report.
         Progress unwatched;
         std::ignore = openModel(argv[2], unwatched);
+        std::puts("survived");
         return kDone;
     }
     useTrialCommand({argv[0], kTrialCommand});

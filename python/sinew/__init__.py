@@ -27,5 +27,6 @@ def open(path: str | os.PathLike[str], *added: str | os.PathLike[str]) -> Sessio
 
 # Assimp's formats are first read by another process, which inside Maya or the like would be that whole program.
 if os.path.basename(sys.executable or "").lower().startswith(("python", "mayapy")):
-    _TRIAL = "import sys; sys.path.insert(0, sys.argv[1]); import _core; _core.try_reading(sys.argv[2])"
+    _TRIAL = ("import sys; sys.path.insert(0, sys.argv[1]); import _core; _core.try_reading(sys.argv[2]); "
+              "print('survived')")
     _core.use_trial_command([os.fsencode(word) for word in (sys.executable, "-I", "-c", _TRIAL, __path__[0])])

@@ -37,7 +37,8 @@ void requireTrialRead(const Path& path) {
         throw Error(
             phrase("it is damaged: Assimp's reader was still busy with it after %1 seconds", std::to_string(seconds)));
     }
-    if (trial.exitStatus() != QProcess::NormalExit || trial.exitCode() != 0)
+    // Under Wine, a program that overflows its stack exits with 0.
+    if (trial.exitStatus() != QProcess::NormalExit || trial.exitCode() != 0 || trial.readAllStandardOutput().isEmpty())
         throw Error(phrase("it is damaged: Assimp's reader crashed on it"));
 }
 

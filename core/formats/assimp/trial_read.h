@@ -6,7 +6,7 @@
 
 namespace sinew {
 
-/// The subcommand that opens one file and says nothing.
+/// The subcommand that opens one file, and then prints a word to show that it is still alive.
 inline constexpr const char* kTrialCommand = "try-reading";
 
 /// Sets the program and the arguments that do so, given the file as one more. Until then, no trial is made. Call it
