@@ -99,8 +99,11 @@ TEST_F(CommandLine, AFailedEditNamesTheCauseAndWritesNothing) {
     EXPECT_THAT(edit("out.gltf", {}).err, HasSubstr("must end in .fbx"));
     EXPECT_THAT(edit("missing/out.fbx", {}).err, HasSubstr("Cannot save"));
     EXPECT_EQ(runSinew({"edit", input}).status, 2);
-    EXPECT_THAT(runSinew({"info", "nowhere.glb"}).err, HasSubstr("Cannot open nowhere.glb: No such file"));
+    const std::string notFound = qt_error_string(ENOENT).toStdString();
+    EXPECT_THAT(runSinew({"info", "nowhere.glb"}).err, HasSubstr("Cannot open nowhere.glb: " + notFound));
+#ifdef Q_OS_LINUX
     EXPECT_THAT(runSinew({input}).err, HasSubstr("no display"));
+#endif
     EXPECT_THAT(folder.files(), ElementsAre("in.fbx"));
 }
 

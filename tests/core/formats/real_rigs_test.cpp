@@ -75,6 +75,7 @@ TEST_F(RealRigs, EachOpensAndSavesWithOnlyItsWeightsChanged) {
         EXPECT_LT(largestShareDifference(reopened, model.state), 2e-6f + model.state.rig->weightStep);
         EXPECT_TRUE(reopened.surface().positions == model.state.surface().positions);
 
+        if (QSysInfo::kernelType() != "linux") continue;  // The checker needs Debian's Python.
         const Finished checked = runProgram(realRigs() / "../tools/only-weights-changed", {utf8Of(path), utf8Of(out)});
         if (!checked.out.contains("compressed geometry")) EXPECT_EQ(checked.status, 0) << checked.out << checked.err;
     }

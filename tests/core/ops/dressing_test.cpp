@@ -344,6 +344,7 @@ TEST_F(ClothesCases, CheckFindsGarmentsWithNoSkinAndThenTheThighThroughTheSkirt)
 }
 
 TEST_F(ClothesCases, TheRepairHalvesWhatComesThroughATightSuitAndLeavesBareSkin) {
+    if (QSysInfo::kernelType() != "linux") GTEST_SKIP() << "The judge needs Debian's Python";
     const TemporaryFolder folder;
     OpenedModel model = open(fileOf("tight_suit.glb"));
     const State before = model.state;

@@ -1,3 +1,5 @@
+#include <QRegularExpression>
+
 #include "core/solve/fit/pose_set.h"
 #include "tests/core/fixtures.h"
 #include "tests/core/testing.h"
@@ -25,8 +27,9 @@ TEST(KeepShape, PutsASelectedVertexBackAndObeysItsControls) {
 TEST(KeepShape, WithNothingSelectedFindsTheFaultsAndLeavesTheRest) {
     State state = bumpyArm();
     const Weights before = state.weights;
-    EXPECT_THAT(run(state, {"fix-deforms"}).summary,
-                ::testing::MatchesRegex("1 vertex moved; the error went from [0-9.]+ mm to 0.0[0-9] mm"));
+    const std::string summary = run(state, {"fix-deforms"}).summary;
+    const QRegularExpression expected("^1 vertex moved; the error went from [0-9.]+ mm to 0.0[0-9] mm$");
+    EXPECT_TRUE(expected.match(QString::fromStdString(summary)).hasMatch()) << summary;
     EXPECT_THAT(state.weights.differingFrom(before), ElementsAre(state.surface().vertexOf(0, kElbow)));
     EXPECT_NEAR(elbowShare(state), 0.5f, 0.002f);
 }
