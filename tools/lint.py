@@ -110,6 +110,7 @@ def main() -> int:
         passes("mypy", "--no-error-summary", *(path for path in files(".py") if TESTS not in path.parents)),
         passes("shellcheck", "dev", ".ci/run", "tests/bench/blender4", "tests/fuzz/run", "tools/check_package"),
         folders_form_no_cycle(),
+        no_range_is_inserted_in_a_vector(),
     ]
     version = subprocess.run([TIDY, "--version"], capture_output=True, check=True).stdout
     with ThreadPoolExecutor(os.cpu_count()) as pool:
