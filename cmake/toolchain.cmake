@@ -1,4 +1,13 @@
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+if(MINGW)
+    # There is no newer cross-compiler to be had.
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15)
+        message(FATAL_ERROR "Sinew needs MinGW's GCC 15 or later, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
+    endif()
+    # For std::print on a console.
+    string(PREPEND CMAKE_CXX_STANDARD_LIBRARIES "-lstdc++exp ")
+    # As much as a thread has on Linux.
+    add_link_options(LINKER:--stack,8388608)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
         message(FATAL_ERROR "Sinew needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
     endif()

@@ -108,7 +108,8 @@ def main() -> int:
         passes("clang-format-22", "--dry-run", "-Werror", *files(".cpp", ".h")),
         passes("flake8", *files(".py")),
         passes("mypy", "--no-error-summary", *(path for path in files(".py") if TESTS not in path.parents)),
-        passes("shellcheck", "dev", ".ci/run", "tests/bench/blender4", "tests/fuzz/run", "tools/check_package"),
+        passes("shellcheck", "dev", ".ci/run", "tests/bench/blender4", "tests/fuzz/run", "tools/check_package",
+               *(f"packaging/windows/{name}" for name in ("check", "libraries", "pack"))),
         folders_form_no_cycle(),
         no_range_is_inserted_in_a_vector(),
     ]
