@@ -11,6 +11,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 option(SINEW_TESTS "Build the tests and benchmarks" ON)
 option(SINEW_PYTHON "Build the Python module" ON)
+option(SINEW_PORTABLE "Build against conda-forge's libraries, to be packed with them" OFF)
 option(SINEW_FUZZERS "Instrument core for libFuzzer, and link the fuzz targets" OFF)
 
 include(cmake/toolchain.cmake)

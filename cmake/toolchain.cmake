@@ -13,8 +13,11 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     endif()
     # The systems that run Sinew have an older C++ library than GCC 16's, so each program carries its own.
     # The unwinder stays shared, as exceptions pass through TBB and Qt; libgcc.a has only the arithmetic helpers.
-    add_link_options(-static-libstdc++)
-    link_libraries(gcc)
+    # The portable build ships the library itself, for its Qt.
+    if(NOT SINEW_PORTABLE)
+        add_link_options(-static-libstdc++)
+        link_libraries(gcc)
+    endif()
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND LINUX)
     if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22)
         message(FATAL_ERROR "Sinew needs Clang 22 or later, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")

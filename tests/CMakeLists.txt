@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
+if(Qt6_VERSION VERSION_GREATER_EQUAL 6.10)
+    find_package(Qt6 REQUIRED COMPONENTS GuiPrivate)
+endif()
 
 add_library(sinew_test_support STATIC)
 sinew_layer(sinew_test_support tests/support MAY_INCLUDE core)

@@ -109,7 +109,7 @@ def main() -> int:
         passes("flake8", *files(".py")),
         passes("mypy", "--no-error-summary", *(path for path in files(".py") if TESTS not in path.parents)),
         passes("shellcheck", "dev", ".ci/run", "tests/bench/blender4", "tests/fuzz/run", "tools/check_package",
-               *(f"packaging/windows/{name}" for name in ("check", "libraries", "pack"))),
+               "packaging/linux/sinew", *(f"packaging/windows/{name}" for name in ("check", "libraries", "pack"))),
         folders_form_no_cycle(),
         no_range_is_inserted_in_a_vector(),
     ]
