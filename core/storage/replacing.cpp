@@ -69,7 +69,8 @@ bool copyAccess(const Path& from, QFileDevice& to) {
     if (stat(from.c_str(), &old) != 0) return true;
     const bool sameGroup = fchown(to.handle(), uid_t(-1), old.st_gid) == 0;
     const bool sameOwner = fchown(to.handle(), old.st_uid, gid_t(-1)) == 0;
-    fchmod(to.handle(), old.st_mode & 07777);
+    // Through Qt, or the QSaveFile of 6.12 would put its own on them.
+    to.setPermissions(QFile::permissions(from) & ~(QFile::ReadUser | QFile::WriteUser | QFile::ExeUser));
 #ifdef Q_OS_LINUX
     constexpr const char* kAccessList = "system.posix_acl_access";
     std::string list(size_t(1) << 16, '\0');
