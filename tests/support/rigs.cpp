@@ -145,7 +145,8 @@ RigBuilder arm(int rings, int around) {
 }
 
 State humanoid() {
-    static const State kOpened = open(projectPath("tests/data/humanoid.fbx")).state;
+    // Never freed: at exit, Embree 4 would be gone before the trees in it.
+    static const State& kOpened = *new State(open(projectPath("tests/data/humanoid.fbx")).state);
     return kOpened;
 }
 
