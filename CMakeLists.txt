@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 4.4)
-project(Sinew VERSION 0.1.0 DESCRIPTION "Paint skin weights on FBX and glTF characters" LANGUAGES C CXX)
+project(Sinew VERSION 0.2.0 DESCRIPTION "Paint skin weights on FBX and glTF characters" LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
