@@ -87,8 +87,7 @@ def main(build: Path, prefix: Path, version: str) -> None:
     shutil.copy(HERE / "sinew", staged)
     shutil.copy(HERE.parent.parent / "LICENSE", staged)
     compiled_in = [prefix / "include" / header for header in
-                   ("CLI/CLI.hpp", "eigen3/Eigen/Core", "fast_float/fast_float.h", "glm/glm.hpp", "nlohmann/json.hpp",
-                    "draco/compression/decode.h", "meshoptimizer.h")]
+                   ("CLI/CLI.hpp", "eigen3/Eigen/Core", "fast_float/fast_float.h", "glm/glm.hpp", "nlohmann/json.hpp")]
     copy_licences(libraries + plugins + compiled_in, prefix, staged / "licences")
 
     tarball = build / f"{staged.name}-linux-x86_64.tar.gz"
